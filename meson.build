@@ -32,6 +32,11 @@ add_project_arguments(
   language: 'c',
 )
 
+# Clang takes a variable that is there only for its clean-up to be unused.
+if cc.get_id() == 'clang'
+  add_project_arguments('-Wno-unused-variable', language: 'c')
+endif
+
 if get_option('fuzzers')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif

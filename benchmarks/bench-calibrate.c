@@ -1,4 +1,5 @@
-/* Processor time to find the noise for a target epsilon with the tight accountant. */
+/* Processor time to find the noise for a target epsilon with the tight accountant: for each
+ * epsilon, the median of three. */
 #include "base/startup.h"
 #include "bench.h"
 #include "privacy/accountant.h"
@@ -15,17 +16,27 @@ static const struct {
     {"DP-GCN", {.bounded_steps = 500, .population = 766, .batch = 256, .terms = 6}},
 };
 
+static double time_calibration(const VeilMechanism *mechanism, double epsilon)
+{
+    const double start = veil_bench_processor_now();
+    double noise = 0;
+    if (!veil_calibrate(mechanism, epsilon, 1e-5, NULL, &noise, NULL))
+        g_error("Cannot calibrate for epsilon %g", epsilon);
+    return veil_bench_processor_now() - start;
+}
+
 int main(void)
 {
     veil_startup();
+    veil_bench_at_most("The first calibration, which plans the Fourier transforms too",
+                       1e3 * time_calibration(&runs[0].mechanism, 1), 100, "ms");
     for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
         double slowest = 0;
         for (int epsilon = 1; epsilon <= 20; epsilon++) {
-            const double start = veil_bench_processor_now();
-            double noise = 0;
-            if (!veil_calibrate(&runs[i].mechanism, epsilon, 1e-5, NULL, &noise, NULL))
-                return 1;
-            slowest = MAX(slowest, veil_bench_processor_now() - start);
+            double times[3];
+            for (size_t round = 0; round < G_N_ELEMENTS(times); round++)
+                times[round] = time_calibration(&runs[i].mechanism, epsilon);
+            slowest = MAX(slowest, veil_bench_median(times, G_N_ELEMENTS(times)));
         }
         g_autofree char *work =
             g_strdup_printf("Calibrating 500 steps, %s: slowest of epsilon 1 to 20", runs[i].name);

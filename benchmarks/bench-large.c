@@ -10,6 +10,7 @@
 
 enum {
     THREADS = 2,
+    DEFAULT_REPEATS = 5,
     BLOCK = 1024,
     TIMED_BLOCKS = 600,
 };
@@ -72,19 +73,19 @@ static void measure_graph(const VeilCohort *cohort, VeilJob *job)
     veil_bench_at_most("  peak memory", veil_bench_peak_mebibytes(), 1024, "MiB");
 }
 
-static gboolean measure_method(const VeilCohort *cohort, const char *method, VeilJob *job,
-                               GError **error)
+static gboolean measure_method(const VeilCohort *cohort, const char *method, guint repeats,
+                               VeilJob *job, GError **error)
 {
     VeilStudySettings settings;
     veil_settings_init(veil_study_settings, &settings);
     set(veil_study_settings, &settings, "method", method);
     set(veil_study_settings, &settings, "epsilon", "5");
+    settings.repeats = repeats;
     const double start = veil_bench_now();
     g_autoptr(VeilStudy) study = veil_study_run(cohort, &settings, job, error);
     if (study == NULL)
         return FALSE;
-    g_autofree char *work =
-        g_strdup_printf("%s at epsilon 5, all %u repeats", method, settings.repeats);
+    g_autofree char *work = g_strdup_printf("%s at epsilon 5, repeats: %u", method, repeats);
     veil_bench_at_most(work, veil_bench_now() - start, 20, "s");
     veil_bench_note("  accuracy", 100 * study->points[0].scores[VEIL_SCORE_ACCURACY].mean, "%");
     veil_bench_at_most("  peak memory", veil_bench_peak_mebibytes(), 2048, "MiB");
@@ -102,7 +103,10 @@ static gboolean work(VeilJob *job, G_GNUC_UNUSED gpointer data, GError **error)
                         cohort->patient_count, cohort->features.columns);
     veil_bench_note(opening, veil_bench_now() - start, "s");
     measure_graph(cohort, job);
-    return measure_method(cohort, "mlp", job, error) && measure_method(cohort, "gap", job, error);
+    return measure_method(cohort, "mlp", 1, job, error) &&
+           measure_method(cohort, "gap", 1, job, error) &&
+           measure_method(cohort, "mlp", DEFAULT_REPEATS, job, error) &&
+           measure_method(cohort, "gap", DEFAULT_REPEATS, job, error);
 }
 
 int main(void)

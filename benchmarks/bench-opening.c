@@ -29,7 +29,7 @@ static void open_table(GtkWidget *window, guint column_count)
     veil_drive_activate(window, "win.open-source", path);
     veil_drive_wait_until(veil_drive_get_dialog(window) != NULL);
     GtkWidget *dialog = veil_drive_get_dialog(window);
-    veil_drive_wait_until(veil_drive_shows_text(dialog, "50 patients"));
+    veil_drive_wait_until(veil_drive_shows_text(dialog, "100 rows"));
     report(dialog, "reading");
 
     GtkWidget *picker = veil_drive_find(dialog, "left_out");

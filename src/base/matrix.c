@@ -1,5 +1,7 @@
 #include "base/matrix.h"
 
+#include "base/vector.h"
+
 #include <cblas.h>
 
 VeilMatrix veil_matrix_new(size_t rows, size_t columns)
@@ -65,4 +67,41 @@ void veil_matrix_multiply(VeilProduct product, VeilMatrix a, VeilMatrix b, float
                 flip_b ? CblasTrans : CblasNoTrans, (int)result.rows, (int)result.columns,
                 (int)inner, 1.0F, a.cells, (int)MAX(a.columns, 1), b.cells, (int)MAX(b.columns, 1),
                 keep, result.cells, (int)result.columns);
+}
+
+/* Several rows at a time, so that no addition waits for the one before it. */
+VEIL_VECTORISED void veil_matrix_dot_rows(VeilMatrix a, VeilMatrix b, float *dots)
+{
+    enum {
+        ROWS = 4
+    };
+    typedef float Four __attribute__((vector_size(ROWS * sizeof(float))));
+    const size_t length = a.columns;
+    const size_t in_lanes = length - length % VEIL_LANES;
+    size_t row = 0;
+    for (; row + ROWS <= a.rows; row += ROWS) {
+        const float *x = veil_matrix_row(a, row);
+        const float *y = veil_matrix_row(b, row);
+        VeilLanes sums[ROWS] = {{0}};
+        for (size_t i = 0; i < in_lanes; i += VEIL_LANES)
+            for (size_t r = 0; r < ROWS; r++)
+                sums[r] += *(const VeilLanes *)(x + r * length + i) *
+                           *(const VeilLanes *)(y + r * length + i);
+        Four folded[ROWS];
+        for (size_t r = 0; r < ROWS; r++)
+            folded[r] = __builtin_shufflevector(sums[r], sums[r], 0, 1, 2, 3) +
+                        __builtin_shufflevector(sums[r], sums[r], 4, 5, 6, 7);
+        const Four early = __builtin_shufflevector(folded[0], folded[1], 0, 1, 4, 5) +
+                           __builtin_shufflevector(folded[0], folded[1], 2, 3, 6, 7);
+        const Four late = __builtin_shufflevector(folded[2], folded[3], 0, 1, 4, 5) +
+                          __builtin_shufflevector(folded[2], folded[3], 2, 3, 6, 7);
+        Four totals = __builtin_shufflevector(early, late, 0, 2, 4, 6) +
+                      __builtin_shufflevector(early, late, 1, 3, 5, 7);
+        for (size_t i = in_lanes; i < length; i++)
+            totals += (Four){x[i], x[length + i], x[2 * length + i], x[3 * length + i]} *
+                      (Four){y[i], y[length + i], y[2 * length + i], y[3 * length + i]};
+        memcpy(dots + row, &totals, sizeof totals);
+    }
+    for (; row < a.rows; row++)
+        dots[row] = veil_dot(veil_matrix_row(a, row), veil_matrix_row(b, row), length);
 }

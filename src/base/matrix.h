@@ -68,6 +68,9 @@ static inline float veil_dot(const float *a, const float *b, size_t length)
     return sum;
 }
 
+/* dots[i] = veil_dot() of row i of `a` and row i of `b`, to the bit, but quicker. */
+void veil_matrix_dot_rows(VeilMatrix a, VeilMatrix b, float *dots);
+
 /* into += factor * from */
 static inline void veil_add_scaled(float *restrict into, const float *restrict from, float factor,
                                    size_t length)

@@ -19,6 +19,7 @@ struct VeilRandom {
  * which includes the tail. Layer i reaches out to layer_edge[i]. */
 static const double tail_start = 3.6541528853610088;
 static double layer_edge[LAYERS + 1];
+static double layer_floor[LAYERS + 1]; /* the density there */
 
 static double density(double x)
 {
@@ -34,6 +35,8 @@ static gpointer build_layers(G_GNUC_UNUSED gpointer unused)
     for (size_t i = 2; i < LAYERS; i++)
         layer_edge[i] = sqrt(-2 * log(area / layer_edge[i - 1] + density(layer_edge[i - 1])));
     layer_edge[LAYERS] = 0;
+    for (size_t i = 0; i <= LAYERS; i++)
+        layer_floor[i] = density(layer_edge[i]);
     return NULL;
 }
 
@@ -142,36 +145,48 @@ static gboolean accept_at_edge(VeilRandom *random, size_t layer, double *x)
         *x = copysign(draw_tail(random), *x);
         return TRUE;
     }
-    const double bottom = density(layer_edge[layer]);
-    const double top = density(layer_edge[layer + 1]);
+    const double bottom = layer_floor[layer];
+    const double top = layer_floor[layer + 1];
     return bottom + veil_random_uniform(random) * (top - bottom) < density(*x);
 }
 
-static inline double draw_normal(VeilRandom *random)
+/* The low bits pick the layer; the top 53, which do not overlap them, the position in it. Returns
+ * whether the point lies where the layer is wholly under the curve. */
+static inline gboolean place_point(guint64 bits, double *x)
 {
-    for (;;) {
-        /* The low bits pick the layer; the top 53, which do not overlap them, the position. */
-        const guint64 bits = draw_bits(random);
-        const size_t layer = bits % LAYERS;
-        const double position = ((double)(gint64)(bits >> 11) - 0x1p52 + 0.5) * 0x1p-52;
-        const double x = position * layer_edge[layer];
-        if (G_LIKELY(fabs(x) < layer_edge[layer + 1]))
-            return x;
-        double rare = x;
-        if (accept_at_edge(random, layer, &rare))
-            return rare;
-    }
+    const size_t layer = bits % LAYERS;
+    const double position = (double)((gint64)((bits >> 10) | 1) - ((gint64)1 << 53)) * 0x1p-53;
+    *x = position * layer_edge[layer];
+    return fabs(*x) < layer_edge[layer + 1];
 }
 
 double veil_random_normal(VeilRandom *random)
 {
-    return draw_normal(random);
+    for (;;) {
+        const guint64 bits = draw_bits(random);
+        double x = 0;
+        if (place_point(bits, &x) || accept_at_edge(random, bits % LAYERS, &x))
+            return x;
+    }
 }
 
+/* Draws just what veil_random_normal() would, in runs that need neither a refill nor an edge. */
 void veil_random_add_normals(VeilRandom *random, double deviation, float *values, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        values[i] = (float)(values[i] + deviation * draw_normal(random));
+    const float *const end = values + count;
+    while (values < end) {
+        const guint64 *word = random->buffer + random->unused;
+        const float *const run_end = values + MIN(random->unused, (size_t)(end - values));
+        for (double x = 0; values < run_end && place_point(GUINT64_FROM_LE(word[-1]), &x); word--) {
+            *values = (float)(*values + deviation * x);
+            values++;
+        }
+        random->unused = (size_t)(word - random->buffer);
+        if (values < end) {
+            *values = (float)(*values + deviation * veil_random_normal(random));
+            values++;
+        }
+    }
 }
 
 void veil_random_choose(VeilRandom *random, guint32 *items, size_t length, size_t count)

@@ -5,13 +5,30 @@
 
 #include <math.h>
 
+enum {
+    ROWS_AT_ONCE = 64 /* whose roots and quotients are taken as vectors */
+};
+
 static const float selu_scale = 1.05070098F;
 static const float selu_floor = 1.75809934F; /* the scale times alpha */
+
+/* A ratio of polynomials, fitted for the least relative error up to where tanh rounds to 1. It is
+ * within 4e-7, stays inside (-1, 1), and passes NaN on. */
+static inline float approximate_tanh(float x)
+{
+    const float flat = 7.99F;
+    x = x < -flat ? -flat : x;
+    x = x > flat ? flat : x;
+    const float s = x * x;
+    const float above = 0.0035750519F + s * (2.19519752e-5F + s * 1.53121995e-8F);
+    const float below = 0.0261775795F + s * (3.41695355e-4F + s * 8.55532335e-7F);
+    return x * (1 + s * (0.134474069F + s * above)) / (1 + s * (0.467807353F + s * below));
+}
 
 VEIL_VECTORISED void veil_tanh(VeilMatrix from, VeilMatrix to)
 {
     for (size_t i = 0; i < from.rows * from.columns; i++)
-        to.cells[i] = 1 - 2 / (veil_exponential(2 * from.cells[i]) + 1);
+        to.cells[i] = approximate_tanh(from.cells[i]);
 }
 
 VEIL_VECTORISED void veil_tanh_backward(VeilMatrix outputs, VeilMatrix gradients)
@@ -36,53 +53,94 @@ VEIL_VECTORISED void veil_selu_backward(VeilMatrix outputs, VeilMatrix gradients
 }
 
 /* In double precision, so that neither overflow nor rounding can make a row too long. */
-static double inverse_length(const float *row, size_t length)
+static inline double sum_squares(const float *row, size_t length)
 {
-    double squares = 0;
-    for (size_t i = 0; i < length; i++)
-        squares += (double)row[i] * row[i];
-    return isfinite(squares) ? (1 - 0x1p-23) / fmax(sqrt(squares), 1e-12) : 0;
+    typedef float Floats __attribute__((vector_size(4 * sizeof(float)), aligned(4), may_alias));
+    typedef double Doubles __attribute__((vector_size(4 * sizeof(double))));
+    Doubles sums = {0};
+    size_t i = 0;
+    for (; i + 4 <= length; i += 4) {
+        const Doubles values = __builtin_convertvector(*(const Floats *)(row + i), Doubles);
+        sums += values * values;
+    }
+    double sum = (sums[0] + sums[2]) + (sums[1] + sums[3]);
+    for (; i < length; i++)
+        sum += (double)row[i] * row[i];
+    return sum;
 }
 
 VEIL_VECTORISED void veil_unit_rows(VeilMatrix from, VeilMatrix to)
 {
-    for (size_t row = 0; row < from.rows; row++) {
-        const float *input = veil_matrix_row(from, row);
-        float *output = veil_matrix_row(to, row);
-        const double factor = inverse_length(input, from.columns);
-        for (size_t i = 0; i < from.columns; i++)
-            output[i] = factor > 0 ? (float)(input[i] * factor) : 0;
+    for (size_t first = 0; first < from.rows; first += ROWS_AT_ONCE) {
+        const size_t count = MIN(ROWS_AT_ONCE, from.rows - first);
+        double factors[ROWS_AT_ONCE];
+        for (size_t row = 0; row < count; row++)
+            factors[row] = sum_squares(veil_matrix_row(from, first + row), from.columns);
+        for (size_t row = 0; row < count; row++) {
+            const double length = sqrt(factors[row]);
+            factors[row] = (1 - 0x1p-23) / (length < 1e-12 ? 1e-12 : length);
+        }
+        for (size_t row = 0; row < count; row++) {
+            const float *input = veil_matrix_row(from, first + row);
+            float *output = veil_matrix_row(to, first + row);
+            const double factor = factors[row]; /* 0 or NaN, unless the row is finite */
+            for (size_t i = 0; i < from.columns; i++)
+                output[i] = factor > 0 ? (float)(input[i] * factor) : 0;
+        }
     }
 }
 
 VEIL_VECTORISED void veil_unit_rows_backward(VeilMatrix inputs, VeilMatrix gradients)
 {
-    for (size_t row = 0; row < inputs.rows; row++) {
-        const float *input = veil_matrix_row(inputs, row);
-        float *gradient = veil_matrix_row(gradients, row);
-        const float factor = 1 / fmaxf(sqrtf(veil_dot(input, input, inputs.columns)), 1e-12F);
-        const float along = veil_dot(input, gradient, inputs.columns) * factor * factor;
-        for (size_t i = 0; i < inputs.columns; i++)
-            gradient[i] = (gradient[i] - along * input[i]) * factor;
+    for (size_t first = 0; first < inputs.rows; first += ROWS_AT_ONCE) {
+        const size_t count = MIN(ROWS_AT_ONCE, inputs.rows - first);
+        const VeilMatrix some_inputs = veil_matrix_view(inputs, first, count);
+        const VeilMatrix some_gradients = veil_matrix_view(gradients, first, count);
+        float factors[ROWS_AT_ONCE];
+        float along[ROWS_AT_ONCE];
+        veil_matrix_dot_rows(some_inputs, some_inputs, factors);
+        veil_matrix_dot_rows(some_inputs, some_gradients, along);
+        for (size_t row = 0; row < count; row++) {
+            const float length = sqrtf(factors[row]);
+            factors[row] = 1 / (length > 1e-12F ? length : 1e-12F);
+            along[row] = along[row] * factors[row] * factors[row];
+        }
+        for (size_t row = 0; row < count; row++) {
+            const float *restrict input = veil_matrix_row(some_inputs, row);
+            float *restrict gradient = veil_matrix_row(some_gradients, row);
+            for (size_t i = 0; i < inputs.columns; i++)
+                gradient[i] = (gradient[i] - along[row] * input[i]) * factors[row];
+        }
+    }
+}
+
+/* Rows are too short for vectors, so the exponentials are taken of the whole matrix. */
+VEIL_VECTORISED static void exponentiate(VeilMatrix gaps)
+{
+    /* Smaller probabilities would lead to denormal gradients, which are very slow. */
+    const float negligible = -25;
+    for (size_t i = 0; i < gaps.rows * gaps.columns; i++) {
+        const float power = veil_exponential(gaps.cells[i]);
+        gaps.cells[i] = gaps.cells[i] < negligible ? 0 : power;
     }
 }
 
 void veil_softmax(VeilMatrix from, VeilMatrix to)
 {
-    /* Smaller probabilities would lead to denormal gradients, which are very slow. */
-    const float negligible = -25;
     for (size_t row = 0; row < from.rows; row++) {
         const float *logits = veil_matrix_row(from, row);
-        float *shares = veil_matrix_row(to, row);
         float largest = logits[0];
         for (size_t i = 1; i < from.columns; i++)
             largest = MAX(largest, logits[i]);
+        for (size_t i = 0; i < from.columns; i++)
+            veil_matrix_row(to, row)[i] = logits[i] - largest;
+    }
+    exponentiate(veil_matrix_view(to, 0, from.rows));
+    for (size_t row = 0; row < from.rows; row++) {
+        float *shares = veil_matrix_row(to, row);
         float total = 0;
-        for (size_t i = 0; i < from.columns; i++) {
-            const float gap = logits[i] - largest;
-            shares[i] = gap < negligible ? 0 : veil_exponential(gap);
+        for (size_t i = 0; i < from.columns; i++)
             total += shares[i];
-        }
         for (size_t i = 0; i < from.columns; i++)
             shares[i] /= total;
     }

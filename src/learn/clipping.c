@@ -50,25 +50,28 @@ static double square_explicitly(VeilMatrix inputs, VeilMatrix gradients, VeilMat
 }
 
 /* The usual case, where each example is one row. */
-VEIL_VECTORISED static void add_row_squares(const VeilLayerUse *use, size_t count, double *squares)
+static void add_row_squares(const VeilLayerUse *use, size_t count, VeilScratch *scratch,
+                            double *squares)
 {
-    const VeilMatrix inputs = use->inputs;
-    const VeilMatrix gradients = use->gradients;
-    for (size_t row = 0; row < count; row++) {
-        const float *input = veil_matrix_row(inputs, row);
-        const float *gradient = veil_matrix_row(gradients, row);
-        const double square = use->sparse != NULL
-                                  ? veil_sparse_get_square(use->sparse, use->sparse_rows[row])
-                                  : veil_dot(input, input, inputs.columns);
-        squares[row] += (square + 1) * veil_dot(gradient, gradient, gradients.columns);
+    float *of_inputs = veil_scratch_borrow(scratch, count, 1).cells;
+    float *of_gradients = veil_scratch_borrow(scratch, count, 1).cells;
+    veil_matrix_dot_rows(use->gradients, use->gradients, of_gradients);
+    if (use->sparse != NULL) {
+        for (size_t row = 0; row < count; row++)
+            squares[row] += (veil_sparse_get_square(use->sparse, use->sparse_rows[row]) + 1) *
+                            of_gradients[row];
+        return;
     }
+    veil_matrix_dot_rows(use->inputs, use->inputs, of_inputs);
+    for (size_t row = 0; row < count; row++)
+        squares[row] += ((double)of_inputs[row] + 1) * of_gradients[row];
 }
 
 static void add_squares(const VeilLayerUse *use, size_t example_count, VeilScratch *scratch,
                         double *squares)
 {
     if (use->starts == NULL) {
-        add_row_squares(use, example_count, squares);
+        add_row_squares(use, example_count, scratch, squares);
         return;
     }
     const VeilDense layer = use->layer;
@@ -94,7 +97,7 @@ VEIL_VECTORISED static void scale_examples(const VeilLayerUse *use, size_t examp
             /* Multiplying by zero would leave a NaN in place. */
             veil_matrix_zero(view_example(use, use->inputs, example));
             veil_matrix_zero(gradients);
-        } else if (factor < 1) {
+        } else {
             for (size_t i = 0; i < gradients.rows * gradients.columns; i++)
                 gradients.cells[i] *= factor;
         }

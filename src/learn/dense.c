@@ -31,9 +31,12 @@ void veil_dense_initialise(VeilDense layer, VeilRandom *random, float *parameter
 void veil_dense_forward(VeilDense layer, const float *parameters, VeilMatrix inputs,
                         VeilMatrix outputs)
 {
-    for (size_t row = 0; row < outputs.rows; row++)
-        memcpy(veil_matrix_row(outputs, row), parameters + locate_biases(layer),
-               layer.outputs * sizeof(float));
+    /* The biases go into the first row, and each copy doubles the rows that have them. */
+    const size_t cells = outputs.rows * layer.outputs;
+    memcpy(outputs.cells, parameters + locate_biases(layer),
+           MIN(layer.outputs, cells) * sizeof(float));
+    for (size_t filled = layer.outputs; filled < cells; filled *= 2)
+        memcpy(outputs.cells + filled, outputs.cells, MIN(filled, cells - filled) * sizeof(float));
     veil_matrix_multiply(VEIL_PRODUCT_AB, inputs, view_weights(layer, parameters), 1, outputs);
 }
 
@@ -49,9 +52,20 @@ VEIL_VECTORISED void veil_dense_add_gradient(VeilDense layer, VeilMatrix inputs,
 {
     veil_matrix_multiply(VEIL_PRODUCT_ATB, inputs, output_gradients, 1, view_weights(layer, sum));
     float *restrict biases = sum + locate_biases(layer);
-    for (size_t row = 0; row < output_gradients.rows; row++) {
-        const float *gradient = veil_matrix_row(output_gradients, row);
-        for (size_t i = 0; i < layer.outputs; i++)
-            biases[i] += gradient[i];
+    size_t first = 0;
+    for (; first + 2 * VEIL_LANES <= layer.outputs; first += 2 * VEIL_LANES) {
+        VeilLanes *band = (VeilLanes *)(biases + first);
+        VeilLanes low = band[0];
+        VeilLanes high = band[1];
+        for (size_t row = 0; row < output_gradients.rows; row++) {
+            const float *gradient = veil_matrix_row(output_gradients, row) + first;
+            low += *(const VeilLanes *)gradient;
+            high += *(const VeilLanes *)(gradient + VEIL_LANES);
+        }
+        band[0] = low;
+        band[1] = high;
     }
+    for (; first < layer.outputs; first++)
+        for (size_t row = 0; row < output_gradients.rows; row++)
+            biases[first] += veil_matrix_row(output_gradients, row)[first];
 }

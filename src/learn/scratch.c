@@ -1,5 +1,7 @@
 #include "learn/scratch.h"
 
+#include "base/vector.h"
+
 typedef struct {
     float *cells;
     size_t capacity;
@@ -7,7 +9,7 @@ typedef struct {
 
 static void clear_block(gpointer block)
 {
-    g_free(((Block *)block)->cells);
+    g_aligned_free(((Block *)block)->cells);
 }
 
 void veil_scratch_clear(VeilScratch *scratch)
@@ -31,8 +33,8 @@ VeilMatrix veil_scratch_borrow(VeilScratch *scratch, size_t rows, size_t columns
     Block *block = &g_array_index(scratch->blocks, Block, scratch->used++);
     if (block->capacity < MAX(rows * columns, 1)) {
         block->capacity = MAX(rows * columns, 1);
-        g_free(block->cells);
-        block->cells = g_new(float, block->capacity);
+        g_aligned_free(block->cells);
+        block->cells = g_aligned_alloc(block->capacity, sizeof(float), VEIL_CACHE_LINE);
     }
     return (VeilMatrix){rows, columns, block->cells};
 }

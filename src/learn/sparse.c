@@ -8,11 +8,11 @@ enum {
     LEAST_COLUMNS = 32,
     CELLS_PER_ENTRY = 3, /* at least this many, or else it does not pay */
     LOOK_AHEAD = 4,      /* rows, which lie anywhere in memory */
-    LANES = 8,
-    BAND = 2 * LANES, /* outputs that stay in registers while a row is read */
-};
 
-typedef float Lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias));
+    /* Outputs that stay in registers while a row is read. */
+    NARROW_BAND = 2 * VEIL_LANES,
+    WIDE_BAND = 4 * VEIL_LANES,
+};
 
 typedef struct {
     guint32 column;
@@ -78,6 +78,23 @@ static inline void fetch_ahead(const VeilSparse *sparse, const guint32 *rows, si
         __builtin_prefetch(row->entries + i);
 }
 
+/* `weights` has rows of `width`; it, `biases` and `output` start at the band. */
+G_ALWAYS_INLINE static inline void weigh_band(Row row, size_t band, size_t width,
+                                              const float *weights, const float *biases,
+                                              float *output)
+{
+    VeilLanes sums[WIDE_BAND / VEIL_LANES];
+    for (size_t i = 0; i < band / VEIL_LANES; i++)
+        sums[i] = ((const VeilLanes *)biases)[i];
+    for (const Entry *entry = row.entries; entry < row.entries + row.count; entry++) {
+        const VeilLanes *weight = (const VeilLanes *)(weights + entry->column * width);
+        for (size_t i = 0; i < band / VEIL_LANES; i++)
+            sums[i] += entry->value * weight[i];
+    }
+    for (size_t i = 0; i < band / VEIL_LANES; i++)
+        ((VeilLanes *)output)[i] = sums[i];
+}
+
 VEIL_VECTORISED void veil_sparse_forward(VeilDense layer, const float *parameters,
                                          const VeilSparse *sparse, const guint32 *rows,
                                          VeilMatrix outputs)
@@ -90,22 +107,29 @@ VEIL_VECTORISED void veil_sparse_forward(VeilDense layer, const float *parameter
         const Row row = sparse->rows[rows[i]];
         float *output = veil_matrix_row(outputs, i);
         size_t first = 0;
-        for (; first + BAND <= width; first += BAND) {
-            Lanes low = *(const Lanes *)(biases + first);
-            Lanes high = *(const Lanes *)(biases + first + LANES);
-            for (const Entry *entry = row.entries; entry < row.entries + row.count; entry++) {
-                const Lanes *band = (const Lanes *)(weights + entry->column * width + first);
-                low += entry->value * band[0];
-                high += entry->value * band[1];
-            }
-            *(Lanes *)(output + first) = low;
-            *(Lanes *)(output + first + LANES) = high;
-        }
+        for (; first + WIDE_BAND <= width; first += WIDE_BAND)
+            weigh_band(row, WIDE_BAND, width, weights + first, biases + first, output + first);
+        for (; first + NARROW_BAND <= width; first += NARROW_BAND)
+            weigh_band(row, NARROW_BAND, width, weights + first, biases + first, output + first);
         for (; first < width; first++) {
             output[first] = biases[first];
             for (const Entry *entry = row.entries; entry < row.entries + row.count; entry++)
                 output[first] += entry->value * weights[entry->column * width + first];
         }
+    }
+}
+
+G_ALWAYS_INLINE static inline void spread_band(Row row, size_t band, size_t width,
+                                               const float *gradient, float *weights)
+{
+    VeilLanes held[WIDE_BAND / VEIL_LANES];
+    for (size_t i = 0; i < band / VEIL_LANES; i++)
+        held[i] = ((const VeilLanes *)gradient)[i];
+    for (const Entry *next = row.entries; next < row.entries + row.count; next++) {
+        const Entry entry = *next;
+        VeilLanes *weight = (VeilLanes *)(weights + entry.column * width);
+        for (size_t i = 0; i < band / VEIL_LANES; i++)
+            weight[i] += entry.value * held[i];
     }
 }
 
@@ -116,25 +140,20 @@ VEIL_VECTORISED void veil_sparse_add_gradient(VeilDense layer, const VeilSparse 
     /* These rows are added up on their own, as a matrix product does. Adding each to a sum that is
      * already large would round it more coarsely. */
     const size_t width = layer.outputs;
-    g_autofree float *weights = g_new0(float, (layer.inputs + 1) * width);
+    float *weights = g_aligned_alloc0((layer.inputs + 1) * width, sizeof(float), VEIL_CACHE_LINE);
     for (size_t i = 0; i < output_gradients.rows; i++) {
         const Row row = sparse->rows[rows[i]];
         const float *gradient = veil_matrix_row(output_gradients, i);
         size_t first = 0;
-        for (; first + BAND <= width; first += BAND) {
-            const Lanes low = *(const Lanes *)(gradient + first);
-            const Lanes high = *(const Lanes *)(gradient + first + LANES);
-            for (const Entry *next = row.entries; next < row.entries + row.count; next++) {
-                const Entry entry = *next;
-                Lanes *band = (Lanes *)(weights + entry.column * width + first);
-                band[0] += entry.value * low;
-                band[1] += entry.value * high;
-            }
-        }
+        for (; first + WIDE_BAND <= width; first += WIDE_BAND)
+            spread_band(row, WIDE_BAND, width, gradient + first, weights + first);
+        for (; first + NARROW_BAND <= width; first += NARROW_BAND)
+            spread_band(row, NARROW_BAND, width, gradient + first, weights + first);
         for (; first < width; first++)
             for (const Entry *entry = row.entries; entry < row.entries + row.count; entry++)
                 weights[entry->column * width + first] += entry->value * gradient[first];
         veil_add_scaled(weights + layer.inputs * width, gradient, 1, width);
     }
     veil_add_scaled(sum + layer.offset, weights, 1, (layer.inputs + 1) * width);
+    g_aligned_free(weights);
 }

@@ -52,6 +52,20 @@ static VeilMatrix forward_branches(Stack *stack, const float *parameters, const 
     return joined;
 }
 
+static gboolean learns_from_outputs(VeilStageKind kind)
+{
+    return kind == VEIL_STAGE_TANH || kind == VEIL_STAGE_SELU;
+}
+
+/* Over its inputs where the backward pass will not miss them, which spares the caches. */
+static VeilMatrix place_outputs(Stack *stack, guint stage, VeilMatrix inputs)
+{
+    if (learns_from_outputs(stack->kinds[stage]) && !learns_from_outputs(stack->kinds[stage - 1]))
+        return inputs;
+    const gboolean is_dense = stack->kinds[stage] == VEIL_STAGE_DENSE;
+    return borrow(stack, inputs.rows, is_dense ? stack->layers[stage].outputs : inputs.columns);
+}
+
 static VeilMatrix forward(VeilNetwork *network, const float *parameters, const guint32 *nodes,
                           size_t count)
 {
@@ -60,9 +74,7 @@ static VeilMatrix forward(VeilNetwork *network, const float *parameters, const g
     stack->outputs[0] = forward_branches(stack, parameters, nodes, count);
     for (guint i = 1; i < stack->stage_count; i++) {
         const VeilMatrix inputs = stack->outputs[i - 1];
-        const gboolean is_dense = stack->kinds[i] == VEIL_STAGE_DENSE;
-        stack->outputs[i] =
-            borrow(stack, count, is_dense ? stack->layers[i].outputs : inputs.columns);
+        stack->outputs[i] = place_outputs(stack, i, inputs);
         switch (stack->kinds[i]) {
         case VEIL_STAGE_DENSE:
             veil_dense_forward(stack->layers[i], parameters, inputs, stack->outputs[i]);

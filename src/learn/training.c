@@ -29,7 +29,10 @@ float *veil_train(VeilNetwork *network, const VeilTraining *training, VeilRandom
                   VeilJob *job, GError **error)
 {
     const size_t length = network->parameter_count;
-    g_autofree float *parameters = veil_network_new_parameters(network, random);
+    g_autofree float *initial = veil_network_new_parameters(network, random);
+    g_auto(VeilScratch) aligned = {0};
+    float *parameters =
+        memcpy(veil_scratch_borrow(&aligned, 1, length).cells, initial, length * sizeof(float));
     g_autofree float *mean = g_new0(float, length);
     g_autofree float *sum = g_new(float, length);
     g_autofree guint32 *batch = g_new(guint32, training->sampling.population);

@@ -65,9 +65,10 @@ size_t veil_sampling_draw(const VeilSampling *sampling, VeilRandom *random, guin
         return draw_by_key(sampling, random, batch);
     const gboolean by_coin = sampling->kind == VEIL_SAMPLING_POISSON && !takes_everybody(sampling);
     size_t count = 0;
-    for (guint32 example = 0; example < sampling->population; example++)
-        if (!by_coin || veil_random_below(random, sampling->population) < sampling->batch)
-            batch[count++] = example;
+    for (guint32 example = 0; example < sampling->population; example++) {
+        batch[count] = example;
+        count += !by_coin || veil_random_below(random, sampling->population) < sampling->batch;
+    }
     if (by_coin || takes_everybody(sampling))
         return count;
     veil_random_choose(random, batch, count, sampling->batch);

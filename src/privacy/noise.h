@@ -33,7 +33,8 @@ double veil_sampling_get_rate(const VeilSampling *sampling);
 /* Adds `steps` such steps to a mechanism: to plan a run, and to count one. */
 void veil_mechanism_add_steps(VeilMechanism *mechanism, const VeilSampling *sampling, guint steps);
 
-/* Writes one batch, as numbers below the population, and returns its size, which may be 0. */
+/* Writes one batch, as numbers below the population, and returns its size, which may be 0. `batch`
+ * needs room for everybody. */
 size_t veil_sampling_draw(const VeilSampling *sampling, VeilRandom *random, guint32 *batch);
 
 /* A noisy sum as it passes the gate. */

@@ -167,7 +167,7 @@ static double read_epsilon(const Run *run, const VeilSignal *total, double allow
 }
 
 static double epsilon_one_way(const VeilMechanism *mechanism, double noise, double delta,
-                              gboolean row_is_added, VeilJob *job)
+                              gboolean row_is_added, guint bits_spared, VeilJob *job)
 {
     g_auto(Run) run = {.tail = TAIL_SHARE * delta};
     add_parts(&run, mechanism, noise, row_is_added);
@@ -177,7 +177,8 @@ static double epsilon_one_way(const VeilMechanism *mechanism, double noise, doub
     /* A power multiplies the transform's rounding error by the number of steps. */
     const double rounding = 16 * DBL_EPSILON * (run.steps + 64);
     /* The grid's error grows with the steps too. This keeps 50 points to a step's deviation. */
-    run.bits = MIN(g_bit_storage((gulong)fmax(8000, 900 * sqrt(run.steps))), VEIL_MAX_SIGNAL_BITS);
+    run.bits = MIN(g_bit_storage((gulong)fmax(8000, 900 * sqrt(run.steps))), VEIL_MAX_SIGNAL_BITS) -
+               bits_spared;
     if (rounding > delta / 2 || !fit_grid(&run, job))
         return INFINITY;
 
@@ -202,8 +203,11 @@ double veil_pld_epsilon(const VeilMechanism *mechanism, double noise, double del
         return INFINITY;
 
     /* Only Poisson sampling makes adding a row differ from removing one. */
-    const double removal = epsilon_one_way(mechanism, noise, delta, FALSE, job);
+    const double removal = epsilon_one_way(mechanism, noise, delta, FALSE, 0, job);
     if (mechanism->poisson_steps == 0 || isinf(removal))
         return removal;
-    return fmax(removal, epsilon_one_way(mechanism, noise, delta, TRUE, job));
+    /* A coarse grid gives an upper bound too, and mostly shows that adding costs less. */
+    if (epsilon_one_way(mechanism, noise, delta, TRUE, 3, job) <= removal)
+        return removal;
+    return fmax(removal, epsilon_one_way(mechanism, noise, delta, TRUE, 0, job));
 }

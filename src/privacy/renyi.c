@@ -13,6 +13,10 @@ typedef struct {
     const GArray *overlaps;
     double strength;
     double delta;
+
+    double last_order; /* that was worked out */
+    double last_divergence;
+    double least_epsilon;
 } Question;
 
 static double gaussian_moment(double order, double strength)
@@ -73,7 +77,7 @@ static double bounded_moment(double order, const GArray *overlaps, double streng
     return moment;
 }
 
-static double epsilon_at(const Question *question, double order)
+static double divergence_at(const Question *question, double order)
 {
     const VeilMechanism *mechanism = question->mechanism;
     const double strength = question->strength;
@@ -86,28 +90,38 @@ static double epsilon_at(const Question *question, double order)
     if (mechanism->bounded_steps > 0)
         moment += mechanism->bounded_steps *
                   (bounded_moment(order, question->overlaps, strength) + rounding);
-    return (moment * (1 + 1e-9) - log(question->delta) - log(order)) / (order - 1) +
-           log1p(-1 / order);
+    return moment * (1 + 1e-9) / (order - 1);
 }
 
-static double least_epsilon(const Question *question, VeilOrders orders)
+/* The divergence grows with the order, so one from a lower order can rule this one out unseen. */
+static void try_order(Question *question, double order)
 {
-    double least = INFINITY;
+    const double conversion =
+        (-log(question->delta) - log(order)) / (order - 1) + log1p(-1 / order);
+    const double at_least = order > question->last_order ? question->last_divergence : 0;
+    if (at_least + conversion >= question->least_epsilon)
+        return;
+    question->last_order = order;
+    question->last_divergence = divergence_at(question, order);
+    question->least_epsilon = fmin(question->least_epsilon, question->last_divergence + conversion);
+}
+
+static void try_orders(Question *question, VeilOrders orders)
+{
     for (int order = 2; order <= 1024; order += order < 64 ? 1 : order)
-        least = fmin(least, epsilon_at(question, order));
+        try_order(question, order);
     if (orders == VEIL_ORDERS_INTEGER)
-        return least;
+        return;
 
     for (int tenths = 11; tenths < 110; tenths++)
-        least = fmin(least, epsilon_at(question, tenths / 10.0));
+        try_order(question, tenths / 10.0);
     if (orders == VEIL_ORDERS_FRACTIONAL)
-        return least;
+        return;
 
     for (int hundredths = 101; hundredths < 110; hundredths++)
-        least = fmin(least, epsilon_at(question, hundredths / 100.0));
+        try_order(question, hundredths / 100.0);
     for (int quarters = 25; quarters <= 64; quarters++)
-        least = fmin(least, epsilon_at(question, round(exp2(quarters / 4.0))));
-    return least;
+        try_order(question, round(exp2(quarters / 4.0)));
 }
 
 double veil_renyi_epsilon(const VeilMechanism *mechanism, double noise, double delta,
@@ -118,6 +132,7 @@ double veil_renyi_epsilon(const VeilMechanism *mechanism, double noise, double d
     if (!veil_mechanism_reads_data(mechanism))
         return 0;
     g_autoptr(GArray) overlaps = mechanism->bounded_steps > 0 ? veil_overlaps_new(mechanism) : NULL;
-    const Question question = {mechanism, overlaps, 1 / noise, delta};
-    return fmax(0, least_epsilon(&question, orders));
+    Question question = {mechanism, overlaps, 1 / noise, delta, .least_epsilon = INFINITY};
+    try_orders(&question, orders);
+    return fmax(0, question.least_epsilon);
 }
