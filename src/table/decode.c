@@ -144,6 +144,15 @@ static char *guess_encoding(const char *bytes, gsize length)
     return encoding;
 }
 
+/* iconv lets through numbers beyond the last character. Zero bytes have a refusal of their own. */
+static gsize measure_valid(const char *text, gsize length)
+{
+    const char *end = text;
+    while (!g_utf8_validate_len(end, length - (end - text), &end) && *end == '\0')
+        end++;
+    return end - text;
+}
+
 static gboolean run_converter(GIConv converter, GBytes *bytes, const char *name,
                               const char *encoding, GString *text, VeilJob *job, GError **error)
 {
@@ -158,8 +167,9 @@ static gboolean run_converter(GIConv converter, GBytes *bytes, const char *name,
         if (!veil_job_check(job, error) ||
             !veil_bytes_check_size(text->len + (output - chunk), name, error))
             return FALSE;
-        g_string_append_len(text, chunk, output - chunk);
-        if (failed)
+        const gsize valid = measure_valid(chunk, output - chunk);
+        g_string_append_len(text, chunk, (gssize)valid);
+        if (failed || chunk + valid < output)
             return veil_fail(error, VEIL_ERROR_INPUT,
                              _("Line %u of “%s” is not %s text. Name the file’s encoding with "
                                "--encoding, or save it as UTF-8."),

@@ -26,7 +26,8 @@ static GRand *chance;
 static GBytes *readable[256];
 static guint readable_count;
 
-static void abort_hang(G_GNUC_UNUSED int number)
+/* libFuzzer keeps the input after an abort, but not after a timer or g_error()'s trap. */
+static void abort_now(G_GNUC_UNUSED int number)
 {
     abort();
 }
@@ -48,7 +49,8 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv)
     name[0] = (*argv)[0];
     veil_test_init(&(int){1}, &(char **){name});
     chance = g_rand_new();
-    signal(SIGPROF, abort_hang);
+    signal(SIGPROF, abort_now);
+    signal(SIGTRAP, abort_now);
     return 0;
 }
 
