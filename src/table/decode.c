@@ -246,10 +246,13 @@ GBytes *veil_decode_and_tell(GBytes *bytes, const char *name, const char *encodi
     }
 
     const char *guess = *used = guess_encoding(start, length);
-    g_ptr_array_add(notes, g_strdup_printf(_("The file is not UTF-8 and was read as %s. If names "
-                                             "look wrong, name its encoding (--encoding)."),
-                                           guess));
-    return convert(text, name, guess, job, error);
+    GBytes *guessed = convert(text, name, guess, job, error);
+    if (guessed != NULL)
+        g_ptr_array_add(notes,
+                        g_strdup_printf(_("The file is not UTF-8 and was read as %s. If names "
+                                          "look wrong, name its encoding (--encoding)."),
+                                        guess));
+    return guessed;
 }
 
 GBytes *veil_decode_text(GBytes *bytes, const char *name, const char *encoding, GPtrArray *notes,
