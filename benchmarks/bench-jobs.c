@@ -63,6 +63,13 @@ static void calm_down(void)
     hush();
 }
 
+static void await_quiet(void)
+{
+    veil_drive_settle(window);
+    veil_drive_wait_until(veil_spy_count_running() == 0);
+    veil_drive_settle(window);
+}
+
 static void begin(Start start)
 {
     veil_spy_await_subject();
@@ -84,6 +91,7 @@ static void close_dialog(void)
 static void measure_with(const char *work, Start start, void (*rewind)(Start start))
 {
     calm_down();
+    veil_stalls_set_aside();
     veil_spy_take_longest_gap();
     double slowest = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(moments); i++) {
@@ -221,7 +229,8 @@ static void measure_studies(void)
     type(page, "steps", FEW_STEPS);
     type(page, "repeats", "1");
     type(page, "homophily", "0.5, 0.9");
-    type(page, "patients", count);
+    veil_drive_type(page, "patients", count);
+    await_quiet();
     measure_run("homophily sweep", page);
 }
 
@@ -243,13 +252,6 @@ static void choose(GtkWidget *dialog, const char *button, const char *path)
 {
     GtkWidget *widget = veil_drive_find(dialog, button);
     veil_drive_activate(widget, gtk_actionable_get_action_name(GTK_ACTIONABLE(widget)), path);
-}
-
-static void await_quiet(void)
-{
-    veil_drive_settle(window);
-    veil_drive_wait_until(veil_spy_count_running() == 0);
-    veil_drive_settle(window);
 }
 
 static void measure_sharing(void)
@@ -346,6 +348,7 @@ static void measure_cohort(guint count)
     measure_audits();
     measure_sharing();
     measure_keeping();
+    veil_stalls_report_aside("between jobs, building pages and dialogs");
     veil_drive_close_window(window);
 }
 
@@ -360,6 +363,7 @@ int main(int argc, char **argv)
     measure_baselines();
     g_print("The lobster sample\n");
     measure_generating();
+    veil_stalls_report_aside("between jobs, building the page");
     veil_drive_close_window(window);
     measure_cohort(1000);
     measure_cohort(100000);

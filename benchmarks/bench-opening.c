@@ -32,13 +32,17 @@ static void open_table(GtkWidget *window, guint column_count)
     veil_drive_wait_until(veil_drive_shows_text(dialog, "100 rows"));
     report(dialog, "reading");
 
-    GtkWidget *picker = veil_drive_find(dialog, "left_out");
+    GtkWidget *picker = veil_drive_find(dialog, "outcome");
     veil_drive_click(picker, "button");
     report(dialog, "listing the columns");
     gtk_editable_set_text(GTK_EDITABLE(veil_drive_find(picker, "search")), "gene449");
     report(dialog, "searching them");
     gtk_menu_button_popdown(GTK_MENU_BUTTON(veil_drive_find(picker, "button")));
 
+    veil_drive_activate(dialog, "dialog.show-pane", "columns");
+    report(dialog, "showing their roles");
+
+    veil_drive_wait_until(gtk_widget_is_sensitive(veil_drive_find(dialog, "accept")));
     veil_drive_click(dialog, "accept");
     veil_drive_wait_until(veil_drive_get_dialog(window) == NULL);
     report(window, "building the cohort");

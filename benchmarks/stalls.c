@@ -11,6 +11,12 @@ typedef struct {
 
 static Seconds woke;
 static Seconds longest;
+static Seconds aside;
+
+static Seconds longer(Seconds a, Seconds b)
+{
+    return (Seconds){MAX(a.processor, b.processor), MAX(a.wall, b.wall)};
+}
 
 static Seconds read_clocks(void)
 {
@@ -20,8 +26,7 @@ static Seconds read_clocks(void)
 static int poll_and_time(GPollFD *descriptors, guint count, int timeout)
 {
     const Seconds now = read_clocks();
-    longest.processor = MAX(longest.processor, now.processor - woke.processor);
-    longest.wall = MAX(longest.wall, now.wall - woke.wall);
+    longest = longer(longest, (Seconds){now.processor - woke.processor, now.wall - woke.wall});
     const int ready = g_poll(descriptors, count, timeout);
     woke = read_clocks();
     return ready;
@@ -40,4 +45,17 @@ void veil_stalls_report(const char *work)
         g_strdup_printf("  %s: stall (%.0f ms of processor)", work, 1e3 * longest.processor);
     veil_bench_at_most(line, 1e3 * longest.wall, TARGET_MS, "ms");
     veil_stalls_watch();
+}
+
+void veil_stalls_set_aside(void)
+{
+    aside = longer(aside, longest);
+    veil_stalls_watch();
+}
+
+void veil_stalls_report_aside(const char *work)
+{
+    longest = longer(aside, longest);
+    aside = (Seconds){0};
+    veil_stalls_report(work);
 }

@@ -6,3 +6,7 @@ void veil_stalls_watch(void);
 
 /* Prints the longest since then beside its target, and starts again. */
 void veil_stalls_report(const char *work);
+
+/* Starts afresh too, but keeps the stall so far for one report of all that were set aside. */
+void veil_stalls_set_aside(void);
+void veil_stalls_report_aside(const char *work);

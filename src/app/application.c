@@ -2,10 +2,12 @@
 
 #include "app/focus.h"
 #include "app/help.h"
+#include "app/label-widths.h"
 #include "app/preferences.h"
 #include "app/shortcuts.h"
 #include "app/spoken-names.h"
 #include "app/window.h"
+#include "base/job.h"
 
 #include "config.h"
 
@@ -57,6 +59,8 @@ static void on_startup(GtkApplication *application)
     veil_preferences_add_actions(application);
     veil_shortcuts_add(application);
     veil_spoken_names_mend();
+    veil_label_widths_ignore_height();
+    veil_job_give_way();
     gtk_window_set_default_icon_name(VEIL_APP_ID);
 }
 

@@ -6,7 +6,6 @@
 #include "app/progress-strip.h"
 #include "app/table-summary.h"
 #include "app/template.h"
-#include "app/upright.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
@@ -345,7 +344,6 @@ static void veil_open_dialog_init(VeilOpenDialog *self)
     gtk_stack_add_titled(self->panes, make_scroll(veil_import_format_new(draft)), "format",
                          _("File"));
     gtk_viewport_set_child(self->findings, veil_import_findings_new(draft));
-    veil_viewports_scroll_down_only(self->form);
     g_signal_connect_swapped(draft, "edited", G_CALLBACK(start_previewing), self);
     allow_accepting(self, FALSE);
     show_problem(self, NULL, FALSE);

@@ -3,7 +3,6 @@
 #include "app/label.h"
 #include "app/sharing.h"
 #include "app/template.h"
-#include "app/upright.h"
 #include "base/i18n.h"
 #include "privacy/ledger.h"
 
@@ -188,7 +187,6 @@ GtkWidget *veil_share_dialog_new(GtkWindow *parent, VeilWorkspace *workspace, co
         self->pages[i] = steps[i]->create(&self->sharing);
         gtk_stack_add_named(self->stack, self->pages[i], steps[i]->name);
     }
-    veil_viewports_scroll_down_only(GTK_WIDGET(self->stack));
     show_step(self, 0);
     return GTK_WIDGET(self);
 }

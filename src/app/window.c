@@ -12,7 +12,6 @@
 #include "app/share-actions.h"
 #include "app/teaching.h"
 #include "app/template.h"
-#include "app/upright.h"
 #include "app/welcome-page.h"
 #include "base/file.h"
 #include "base/i18n.h"
@@ -420,7 +419,6 @@ static void veil_window_init(VeilWindow *self)
     for (const VeilPage *page = veil_pages; page->name != NULL; page++)
         adw_view_stack_add_titled_with_icon(self->pages, page->create(self->workspace), page->name,
                                             _(page->title), page->icon);
-    veil_viewports_scroll_down_only(GTK_WIDGET(self->pages));
     show_screen(self, FALSE);
     show_title(self);
 

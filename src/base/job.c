@@ -6,9 +6,12 @@
 
 #include <math.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 enum {
-    WATCH_INTERVAL_MS = 16
+    WATCH_INTERVAL_MS = 16,
+    EXTRA_NICENESS = 10,
 };
 
 struct VeilJob {
@@ -57,6 +60,20 @@ static struct {
     guint count;
 } started;
 
+static atomic_bool gives_way;
+
+void veil_job_give_way(void)
+{
+    gives_way = TRUE;
+}
+
+/* On Linux each thread has its own niceness, and the process's number stands for the main one. */
+static void set_thread_priority(void)
+{
+    if (gives_way)
+        setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + EXTRA_NICENESS);
+}
+
 static void clear_loop(gpointer data)
 {
     Loop *loop = data;
@@ -91,6 +108,7 @@ static void work_through(Loop *loop)
 
 static void help(gpointer loop, G_GNUC_UNUSED gpointer unused)
 {
+    set_thread_priority();
     work_through(loop);
     g_atomic_rc_box_release_full(loop, clear_loop);
 }
@@ -221,6 +239,7 @@ void veil_job_watch(VeilJob *job, VeilJobWatchFunc watch, gpointer data)
 static gpointer run(gpointer data)
 {
     VeilJob *job = data;
+    set_thread_priority();
     g_autoptr(GError) error = NULL;
     const gboolean succeeded = job->work(job, job->data, &error);
     g_assert(succeeded == (error == NULL));

@@ -82,3 +82,6 @@ void veil_job_publish(VeilJob *job, gpointer snapshot, GDestroyNotify free_snaps
 
 /* Whether the client has taken the last snapshot: a costly one need not be made until it has. */
 gboolean veil_job_wants_snapshot(VeilJob *job);
+
+/* From now on, jobs run at a lower priority, so that the main thread finds a core when it wakes. */
+void veil_job_give_way(void);
