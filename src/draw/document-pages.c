@@ -86,6 +86,7 @@ typedef struct {
     guint page_count;
     int outline_parent;
     GString *pdf;
+    VeilJob *job;
 } Printer;
 
 static void draw_rule(cairo_t *cr, double y, VeilColour colour, double thickness)
@@ -157,13 +158,12 @@ static void finish_page(Printer *printer, const VeilDocument *document)
     printer->page++;
 }
 
-static gboolean print_part(Printer *printer, const VeilDocument *document, VeilJob *job,
-                           GError **error)
+static gboolean print_part(Printer *printer, const VeilDocument *document, GError **error)
 {
     g_autoptr(GArray) places = paginate(document);
     for (guint i = 0; i < places->len; i++) {
         const Place *place = &g_array_index(places, Place, i);
-        if (!veil_job_check(job, error))
+        if (!veil_job_check(printer->job, error))
             return FALSE;
         if (place->strip->outline != NULL)
             add_to_outline(printer, place);
@@ -173,23 +173,25 @@ static gboolean print_part(Printer *printer, const VeilDocument *document, VeilJ
         cairo_restore(printer->cr);
         if (i + 1 == places->len || place[1].page != place->page) {
             finish_page(printer, document);
-            veil_job_advance(job, 1);
+            veil_job_advance(printer->job, 1);
         }
     }
     return TRUE;
 }
 
+/* A failure is the only way to stop Cairo while it compresses a large picture. */
 static cairo_status_t append_to_pdf(void *data, const unsigned char *bytes, unsigned int length)
 {
-    g_string_append_len(((Printer *)data)->pdf, (const char *)bytes, length);
-    return CAIRO_STATUS_SUCCESS;
+    const Printer *printer = data;
+    g_string_append_len(printer->pdf, (const char *)bytes, length);
+    return veil_job_check(printer->job, NULL) ? CAIRO_STATUS_SUCCESS : CAIRO_STATUS_WRITE_ERROR;
 }
 
 GBytes *veil_documents_render(VeilDocument *const *parts, guint count, const char *title,
                               VeilJob *job, GError **error)
 {
     g_autoptr(GString) pdf = g_string_new(NULL);
-    Printer printer = {.page = 1, .outline_parent = CAIRO_PDF_OUTLINE_ROOT, .pdf = pdf};
+    Printer printer = {.page = 1, .outline_parent = CAIRO_PDF_OUTLINE_ROOT, .pdf = pdf, .job = job};
     for (guint i = 0; i < count; i++)
         printer.page_count += veil_document_count_pages(parts[i]);
     veil_job_begin_stage(job, _("Drawing the pages"), printer.page_count);
@@ -200,9 +202,10 @@ GBytes *veil_documents_render(VeilDocument *const *parts, guint count, const cha
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, valid_title);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "Graphveil");
     printer.cr = cairo_create(surface);
+    veil_figure_set_job(printer.cr, job);
     gboolean is_done = TRUE;
     for (guint i = 0; i < count && is_done; i++)
-        is_done = print_part(&printer, parts[i], job, error);
+        is_done = print_part(&printer, parts[i], error);
     const cairo_status_t drawing = cairo_status(printer.cr);
     cairo_destroy(printer.cr);
     cairo_surface_finish(surface);
@@ -210,6 +213,7 @@ GBytes *veil_documents_render(VeilDocument *const *parts, guint count, const cha
         drawing != CAIRO_STATUS_SUCCESS ? drawing : cairo_surface_status(surface);
     cairo_surface_destroy(surface);
 
+    is_done = is_done && veil_job_check(job, error);
     if (is_done && status != CAIRO_STATUS_SUCCESS)
         is_done = veil_fail(error, VEIL_ERROR_OUTPUT, _("Cannot draw the document: %s."),
                             cairo_status_to_string(status));

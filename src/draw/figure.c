@@ -96,6 +96,18 @@ void veil_figure_draw(const VeilFigure *figure, cairo_t *cr, double width, doubl
     cairo_restore(cr);
 }
 
+static const cairo_user_data_key_t job_key;
+
+void veil_figure_set_job(cairo_t *cr, VeilJob *job)
+{
+    cairo_set_user_data(cr, &job_key, job, NULL);
+}
+
+VeilJob *veil_figure_get_job(cairo_t *cr)
+{
+    return cairo_get_user_data(cr, &job_key);
+}
+
 VeilFigure *veil_figure_take_plain_twin(VeilFigure *figure, VeilFigure *twin)
 {
     if (figure != NULL)

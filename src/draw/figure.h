@@ -2,6 +2,7 @@
  * Immutable and counted by reference, so any thread may draw or export it. */
 #pragma once
 
+#include "base/job.h"
 #include "base/settings.h"
 #include "draw/theme.h"
 
@@ -34,6 +35,11 @@ double veil_figure_get_height(const VeilFigure *figure, double width, const Veil
 /* Paints no background, so that a widget's own shows through. */
 void veil_figure_draw(const VeilFigure *figure, cairo_t *cr, double width, double height,
                       const VeilTheme *theme);
+
+/* A figure that is slow to draw on `cr` leaves off once that context's job is told to stop. A
+ * context has no job (NULL) unless it was given one. */
+void veil_figure_set_job(cairo_t *cr, VeilJob *job);
+VeilJob *veil_figure_get_job(cairo_t *cr);
 
 /* For a new figure whose CSV would quote its translated labels: `twin` is the same figure, made
  * under base/plain.h, and gives the CSV instead. Both may be NULL. Returns `figure`. */

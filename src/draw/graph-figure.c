@@ -211,7 +211,7 @@ static void draw_picture(gconstpointer data, const VeilGraphPicture *picture, ca
     VeilGraphPicture dressed = *picture;
     dressed.colouring = figure->parts.colouring;
     dressed.group = figure->parts.group;
-    veil_graph_picture_draw(&dressed, cr, NULL, NULL);
+    veil_graph_picture_draw(&dressed, cr, veil_figure_get_job(cr), NULL);
     if (figure->anchors != NULL)
         veil_graph_anchors_draw(picture, cr, figure->anchors);
 }

@@ -96,6 +96,13 @@ double veil_account_in_job(const VeilMechanism *mechanism, double noise, double 
     return fmin(fmin(unsampled, tight), veil_renyi_epsilon(&simple, noise, delta, orders));
 }
 
+double veil_account_roughly(const VeilMechanism *mechanism, double noise, double delta,
+                            VeilJob *job)
+{
+    const VeilMechanism simple = simplify(mechanism);
+    return veil_pld_estimate(&simple, noise, delta, job);
+}
+
 double veil_account(const VeilMechanism *mechanism, double noise, double delta)
 {
     return veil_account_in_job(mechanism, noise, delta, NULL);

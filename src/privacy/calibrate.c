@@ -18,10 +18,10 @@ typedef struct {
 
 typedef struct {
     double aim;
+    double power;     /* of the noise that epsilon is near, as last seen */
     Trial too_little; /* its noise is 0 until there is one */
     Trial enough;     /* and this one's infinite */
     Trial latest;
-    Trial previous;
 } Search;
 
 /* Treats the run as one Gaussian, and its epsilon as mu^2 / 2 + mu sqrt(ln(1 / delta)). */
@@ -37,14 +37,19 @@ static double first_guess(const VeilMechanism *mechanism, double epsilon, double
     return sqrt(releases) * (sqrt(reach * reach + 2 * epsilon) + reach) / epsilon / 2;
 }
 
+static void record(Search *search, Trial trial)
+{
+    const double power =
+        log(trial.spent / search->latest.spent) / log(trial.noise / search->latest.noise);
+    if (power < 0 && isfinite(power))
+        search->power = power;
+    search->latest = trial;
+}
+
 static double next_guess(const Search *search, gboolean halve)
 {
     const Trial latest = search->latest;
-    double power =
-        log(latest.spent / search->previous.spent) / log(latest.noise / search->previous.noise);
-    if (!(power < 0 && isfinite(power)))
-        power = -1.2;
-    const double factor = pow(search->aim / latest.spent, 1 / power);
+    const double factor = pow(search->aim / latest.spent, 1 / search->power);
     const double guess = latest.noise * CLAMP(factor, 1.0 / 16, 16);
 
     const double low = search->too_little.noise;
@@ -60,6 +65,22 @@ static gboolean has_room(const Search *search)
            search->enough.noise > search->too_little.noise * (1 + 1e-11);
 }
 
+/* Improves a guess, and the search's power, with trials that are cheap but prove nothing. */
+static double scout(const VeilMechanism *mechanism, double delta, double guess, Search *search,
+                    VeilJob *job)
+{
+    Search rough = *search;
+    for (int i = 0; i < 6 && !(fabs(rough.latest.spent / rough.aim - 1) < 0.01); i++) {
+        const Trial trial = {guess, veil_account_roughly(mechanism, guess, delta, job)};
+        if (!(trial.spent > 0 && isfinite(trial.spent)))
+            break;
+        record(&rough, trial);
+        guess = next_guess(&rough, FALSE);
+    }
+    search->power = rough.power;
+    return guess;
+}
+
 gboolean veil_calibrate(const VeilMechanism *mechanism, double epsilon, double delta, VeilJob *job,
                         double *noise, GError **error)
 {
@@ -73,16 +94,17 @@ gboolean veil_calibrate(const VeilMechanism *mechanism, double epsilon, double d
         return TRUE;
 
     const double slack = veil_mechanism_is_sampled(mechanism) ? 1e-4 : 1e-9;
-    Search search = {.aim = epsilon * (1 - slack / 2), .enough = {INFINITY, 0}};
+    Search search = {.aim = epsilon * (1 - slack / 2), .power = -1.2, .enough = {INFINITY, 0}};
     double guess = first_guess(mechanism, epsilon, delta);
+    if (veil_mechanism_is_sampled(mechanism))
+        guess = scout(mechanism, delta, guess, &search, job);
     for (int i = 0; has_room(&search) && search.enough.spent <= epsilon * (1 - slack); i++) {
         Trial trial = {.noise = fmin(fmax(guess, LEAST_NOISE), MOST_NOISE)};
         trial.spent = veil_account_in_job(mechanism, trial.noise, delta, job);
         if (!veil_job_check(job, error))
             return FALSE;
         *(trial.spent <= epsilon ? &search.enough : &search.too_little) = trial;
-        search.previous = search.latest;
-        search.latest = trial;
+        record(&search, trial);
         /* Where the secant is slow, halving the interval every other time ensures an end. */
         guess = next_guess(&search, i >= 8 && i % 2 == 0);
     }

@@ -17,6 +17,7 @@
 #define LEAST_RATE 1e-12
 /* Each tail that is cut off costs this share of delta. */
 #define TAIL_SHARE 1e-6
+#define COARSE_BITS_SPARED 3
 
 /* Steps that are all alike. */
 typedef struct {
@@ -169,6 +170,10 @@ static double read_epsilon(const Run *run, const VeilSignal *total, double allow
 static double epsilon_one_way(const VeilMechanism *mechanism, double noise, double delta,
                               gboolean row_is_added, guint bits_spared, VeilJob *job)
 {
+    if (delta < LEAST_DELTA || noise > MOST_NOISE ||
+        !(noise >= LEAST_NOISE * sqrt(fmax(1, mechanism->gaussians))))
+        return INFINITY;
+
     g_auto(Run) run = {.tail = TAIL_SHARE * delta};
     add_parts(&run, mechanism, noise, row_is_added);
     if (run.part_count == 0)
@@ -196,18 +201,19 @@ static double epsilon_one_way(const VeilMechanism *mechanism, double noise, doub
     return fmax(0, read_epsilon(&run, total, allowed) + rounding);
 }
 
+double veil_pld_estimate(const VeilMechanism *mechanism, double noise, double delta, VeilJob *job)
+{
+    return epsilon_one_way(mechanism, noise, delta, FALSE, COARSE_BITS_SPARED, job);
+}
+
 double veil_pld_epsilon(const VeilMechanism *mechanism, double noise, double delta, VeilJob *job)
 {
-    if (delta < LEAST_DELTA || noise > MOST_NOISE ||
-        !(noise >= LEAST_NOISE * sqrt(fmax(1, mechanism->gaussians))))
-        return INFINITY;
-
     /* Only Poisson sampling makes adding a row differ from removing one. */
     const double removal = epsilon_one_way(mechanism, noise, delta, FALSE, 0, job);
     if (mechanism->poisson_steps == 0 || isinf(removal))
         return removal;
     /* A coarse grid gives an upper bound too, and mostly shows that adding costs less. */
-    if (epsilon_one_way(mechanism, noise, delta, TRUE, 3, job) <= removal)
+    if (epsilon_one_way(mechanism, noise, delta, TRUE, COARSE_BITS_SPARED, job) <= removal)
         return removal;
     return fmax(removal, epsilon_one_way(mechanism, noise, delta, TRUE, 0, job));
 }
