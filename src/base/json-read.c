@@ -7,12 +7,16 @@ enum {
 };
 
 /* The parser recurses, so a run of brackets would overflow the stack. It also takes comments and
- * single quotes, behind which brackets could hide from this count, so those are refused. */
-static gboolean is_shallow(const char *text, gsize length)
+ * single quotes, behind which brackets could hide from this count, so those are refused. Of several
+ * values in a row it would keep one and leak the rest. */
+static gboolean is_one_shallow_object(const char *text, gsize length)
 {
     int depth = 0;
+    guint objects = 0;
     gboolean is_quoted = FALSE;
     for (gsize i = 0; i < length; i++) {
+        if (depth == 0 && !g_ascii_isspace(text[i]) && (text[i] != '{' || ++objects > 1))
+            return FALSE;
         if (is_quoted && text[i] == '\\')
             i++;
         else if (text[i] == '"')
@@ -23,7 +27,7 @@ static gboolean is_shallow(const char *text, gsize length)
             return FALSE;
         else
             depth += (text[i] == '[' || text[i] == '{') - (text[i] == ']' || text[i] == '}');
-        if (depth < 0 || depth > MAX_DEPTH)
+        if (depth > MAX_DEPTH)
             return FALSE;
     }
     return TRUE;
@@ -36,7 +40,7 @@ JsonObject *veil_json_parse_object(const char *text, gsize length)
         length -= 3;
     }
     if (length == 0 || length > G_MAXINT || !g_utf8_validate_len(text, length, NULL) ||
-        !is_shallow(text, length))
+        !is_one_shallow_object(text, length))
         return NULL;
     g_autoptr(JsonParser) parser = json_parser_new();
     if (!json_parser_load_from_data(parser, text, (gssize)length, NULL))

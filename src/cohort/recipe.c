@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
+#include "base/json-read.h"
 #include "base/json.h"
 
 #include <errno.h>
@@ -13,7 +14,6 @@
 enum {
     VERSION = 1,
     MAX_BYTES = 4 << 20,
-    MAX_OPENINGS = 500, /* of objects and lists: the parser recurses into each */
 };
 
 typedef struct {
@@ -152,38 +152,22 @@ static gboolean merge_part(const Recipe *recipe, JsonNode *part, const VeilSetti
     return TRUE;
 }
 
-static gboolean is_shallow(const char *text)
-{
-    guint openings = 0;
-    gboolean is_quoted = FALSE;
-    for (const char *at = text; *at != '\0'; at++) {
-        if (*at == '\\' && at[1] != '\0')
-            at++;
-        else if (*at == '"')
-            is_quoted = !is_quoted;
-        else
-            openings += !is_quoted && (*at == '[' || *at == '{');
-    }
-    return openings <= MAX_OPENINGS;
-}
-
-static JsonNode *read_document(const Recipe *recipe, const char *path, GError **error)
+static JsonObject *read_document(const Recipe *recipe, const char *path, GError **error)
 {
     GStatBuf status;
     g_autofree char *text = NULL;
+    gsize length = 0;
     if (g_stat(path, &status) != 0 || g_access(path, R_OK) != 0) {
         veil_fail(error, VEIL_ERROR_INPUT, _("Cannot read the recipe “%s”: %s."), recipe->name,
                   g_strerror(errno));
         return NULL;
     }
     if (S_ISREG(status.st_mode) && status.st_size <= MAX_BYTES)
-        g_file_get_contents(path, &text, NULL, NULL);
-    g_autoptr(JsonNode) root =
-        text != NULL && is_shallow(text) ? json_from_string(text, NULL) : NULL;
-    if (root != NULL && JSON_NODE_HOLDS_OBJECT(root))
-        return g_steal_pointer(&root);
-    refuse(recipe, error);
-    return NULL;
+        g_file_get_contents(path, &text, &length, NULL);
+    JsonObject *object = text != NULL ? veil_json_parse_object(text, length) : NULL;
+    if (object == NULL)
+        refuse(recipe, error);
+    return object;
 }
 
 static gboolean check_version(const Recipe *recipe, JsonObject *object, GError **error)
@@ -243,10 +227,9 @@ gboolean veil_recipe_merge(const char *path, VeilTableSettings *table, VeilCohor
     g_autofree char *name = g_filename_display_basename(path);
     g_autofree char *folder = find_folder(path);
     const Recipe recipe = {name, folder, given};
-    g_autoptr(JsonNode) root = read_document(&recipe, path, error);
-    if (root == NULL)
+    g_autoptr(JsonObject) object = read_document(&recipe, path, error);
+    if (object == NULL)
         return FALSE;
-    JsonObject *object = json_node_get_object(root);
     if (cohort == NULL)
         forget_outcome(object);
     return check_version(&recipe, object, error) &&

@@ -4,6 +4,7 @@
 #include "generate/denoise.h"
 
 #include "base/i18n.h"
+#include "base/vector.h"
 
 #include <math.h>
 
@@ -42,32 +43,43 @@ typedef struct {
     guint levels;
 } Evidence;
 
+/* In a fixed order that vectorises. */
+static inline double weigh_by_shares(const double *row, const double *shares, guint levels)
+{
+    typedef double Four __attribute__((vector_size(4 * sizeof(double)), aligned(8), may_alias));
+    Four sums = {0};
+    guint level = 0;
+    for (; level + 4 <= levels; level += 4)
+        sums += *(const Four *)(row + level) * *(const Four *)(shares + level);
+    double total = (sums[0] + sums[2]) + (sums[1] + sums[3]);
+    for (; level < levels; level++)
+        total += row[level] * shares[level];
+    return total;
+}
+
 /* Multiplies a row by the shares and scales it to sum to 1. */
 static void find_posterior(const double *row, const double *shares, guint levels, double *posterior)
 {
-    double total = 0;
+    const double scale = 1 / weigh_by_shares(row, shares, levels);
     for (guint level = 0; level < levels; level++)
-        total += posterior[level] = row[level] * shares[level];
-    const double scale = 1 / total;
-    for (guint level = 0; level < levels; level++)
-        posterior[level] *= scale;
+        posterior[level] = row[level] * shares[level] * scale;
 }
 
 /* One round. The `prior` shares count as `prior_nodes` more nodes. */
-static void improve_shares(const Evidence *evidence, const double *prior, double prior_nodes,
-                           double *shares)
+VEIL_VECTORISED static void improve_shares(const Evidence *evidence, const double *prior,
+                                           double prior_nodes, double *shares)
 {
     const guint levels = evidence->levels;
     g_autofree double *sums = g_new0(double, levels);
-    g_autofree double *posterior = g_new(double, levels);
     for (size_t row = 0; row < evidence->rows; row++) {
-        find_posterior(evidence->cells + row * levels, shares, levels, posterior);
+        const double *likelihoods = evidence->cells + row * levels;
+        const double scale = 1 / weigh_by_shares(likelihoods, shares, levels);
         for (guint level = 0; level < levels; level++)
-            sums[level] += posterior[level];
+            sums[level] += likelihoods[level] * scale;
     }
     for (guint level = 0; level < levels; level++)
-        shares[level] =
-            (sums[level] + prior_nodes * prior[level]) / ((double)evidence->rows + prior_nodes);
+        shares[level] = (sums[level] * shares[level] + prior_nodes * prior[level]) /
+                        ((double)evidence->rows + prior_nodes);
 }
 
 static double *fit_shares(const Evidence *evidence, const double *prior, double prior_nodes,
