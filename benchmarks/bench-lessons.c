@@ -5,17 +5,7 @@
 #include "app/lesson-view.h"
 #include "bench.h"
 
-#include <time.h>
-
 #define TARGET_MS 300
-
-/* Of all threads together. */
-static double read_processor_time(void)
-{
-    struct timespec used;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
-    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
-}
 
 static void note_painted(gboolean *is_painted)
 {
@@ -38,36 +28,31 @@ static void wait_for_figure(GtkWidget *window, VeilLessonView *view)
     g_signal_handler_disconnect(clock, handler);
 }
 
-static void report(const VeilLessonStep *step, const char *what, double *seconds, guint count)
+static void report(const VeilLessonStep *step, double *seconds, guint count)
 {
-    g_autofree char *name = g_strdup_printf("%s, %s: %s", step->title, step->slider->name, what);
-    g_autofree char *typical = g_strconcat(name, ", median", NULL);
-    g_autofree char *slowest = g_strconcat(name, ", slowest", NULL);
-    veil_bench_note(typical, 1000 * veil_bench_median(seconds, count), "ms");
+    const double median = veil_bench_median(seconds, count); /* which sorts them */
+    g_autofree char *line = g_strdup_printf("%s, %s: slowest stop (median %.0f ms)", step->title,
+                                            step->slider->name, 1000 * median);
     if (g_str_equal(step->slider->name, "epsilon"))
-        veil_bench_at_most(slowest, 1000 * seconds[count - 1], TARGET_MS, "ms");
+        veil_bench_at_most(line, 1000 * seconds[count - 1], TARGET_MS, "ms");
     else
-        veil_bench_note(slowest, 1000 * seconds[count - 1], "ms");
+        veil_bench_note(line, 1000 * seconds[count - 1], "ms");
 }
 
 static void drag(GtkWidget *window, VeilLessonView *view, const VeilLessonStep *step)
 {
     GtkRange *slider = GTK_RANGE(veil_drive_find(window, "slider"));
-    double on_clock[VEIL_LESSON_MAX_STOPS];
-    double on_processor[VEIL_LESSON_MAX_STOPS];
+    double seconds[VEIL_LESSON_MAX_STOPS];
     guint count = 0;
     for (guint stop = 0; stop < step->stop_count; stop++) {
         if (stop == step->start)
             continue;
         const double start = veil_bench_now();
-        const double used = read_processor_time();
         gtk_range_set_value(slider, stop);
         wait_for_figure(window, view);
-        on_clock[count] = veil_bench_now() - start;
-        on_processor[count++] = read_processor_time() - used;
+        seconds[count++] = veil_bench_now() - start;
     }
-    report(step, "clock", on_clock, count);
-    report(step, "processor", on_processor, count);
+    report(step, seconds, count);
 }
 
 int main(int argc, char **argv)
