@@ -52,8 +52,9 @@ VEIL_VECTORISED void veil_dense_add_gradient(VeilDense layer, VeilMatrix inputs,
 {
     veil_matrix_multiply(VEIL_PRODUCT_ATB, inputs, output_gradients, 1, view_weights(layer, sum));
     float *restrict biases = sum + locate_biases(layer);
+    const size_t band_width = (size_t)2 * VEIL_LANES;
     size_t first = 0;
-    for (; first + 2 * VEIL_LANES <= layer.outputs; first += 2 * VEIL_LANES) {
+    for (; first + band_width <= layer.outputs; first += band_width) {
         VeilLanes *band = (VeilLanes *)(biases + first);
         VeilLanes low = band[0];
         VeilLanes high = band[1];
