@@ -5,9 +5,9 @@
 #include "app/cohort-tasks.h"
 #include "app/explore-view.h"
 #include "app/export-button.h"
+#include "app/figure-view.h"
 #include "app/file-chooser.h"
 #include "app/graph-export.h"
-#include "app/mixing-view.h"
 #include "app/page-frame.h"
 #include "app/selection-panel.h"
 #include "app/similarity-form.h"
@@ -36,7 +36,7 @@ struct _VeilCohortPage {
     GtkToggleButton *show_mixing;
     VeilExploreView *explore;
     VeilChartView *by_k;
-    VeilMixingView *mixing;
+    VeilFigureView *mixing;
     VeilExportButton *export_button;
     GtkListBox *links;
     AdwActionRow *ranges_row;
@@ -86,7 +86,7 @@ static View get_view(VeilCohortPage *self)
 static const VeilFigure *get_measured(VeilCohortPage *self)
 {
     return get_view(self) == VIEW_BY_K ? veil_chart_view_get_figure(self->by_k)
-                                       : veil_mixing_view_get_figure(self->mixing);
+                                       : veil_figure_view_get_figure(self->mixing);
 }
 
 static const VeilAnchors *get_shown_anchors(VeilCohortPage *self)
@@ -237,7 +237,7 @@ static void on_measuring(VeilJob *job, const VeilJobStatus *status, gpointer dat
     if (veil_figure_get_chart(figure) != NULL)
         veil_chart_view_set_figure(self->by_k, figure);
     else
-        veil_mixing_view_set_figure(self->mixing, figure);
+        veil_figure_view_set_figure(self->mixing, figure);
     show_view(self);
 }
 
@@ -394,7 +394,7 @@ static void on_cohort_changed(VeilCohortPage *self)
     self->is_changing = TRUE; /* nothing starts until all is in place */
     veil_job_bar_reset(veil_page_frame_get_job_bar(self->frame));
     veil_chart_view_set_figure(self->by_k, NULL);
-    veil_mixing_view_set_figure(self->mixing, NULL);
+    veil_figure_view_set_figure(self->mixing, NULL);
     show_positions(self, earlier);
     veil_explorer_follow_cohort(self->explorer);
     if (veil_workspace_is_restoring(self->workspace))
@@ -507,7 +507,7 @@ static void veil_cohort_page_class_init(VeilCohortPageClass *class)
     gtk_widget_class_install_action(widget_class, "ranges.use", "s", act_on_ranges);
 
     g_type_ensure(VEIL_TYPE_CHART_VIEW);
-    g_type_ensure(VEIL_TYPE_MIXING_VIEW);
+    g_type_ensure(VEIL_TYPE_FIGURE_VIEW);
     g_type_ensure(VEIL_TYPE_EXPORT_BUTTON);
     g_type_ensure(VEIL_TYPE_EXPLORE_VIEW);
     g_type_ensure(VEIL_TYPE_SELECTION_PANEL);
@@ -537,6 +537,7 @@ static void veil_cohort_page_class_init(VeilCohortPageClass *class)
 static void veil_cohort_page_init(VeilCohortPage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    veil_figure_view_set_read_out(self->mixing, veil_mixing_figure_read_out);
     self->graph = veil_explore_view_get_graph(self->explore);
     veil_similarity_form_init(&self->similarity, self->links, on_similarity_changed, self);
     g_signal_connect_swapped(veil_page_frame_get_job_bar(self->frame), "run", G_CALLBACK(on_run),

@@ -5,6 +5,7 @@
 struct _VeilFigureView {
     GtkDrawingArea parent;
     VeilFigure *figure;
+    VeilReadOutFunc read_out; /* may be NULL */
 };
 
 G_DEFINE_FINAL_TYPE(VeilFigureView, veil_figure_view, GTK_TYPE_DRAWING_AREA)
@@ -28,9 +29,33 @@ void veil_figure_view_set_figure(VeilFigureView *self, const VeilFigure *figure)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+const VeilFigure *veil_figure_view_get_figure(VeilFigureView *self)
+{
+    return self->figure;
+}
+
 VeilFigure *veil_figure_view_dup_figure(VeilFigureView *self)
 {
     return self->figure != NULL ? veil_figure_ref(self->figure) : NULL;
+}
+
+static gboolean query_tooltip(GtkWidget *widget, int x, int y, G_GNUC_UNUSED gboolean by_keyboard,
+                              GtkTooltip *tooltip)
+{
+    const VeilFigureView *self = VEIL_FIGURE_VIEW(widget);
+    const VeilTheme theme = veil_theme_for_figure(widget);
+    const VeilSize size = {gtk_widget_get_width(widget), gtk_widget_get_height(widget)};
+    g_autofree char *text =
+        self->figure != NULL ? self->read_out(self->figure, size, &theme, x, y) : NULL;
+    gtk_tooltip_set_text(tooltip, text);
+    return text != NULL;
+}
+
+void veil_figure_view_set_read_out(VeilFigureView *self, VeilReadOutFunc read_out)
+{
+    self->read_out = read_out;
+    g_signal_connect(self, "query-tooltip", G_CALLBACK(query_tooltip), NULL);
+    gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
 }
 
 static void finalize(GObject *object)

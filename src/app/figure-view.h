@@ -11,5 +11,14 @@ G_DECLARE_FINAL_TYPE(VeilFigureView, veil_figure_view, VEIL, FIGURE_VIEW, GtkDra
 /* Takes a reference. NULL shows nothing. */
 void veil_figure_view_set_figure(VeilFigureView *self, const VeilFigure *figure);
 
+const VeilFigure *veil_figure_view_get_figure(VeilFigureView *self);
+
 /* A reference for the caller, or NULL. */
 VeilFigure *veil_figure_view_dup_figure(VeilFigureView *self);
+
+/* The words for a point of the figure, for the caller to free; NULL where there are none. */
+typedef char *(*VeilReadOutFunc)(const VeilFigure *figure, VeilSize size, const VeilTheme *theme,
+                                 double x, double y);
+
+/* Shows them under the pointer. */
+void veil_figure_view_set_read_out(VeilFigureView *self, VeilReadOutFunc read_out);

@@ -3,10 +3,10 @@
 #include "app/autosave.h"
 #include "app/file-chooser.h"
 #include "app/recent.h"
+#include "app/transfer.h"
 #include "base/i18n.h"
 #include "cohort/samples.h"
 
-#include <glib/gstdio.h>
 #include <math.h>
 
 #define KEEPER_KEY "veil-keeper"
@@ -25,7 +25,7 @@ struct _VeilKeeper {
     guint kept_edits;  /* and how many of those were saved */
     gboolean is_adopting;
 
-    struct Transfer *saving; /* while `job` runs */
+    VeilTransfer *saving; /* while `job` runs */
     VeilJob *job;
     gboolean saves_again;
 
@@ -36,44 +36,6 @@ struct _VeilKeeper {
 };
 
 G_DEFINE_FINAL_TYPE(VeilKeeper, veil_keeper, G_TYPE_OBJECT)
-
-/* Work on its way to or from a file. The job fills it in, and it is read when that has ended. */
-typedef struct Transfer {
-    VeilProject *project;
-    VeilOrigin origin;
-    VeilRecovery *recovery; /* to read in place of the origin's path */
-    guint edits;
-} Transfer;
-
-static void clear_transfer(gpointer data)
-{
-    Transfer *transfer = data;
-    veil_project_free(transfer->project);
-    veil_origin_clear(&transfer->origin);
-    veil_recovery_unref(transfer->recovery);
-}
-
-static void release_transfer(gpointer transfer)
-{
-    g_atomic_rc_box_release_full(transfer, clear_transfer);
-}
-
-static Transfer *new_transfer(const char *path)
-{
-    Transfer *transfer = g_atomic_rc_box_new0(Transfer);
-    transfer->origin.path = path != NULL ? g_canonicalize_filename(path, NULL) : NULL;
-    return transfer;
-}
-
-/* Changes whenever the file is saved. NULL if there is no file. */
-static char *make_stamp(const char *path)
-{
-    GStatBuf status;
-    if (g_stat(path, &status) != 0)
-        return NULL;
-    return g_strdup_printf("%lld %lld.%ld", (long long)status.st_size,
-                           (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-}
 
 /* ---- The state ---- */
 
@@ -211,24 +173,13 @@ static void ask(VeilKeeper *self, const char *heading, const char *body, const c
 static void ask_or_proceed(VeilKeeper *self);
 static void save_in_place(VeilKeeper *self);
 
-static gboolean write_project(VeilJob *job, gpointer data, GError **error)
-{
-    Transfer *transfer = data;
-    const VeilProject *project = transfer->project;
-    if (!veil_project_save(&project->findings, project->view, transfer->origin.path, job, error))
-        return FALSE;
-    transfer->origin.stamp = make_stamp(transfer->origin.path);
-    veil_recent_add(transfer->origin.path);
-    return TRUE;
-}
-
 static void on_saving(G_GNUC_UNUSED VeilJob *job, const VeilJobStatus *status, gpointer data)
 {
     VeilKeeper *self = data;
     if (!veil_job_state_has_ended(status->state))
         return;
     g_autoptr(VeilJob) ended = g_steal_pointer(&self->job);
-    Transfer *saved = g_steal_pointer(&self->saving);
+    VeilTransfer *saved = g_steal_pointer(&self->saving);
     const gboolean saves_again = self->saves_again && status->error == NULL;
     self->saves_again = FALSE;
     if (status->error != NULL) {
@@ -239,7 +190,7 @@ static void on_saving(G_GNUC_UNUSED VeilJob *job, const VeilJobStatus *status, g
         g_autofree char *name = g_filename_display_basename(saved->origin.path);
         veil_workspace_toast(self->workspace, _("Saved “%s”"), name);
     }
-    g_clear_pointer(&saved, release_transfer);
+    g_clear_pointer(&saved, veil_transfer_unref);
     on_changed(self);
     if (saves_again)
         save_in_place(self);
@@ -253,15 +204,15 @@ void veil_keeper_save_to(VeilKeeper *self, const char *path)
         veil_workspace_toast(self->workspace, "%s", _("Wait until the project has been saved"));
         return;
     }
-    self->saving = new_transfer(path);
+    self->saving = veil_transfer_new(path);
     self->saving->edits = self->edits;
     self->saving->project = g_new(VeilProject, 1);
     *self->saving->project = (VeilProject){veil_findings_copy(get_findings(self)),
                                            veil_workspace_collect_view(self->workspace)};
     self->job = veil_job_new(1);
     veil_job_watch(self->job, on_saving, self);
-    veil_job_start(self->job, write_project, g_atomic_rc_box_acquire(self->saving),
-                   release_transfer);
+    veil_job_start(self->job, veil_transfer_write, veil_transfer_ref(self->saving),
+                   veil_transfer_unref);
     g_signal_emit_by_name(self, "changed");
 }
 
@@ -315,7 +266,7 @@ static void choose_place(VeilKeeper *self)
 static void save_in_place(VeilKeeper *self)
 {
     const char *path = self->origin.path;
-    g_autofree char *stamp = path != NULL ? make_stamp(path) : NULL;
+    g_autofree char *stamp = path != NULL ? veil_transfer_stamp_file(path) : NULL;
     if (self->job != NULL)
         self->saves_again = TRUE;
     else if (path == NULL)
@@ -393,7 +344,7 @@ void veil_keeper_set_asking(VeilKeeper *self, gboolean is_asking)
 /* A save that is still under way goes on, but no longer speaks for what the window shows. */
 static void start_adopting(VeilKeeper *self)
 {
-    g_clear_pointer(&self->saving, release_transfer);
+    g_clear_pointer(&self->saving, veil_transfer_unref);
     self->saves_again = FALSE;
     veil_autosave_forget(self->autosave);
     self->is_adopting = TRUE;
@@ -421,24 +372,6 @@ void veil_keeper_begin(VeilKeeper *self, const VeilCohort *cohort)
     finish_adopting(self, &(VeilOrigin){0}, FALSE);
 }
 
-static gboolean read_project(VeilJob *job, gpointer data, GError **error)
-{
-    Transfer *transfer = data;
-    veil_job_begin_stage(job, _("Opening the project"), 1);
-    if (transfer->recovery != NULL) {
-        transfer->project = veil_recovery_read(transfer->recovery, &transfer->origin, job, error);
-    } else {
-        transfer->origin.stamp = make_stamp(transfer->origin.path);
-        transfer->project = veil_project_load(transfer->origin.path, job, error);
-        if (transfer->project != NULL)
-            veil_recent_add(transfer->origin.path);
-    }
-    if (transfer->project == NULL)
-        return FALSE;
-    veil_job_publish(job, g_atomic_rc_box_acquire(transfer), release_transfer);
-    return TRUE;
-}
-
 static void on_read(VeilJob *job, const VeilJobStatus *status, gpointer data)
 {
     VeilKeeper *self = data;
@@ -446,19 +379,19 @@ static void on_read(VeilJob *job, const VeilJobStatus *status, gpointer data)
         veil_workspace_show_error(self->workspace, _("Could Not Open the Project"), status->error);
     if (status->state != VEIL_JOB_FINISHED)
         return;
-    Transfer *opened = veil_job_take_snapshot(job);
+    VeilTransfer *opened = veil_job_take_snapshot(job);
     start_adopting(self);
     if (opened->recovery != NULL)
         veil_autosave_take_over(self->autosave, opened->recovery);
     veil_workspace_restore(self->workspace, &opened->project->findings, opened->project->view);
     finish_adopting(self, &opened->origin, opened->recovery != NULL);
-    release_transfer(opened);
+    veil_transfer_unref(opened);
 }
 
 void veil_keeper_open(VeilKeeper *self, const char *path)
 {
-    veil_progress_strip_start(self->strip, read_project, new_transfer(path), release_transfer,
-                              on_read, self);
+    veil_progress_strip_start(self->strip, veil_transfer_read, veil_transfer_new(path),
+                              veil_transfer_unref, on_read, self);
 }
 
 void veil_keeper_recover(VeilKeeper *self, const char *id)
@@ -469,9 +402,10 @@ void veil_keeper_recover(VeilKeeper *self, const char *id)
         veil_workspace_show_error(self->workspace, _("Could Not Recover the Work"), error);
         return;
     }
-    Transfer *transfer = new_transfer(NULL);
+    VeilTransfer *transfer = veil_transfer_new(NULL);
     transfer->recovery = recovery;
-    veil_progress_strip_start(self->strip, read_project, transfer, release_transfer, on_read, self);
+    veil_progress_strip_start(self->strip, veil_transfer_read, transfer, veil_transfer_unref,
+                              on_read, self);
 }
 
 /* ---- The object ---- */
@@ -482,7 +416,7 @@ static void dispose(GObject *object)
     give_up_waiting(self);
     g_clear_weak_pointer(&self->question);
     g_clear_pointer(&self->job, veil_job_free);
-    g_clear_pointer(&self->saving, release_transfer);
+    g_clear_pointer(&self->saving, veil_transfer_unref);
     g_clear_pointer(&self->autosave, veil_autosave_free);
     veil_findings_clear(&self->kept);
     veil_origin_clear(&self->origin);

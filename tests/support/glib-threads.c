@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <sanitizer/tsan_interface.h>
+#include <stdlib.h>
 
 #define REAL(name)                                                                                 \
     ({                                                                                             \
@@ -15,6 +16,12 @@
             __atomic_store_n(&found_, dlsym(RTLD_NEXT, #name), __ATOMIC_RELAXED);                  \
         (__typeof__(&name))__atomic_load_n(&found_, __ATOMIC_RELAXED);                             \
     })
+
+/* What GLib frees is suppressed, so our own calls go around it. */
+void g_free(gpointer mem)
+{
+    free(mem);
+}
 
 /* ---- Locks ---- */
 
