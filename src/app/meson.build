@@ -52,6 +52,7 @@ app_sources = files(
   'lesson-view.c',
   'ledger-dialog.c',
   'name-drop-down.c',
+  'on-screen.c',
   'open-dialog.c',
   'page-actions.c',
   'page-frame.c',

@@ -2,18 +2,7 @@
 
 #include "app/export-button.h"
 #include "app/job-bar.h"
-
-/* The last one, since a page's own tools come after any among its settings. */
-static GtkWidget *find_on_screen(GtkWidget *widget, GType type)
-{
-    if (!gtk_widget_get_mapped(widget))
-        return NULL;
-    GtkWidget *found = G_TYPE_CHECK_INSTANCE_TYPE(widget, type) ? widget : NULL;
-    for (GtkWidget *child = gtk_widget_get_last_child(widget); child != NULL && found == NULL;
-         child = gtk_widget_get_prev_sibling(child))
-        found = find_on_screen(child, type);
-    return found;
-}
+#include "app/on-screen.h"
 
 /* An entry applies its text when the focus leaves, as it would for a click on Run. */
 static void apply_typing(GtkWindow *window)
@@ -32,7 +21,7 @@ static void pass_to_job_bar(GtkWidget *window, const char *name, G_GNUC_UNUSED G
     if (g_str_equal(name, "win.run"))
         apply_typing(GTK_WINDOW(window));
     g_autofree char *action = g_strconcat("job", strchr(name, '.'), NULL);
-    GtkWidget *bar = find_on_screen(window, VEIL_TYPE_JOB_BAR);
+    GtkWidget *bar = veil_find_on_screen(window, VEIL_TYPE_JOB_BAR);
     if (bar != NULL)
         gtk_widget_activate_action(bar, action, NULL);
 }
@@ -40,7 +29,7 @@ static void pass_to_job_bar(GtkWidget *window, const char *name, G_GNUC_UNUSED G
 static void export_figure(GtkWidget *window, G_GNUC_UNUSED const char *name,
                           G_GNUC_UNUSED GVariant *argument)
 {
-    GtkWidget *button = find_on_screen(window, VEIL_TYPE_EXPORT_BUTTON);
+    GtkWidget *button = veil_find_on_screen(window, VEIL_TYPE_EXPORT_BUTTON);
     if (button != NULL && gtk_widget_is_sensitive(button))
         gtk_menu_button_popup(GTK_MENU_BUTTON(adw_bin_get_child(ADW_BIN(button))));
 }

@@ -2,6 +2,7 @@
  *
  * VEIL_WALK_SEED and VEIL_WALK_ACTIONS choose the walk. A seed fixes the dice but not how far a job
  * has come at each throw, so two walks with one seed can part ways. */
+#include "app/on-screen.h"
 #include "walk.h"
 
 #include "app/job-bar.h"
@@ -107,28 +108,17 @@ static GtkWidget *find_front_window(void)
     return front;
 }
 
-static GtkWidget *find_on_screen(GtkWidget *widget, GType type)
-{
-    if (!gtk_widget_get_mapped(widget))
-        return NULL;
-    GtkWidget *found = G_TYPE_CHECK_INSTANCE_TYPE(widget, type) ? widget : NULL;
-    for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL && found == NULL;
-         child = gtk_widget_get_next_sibling(child))
-        found = find_on_screen(child, type);
-    return found;
-}
-
 /* An open menu takes all input. */
 static GtkWidget *find_front(void)
 {
     GtkWidget *window = find_front_window();
-    GtkWidget *menu = find_on_screen(window, GTK_TYPE_POPOVER);
+    GtkWidget *menu = veil_find_on_screen(window, GTK_TYPE_POPOVER);
     return menu != NULL && gtk_popover_get_autohide(GTK_POPOVER(menu)) ? menu : window;
 }
 
 static gboolean is_busy(void)
 {
-    GtkWidget *bar = find_on_screen(walk.window, VEIL_TYPE_JOB_BAR);
+    GtkWidget *bar = veil_find_on_screen(walk.window, VEIL_TYPE_JOB_BAR);
     return bar != NULL && veil_job_bar_is_busy(VEIL_JOB_BAR(bar));
 }
 
@@ -174,7 +164,7 @@ static gboolean use_control(GtkWidget *front, int kind)
 
 static gboolean run(G_GNUC_UNUSED GtkWidget *front, G_GNUC_UNUSED int unused)
 {
-    return find_on_screen(walk.window, VEIL_TYPE_JOB_BAR) != NULL && !is_busy() &&
+    return veil_find_on_screen(walk.window, VEIL_TYPE_JOB_BAR) != NULL && !is_busy() &&
            activate("win.run", NULL);
 }
 
