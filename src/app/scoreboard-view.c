@@ -4,6 +4,12 @@
 #include "base/i18n.h"
 #include "base/number.h"
 
+#include <adwaita.h>
+
+enum {
+    COLUMN_WIDTH = 260
+};
+
 static void add_cell(GtkGrid *grid, int column, int row, const char *text)
 {
     GtkWidget *label = veil_label_new_wrapped(text, row == 0 ? "head" : "numeric");
@@ -49,5 +55,8 @@ GtkWidget *veil_scoreboard_view_new(const VeilScoreboard *board)
         add_column(grid, column++, board, &board->floor);
     for (guint i = 0; i < board->row_count; i++)
         add_column(grid, column++, board, &board->rows[i]);
-    return GTK_WIDGET(grid);
+    /* On a wide screen the eye would lose the row between a title and its figures. */
+    const int widest = COLUMN_WIDTH * column;
+    return g_object_new(ADW_TYPE_CLAMP, "child", grid, "maximum-size", widest,
+                        "tightening-threshold", widest, NULL);
 }

@@ -1,5 +1,6 @@
 #include "app/setting-row.h"
 
+#include "app/label.h"
 #include "app/template.h"
 #include "base/i18n.h"
 #include "base/number.h"
@@ -179,17 +180,32 @@ static GtkWidget *new_drop_down(VeilSettingRow *self)
     if (first_choice_position(self->setting) > 0)
         gtk_string_list_append(choices, _("Automatic"));
     for (guint i = 0; self->setting->choice(i) != NULL; i++)
-        gtk_string_list_append(choices, self->setting->choice(i));
+        gtk_string_list_append(choices, self->setting->choice_title != NULL
+                                            ? _(self->setting->choice_title(i))
+                                            : self->setting->choice(i));
     GtkWidget *control = gtk_drop_down_new(G_LIST_MODEL(choices), NULL);
     g_signal_connect_swapped(control, "notify::selected", G_CALLBACK(on_selected), self);
     return control;
+}
+
+/* With its name as well, since that is what figures call it. */
+static GtkWidget *new_check_box(const VeilSetting *setting, guint index)
+{
+    if (setting->choice_title == NULL)
+        return gtk_check_button_new_with_label(setting->choice(index));
+    g_autofree char *text =
+        g_strjoin(" · ", setting->choice(index), _(setting->choice_title(index)), NULL);
+    GtkWidget *box =
+        g_object_new(GTK_TYPE_CHECK_BUTTON, "child", veil_label_new_wrapped(text, ""), NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(box), GTK_ACCESSIBLE_PROPERTY_LABEL, text, -1);
+    return box;
 }
 
 static GtkWidget *new_check_boxes(VeilSettingRow *self)
 {
     GtkWidget *control = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     for (guint i = 0; self->setting->choice(i) != NULL; i++) {
-        GtkWidget *box = gtk_check_button_new_with_label(self->setting->choice(i));
+        GtkWidget *box = new_check_box(self->setting, i);
         g_autofree char *name = g_strjoin("-", self->setting->name, self->setting->choice(i), NULL);
         gtk_widget_set_name(box, name);
         g_signal_connect_swapped(box, "toggled", G_CALLBACK(on_checked), self);

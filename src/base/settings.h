@@ -43,9 +43,10 @@ typedef struct {
     double min;
     double max;
     VeilSettingFlags flags;
-    const char *(*choice)(guint index); /* NULL past the last */
-    const char *placeholder;            /* such as "LIST", for --help */
-    const char *title;                  /* this and `help` are marked with N_() */
+    const char *(*choice)(guint index);       /* NULL past the last */
+    const char *(*choice_title)(guint index); /* in plain words, marked with N_(); may be NULL */
+    const char *placeholder;                  /* such as "LIST", for --help */
+    const char *title;                        /* this and `help` are marked with N_() */
     const char *help;
 } VeilSetting;
 

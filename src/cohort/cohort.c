@@ -13,6 +13,12 @@ const char *veil_distance_name(guint distance)
     return distance < G_N_ELEMENTS(names) ? names[distance] : NULL;
 }
 
+static const char *distance_title_at(guint index)
+{
+    static const char *const titles[] = {N_("Euclidean"), N_("Cosine"), N_("Gower")};
+    return titles[index];
+}
+
 const VeilSetting veil_cohort_settings[] = {
     {.name = "label",
      .type = VEIL_SETTING_TEXT,
@@ -59,6 +65,7 @@ const VeilSetting veil_cohort_settings[] = {
      .offset = offsetof(VeilCohortSettings, distance),
      .fallback = "euclidean",
      .choice = veil_distance_name,
+     .choice_title = distance_title_at,
      .placeholder = "NAME",
      .title = N_("Distance"),
      .help = N_("How similarity is measured; Gower’s suits mixed columns and missing cells")},

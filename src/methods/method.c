@@ -35,6 +35,11 @@ const char *veil_method_name_at(guint index)
     return index < G_N_ELEMENTS(methods) ? methods[index]->name : NULL;
 }
 
+const char *veil_method_title_at(guint index)
+{
+    return methods[index]->title;
+}
+
 guint veil_method_index(const VeilMethod *method)
 {
     for (guint index = 0; index < G_N_ELEMENTS(methods); index++)

@@ -23,6 +23,18 @@ static const char *mechanism_name_at(guint index)
     return index < G_N_ELEMENTS(names) ? names[index] : NULL;
 }
 
+static const char *preset_title_at(guint index)
+{
+    static const char *const titles[] = {N_("Compact"), N_("Authors’")};
+    return titles[index];
+}
+
+static const char *mechanism_title_at(guint index)
+{
+    static const char *const titles[] = {N_("Counts"), N_("Each link")};
+    return titles[index];
+}
+
 const VeilSetting veil_generation_settings[] = {
     {.name = "method",
      .type = VEIL_SETTING_CHOICE,
@@ -53,6 +65,7 @@ const VeilSetting veil_generation_settings[] = {
      .offset = AT(preset),
      .fallback = "compact",
      .choice = preset_name_at,
+     .choice_title = preset_title_at,
      .placeholder = "NAME",
      .title = N_("Network size"),
      .help = N_("The size of genstat’s network; the authors’ trains for hours")},
@@ -63,6 +76,7 @@ const VeilSetting veil_generation_settings[] = {
      .offset = AT(mechanism),
      .fallback = "statistics",
      .choice = mechanism_name_at,
+     .choice_title = mechanism_title_at,
      .placeholder = "NAME",
      .title = N_("Noisy reports"),
      .help = N_("What the nodes report under --epsilon")},

@@ -9,12 +9,19 @@ const char *veil_game_name_at(guint index)
     return index < G_N_ELEMENTS(names) ? names[index] : NULL;
 }
 
+static const char *game_title_at(guint index)
+{
+    static const char *const titles[] = {N_("Outcome"), N_("Presence")};
+    return titles[index];
+}
+
 const VeilSetting veil_membership_settings[] = {
     {.name = "method",
      .title = N_("Methods"),
      .help = N_("The ways of learning to attack"),
      .type = VEIL_SETTING_CHOICE_LIST,
      .choice = veil_method_name_at,
+     .choice_title = veil_method_title_at,
      .offset = AT(study.methods),
      .fallback = "mlp",
      .flags = VEIL_SETTING_DISTINCT,
@@ -40,11 +47,12 @@ const VeilSetting veil_membership_settings[] = {
      .max = 1024,
      .placeholder = "N"},
     {.name = "game",
-     .title = N_("Game"),
+     .title = N_("Secret"),
      .help = N_("Whether the attacker guesses that a patient’s outcome was trained on, or that "
                 "they were in the table at all"),
      .type = VEIL_SETTING_CHOICE,
      .choice = veil_game_name_at,
+     .choice_title = game_title_at,
      .offset = AT(game),
      .fallback = "label",
      .placeholder = "NAME"},

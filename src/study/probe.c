@@ -12,8 +12,9 @@
     {                                                                                              \
         .name = "method", .type = VEIL_SETTING_CHOICE_LIST,                                        \
         .offset = offsetof(VeilProbeSettings, study.methods), .fallback = methods_by_default,      \
-        .flags = VEIL_SETTING_DISTINCT, .choice = veil_method_name_at, .placeholder = "LIST",      \
-        .title = N_("Methods"), .help = N_("The ways of learning to attack")                       \
+        .flags = VEIL_SETTING_DISTINCT, .choice = veil_method_name_at,                             \
+        .choice_title = veil_method_title_at, .placeholder = "LIST", .title = N_("Methods"),       \
+        .help = N_("The ways of learning to attack")                                               \
     }
 #define EPSILON_SETTING(epsilons_by_default)                                                       \
     {                                                                                              \

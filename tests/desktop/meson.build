@@ -7,6 +7,8 @@ test('installed', find_program('test-installed.sh'),
   timeout: 300,
 )
 
+test('translations', find_program('test-translations.sh'), suite: 'desktop', protocol: 'tap')
+
 # The Python that has the distribution's PyGObject, which need not be the first in the path.
 python = find_program('/usr/bin/python3', 'python3')
 foreach name : ['accessibility', 'habits']
