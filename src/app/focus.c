@@ -21,3 +21,24 @@ void veil_focus_keep_in_sight(GtkWindow *window)
 {
     g_signal_connect(window, "notify::focus-widget", G_CALLBACK(leave_closed_menu), NULL);
 }
+
+static gboolean (*grab_for_label)(GtkWidget *);
+
+static gboolean grab_from_somewhere(GtkWidget *label)
+{
+    GtkRoot *root = gtk_widget_get_root(label);
+    if (gtk_root_get_focus(root) == NULL && gtk_widget_get_focusable(label))
+        gtk_root_set_focus(root, label);
+    GtkWidget *before = gtk_root_get_focus(root);
+    G_GNUC_UNUSED g_autoptr(GtkWidget) held = before != NULL ? g_object_ref(before) : NULL;
+    return grab_for_label(label);
+}
+
+void veil_focus_mend_links(void)
+{
+    GtkWidgetClass *class = g_type_class_ref(GTK_TYPE_LABEL);
+    if (class->grab_focus == grab_from_somewhere)
+        return;
+    grab_for_label = class->grab_focus;
+    class->grab_focus = grab_from_somewhere;
+}

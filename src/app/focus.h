@@ -9,3 +9,7 @@ void veil_focus_set_sensitive(GtkWidget *widget, gboolean is_sensitive);
 
 /* After a submenu the focus would stay inside the closed menu, where every key is lost. */
 void veil_focus_keep_in_sight(GtkWindow *window);
+
+/* In GTK 4.8 a label with links that takes the focus looks at whatever had it before. That may be
+ * nothing, or be freed by then, as a closed toast is. Call this once, after GTK has started. */
+void veil_focus_mend_links(void);

@@ -212,6 +212,20 @@ static void replace_in_file(const char *path, const char *old, const char *new)
     g_assert_true(g_file_set_contents(path, text->str, -1, NULL));
 }
 
+static void test_closing_a_toast_moves_the_focus(void)
+{
+    GtkWidget *window = open_lesson("lesson:promise");
+    veil_workspace_toast(veil_window_get_workspace(VEIL_WINDOW(window)), "%s", "Saved");
+    veil_drive_settle(window);
+    GtkWidget *button = veil_drive_find(window, "close_button");
+    g_object_add_weak_pointer(G_OBJECT(button), (gpointer *)&button);
+    g_assert_true(gtk_widget_grab_focus(button));
+    veil_drive_click(window, "close_button");
+    veil_drive_wait_until(button == NULL);
+    g_assert_nonnull(gtk_window_get_focus(GTK_WINDOW(window)));
+    veil_drive_close_window(window);
+}
+
 static void test_own_lesson(void)
 {
     GtkWidget *window = open_lesson("lesson:promise");
@@ -283,6 +297,7 @@ int main(int argc, char **argv)
     g_test_add_func("/lessons/every-lesson", test_every_lesson);
     g_test_add_func("/lessons/work-is-kept", test_work_is_kept);
     g_test_add_func("/lessons/presenting", test_presenting);
+    g_test_add_func("/lessons/closing-a-toast", test_closing_a_toast_moves_the_focus);
     g_test_add_func("/lessons/own-lesson", test_own_lesson);
     g_test_add_func("/lessons/failing-step", test_failing_step);
     g_test_add_func("/lessons/glossary", test_glossary);
