@@ -1,8 +1,7 @@
-/* Many containers ask a child how wide it must be at the height on offer. A wrapped label finds
- * that by setting its text at a dozen widths, which holds the main loop for up to a quarter of a
- * second. Text here takes its height from its width, never the reverse, so the answer is not
- * wanted. */
+/* GTK measures wrapped labels in two ways that hold the main loop for up to a quarter of a second.
+ * To find a width for a given height it sets the text at a dozen widths, though text here takes its
+ * height from its width. And to find the least width it sets the text one letter to a line. */
 #pragma once
 
-/* From now on, labels give the same widths at any height. Call it once, after GTK has started. */
-void veil_label_widths_ignore_height(void);
+/* Spares every label both from now on. Call it once, after GTK has started. */
+void veil_label_widths_simplify(void);

@@ -84,7 +84,6 @@ typedef struct {
     cairo_t *cr;
     guint page; /* from 1 */
     guint page_count;
-    int outline_parent;
     GString *pdf;
     VeilJob *job;
 } Printer;
@@ -118,17 +117,28 @@ static void draw_strip(cairo_t *cr, const VeilStrip *strip)
     }
 }
 
-static void add_to_outline(Printer *printer, const Place *place)
+/* Only once every page is there: Cairo aborts on an entry whose page is missing. */
+static void add_outline(cairo_surface_t *surface, VeilDocument *const *parts, guint count)
 {
-    /* Cairo reads the position in the C locale, so it has no decimals. */
-    g_autofree char *link = g_strdup_printf("page=%u pos=[0 %d]", printer->page,
-                                            (int)(VEIL_PAGE_MARGIN + place->top - 12));
-    const gboolean is_child = place->strip->is_outline_child;
-    const int entry = cairo_pdf_surface_add_outline(
-        cairo_get_target(printer->cr), is_child ? printer->outline_parent : CAIRO_PDF_OUTLINE_ROOT,
-        place->strip->outline, link, 0);
-    if (!is_child)
-        printer->outline_parent = entry;
+    int parent = CAIRO_PDF_OUTLINE_ROOT;
+    guint first_page = 1;
+    for (guint i = 0; i < count; i++) {
+        g_autoptr(GArray) places = paginate(parts[i]);
+        for (guint j = 0; j < places->len; j++) {
+            const Place *place = &g_array_index(places, Place, j);
+            if (place->strip->outline == NULL)
+                continue;
+            /* Cairo reads the position in the C locale, so it has no decimals. */
+            g_autofree char *link = g_strdup_printf("page=%u pos=[0 %d]", first_page + place->page,
+                                                    (int)(VEIL_PAGE_MARGIN + place->top - 12));
+            const gboolean is_child = place->strip->is_outline_child;
+            const int entry =
+                cairo_pdf_surface_add_outline(surface, is_child ? parent : CAIRO_PDF_OUTLINE_ROOT,
+                                              place->strip->outline, link, 0);
+            parent = is_child ? parent : entry;
+        }
+        first_page += veil_document_count_pages(parts[i]);
+    }
 }
 
 static void finish_page(Printer *printer, const VeilDocument *document)
@@ -165,8 +175,6 @@ static gboolean print_part(Printer *printer, const VeilDocument *document, GErro
         const Place *place = &g_array_index(places, Place, i);
         if (!veil_job_check(printer->job, error))
             return FALSE;
-        if (place->strip->outline != NULL)
-            add_to_outline(printer, place);
         cairo_save(printer->cr);
         cairo_translate(printer->cr, VEIL_PAGE_MARGIN, VEIL_PAGE_MARGIN + place->top);
         draw_strip(printer->cr, place->strip);
@@ -191,7 +199,7 @@ GBytes *veil_documents_render(VeilDocument *const *parts, guint count, const cha
                               VeilJob *job, GError **error)
 {
     g_autoptr(GString) pdf = g_string_new(NULL);
-    Printer printer = {.page = 1, .outline_parent = CAIRO_PDF_OUTLINE_ROOT, .pdf = pdf, .job = job};
+    Printer printer = {.page = 1, .pdf = pdf, .job = job};
     for (guint i = 0; i < count; i++)
         printer.page_count += veil_document_count_pages(parts[i]);
     veil_job_begin_stage(job, _("Drawing the pages"), printer.page_count);
@@ -208,6 +216,8 @@ GBytes *veil_documents_render(VeilDocument *const *parts, guint count, const cha
         is_done = print_part(&printer, parts[i], error);
     const cairo_status_t drawing = cairo_status(printer.cr);
     cairo_destroy(printer.cr);
+    if (is_done && drawing == CAIRO_STATUS_SUCCESS && veil_job_check(job, NULL))
+        add_outline(surface, parts, count);
     cairo_surface_finish(surface);
     const cairo_status_t status =
         drawing != CAIRO_STATUS_SUCCESS ? drawing : cairo_surface_status(surface);

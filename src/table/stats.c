@@ -90,6 +90,7 @@ typedef struct {
     VeilGrid *grid;
     GArray *variables;
     GHashTable *label_sets; /* by name; each maps codes to labels */
+    gsize longest_set_name;
     guint32 row_count;
     guint32 next_column;
     gsize checked_size;
@@ -273,9 +274,19 @@ static gboolean check_growth(Reader *reader)
            veil_job_check(reader->job, &reader->error);
 }
 
+/* ReadStat passes on Stata's fields of fixed width as they are, with or without an end. */
+static gsize measure_set_names(const Format *format, int version)
+{
+    if (format != &dta)
+        return G_MAXUINT8;
+    return version < 110 ? 8 : version < 118 ? 32 : 128;
+}
+
 static int take_metadata(readstat_metadata_t *metadata, void *data)
 {
     Reader *reader = data;
+    reader->longest_set_name =
+        measure_set_names(reader->format, readstat_get_file_format_version(metadata));
     const char *encoding = readstat_get_file_encoding(metadata);
     if (encoding != NULL && reader->table->reading.encoding == NULL)
         reader->table->reading.encoding = copy_text(encoding);
@@ -300,7 +311,7 @@ static int take_variable(int index, readstat_variable_t *variable, const char *l
         (index % VEIL_GRID_SPARE == 0 && !check_size(reader, 0, index + 1)))
         return READSTAT_HANDLER_ABORT;
     const Variable own = {find_unit(reader->format->clocks, readstat_variable_get_format(variable)),
-                          g_strdup(label_set)};
+                          g_strndup(label_set, reader->longest_set_name)};
     g_array_append_val(reader->variables, own);
     VeilDeclaredColumn *declared = veil_grid_declare_column(reader->grid);
     if (readstat_variable_get_label(variable) != NULL)
@@ -333,9 +344,10 @@ static int take_value(G_GNUC_UNUSED int row, readstat_variable_t *variable, read
     return go_on_if(check_growth(reader));
 }
 
-static int take_label(const char *set_name, readstat_value_t value, const char *label, void *data)
+static int take_label(const char *set_field, readstat_value_t value, const char *label, void *data)
 {
     Reader *reader = data;
+    g_autofree char *set_name = g_strndup(set_field, reader->longest_set_name);
     g_autofree char *text = copy_text(label);
     const guint32 code = store_value(reader, value, UNIT_NONE);
     if (set_name == NULL || code == 0 || *text == '\0')
@@ -434,6 +446,7 @@ VeilGrid *veil_stats_read(GBytes *bytes, VeilTable *table, VeilJob *job, GError 
         .grid = grid,
         .variables = variables,
         .label_sets = label_sets,
+        .longest_set_name = G_MAXUINT8,
     };
     g_assert(reader.format != NULL);
     table->reading.format = reader.format->name;

@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "draw/document.h"
 #include "support/pdf.h"
 #include "support/support.h"
@@ -68,11 +69,39 @@ static void test_a_heading_stays_with_its_text(void)
     }
 }
 
+static void stop_the_job(G_GNUC_UNUSED gconstpointer data, cairo_t *cr, G_GNUC_UNUSED double width,
+                         G_GNUC_UNUSED double height, G_GNUC_UNUSED const VeilTheme *theme)
+{
+    veil_job_stop(veil_figure_get_job(cr));
+}
+
+static double be_short(G_GNUC_UNUSED gconstpointer data, G_GNUC_UNUSED double width,
+                       G_GNUC_UNUSED const VeilTheme *theme)
+{
+    return 50;
+}
+
+static void test_stopping_in_mid_page(void)
+{
+    static const VeilFigureKind kind = {.draw = stop_the_job, .height_for_width = be_short};
+    g_autoptr(VeilFigure) figure = veil_figure_new(&kind, NULL);
+    g_autoptr(VeilDocument) document = veil_document_new((VeilDocumentFooter){.title = "Foot"});
+    veil_document_add(document, VEIL_TEXT_HEADING, "First");
+    veil_document_break_page(document);
+    veil_document_add(document, VEIL_TEXT_HEADING, "Second");
+    veil_document_add_figure(document, figure, "Caption");
+    g_autoptr(VeilJob) job = veil_job_new(1);
+    g_autoptr(GError) error = NULL;
+    g_assert_null(veil_documents_render(&document, 1, "Title", job, &error));
+    g_assert_error(error, VEIL_ERROR, VEIL_ERROR_STOPPED);
+}
+
 int main(int argc, char **argv)
 {
     veil_test_init(&argc, &argv);
     g_test_add_func("/document/long-text", test_long_text_loses_nothing);
     g_test_add_func("/document/tables", test_tables_repeat_headings_and_parts_keep_footers);
     g_test_add_func("/document/heading", test_a_heading_stays_with_its_text);
+    g_test_add_func("/document/stopping", test_stopping_in_mid_page);
     return g_test_run();
 }
