@@ -23,9 +23,10 @@ check() {
 
 # run_tests FOLDER [OPTION...]: runs Meson's tests in a scratch home, and counts their TAP lines.
 run_tests() {
-    local folder=$1 home status=0
+    local folder=$1 home status=0 benchmarks=false
     local log=$folder/meson-logs/testlog.json
     shift
+    [[ " $* " == *" --benchmark "* ]] && benchmarks=true
     rm -f "$log"
     home=$(mktemp -d)
     HOME=$home "${test_launcher[@]}" meson test -C "$folder" --no-rebuild --print-errorlogs "$@" ||
@@ -33,7 +34,7 @@ run_tests() {
     rm -rf "$home"
 
     # A program that crashes, leaks or hangs has failed, whatever it had printed by then.
-    jq --raw-output --arg folder "${folder##*/}" '
+    jq --raw-output --arg folder "${folder##*/}" --argjson benchmarks "$benchmarks" '
         "\($folder): \(.name)" as $program
         | [(.stdout // "") | split("\n")[] | select(test("^(not )?ok "))
            | (if startswith("not") then "failed" elif test("# SKIP"; "i") then "skipped"
@@ -43,6 +44,7 @@ run_tests() {
           if $lines | any(startswith("failed")) then empty
           elif .returncode != 0 or (.result | IN("OK", "SKIP") | not) then
               "failed \($program) (\(.result), exit status \(.returncode))"
+          elif $lines == [] and $benchmarks then "passed \($program)"
           elif $lines == [] then "failed \($program) (ran no test)"
           else empty end' "$log" >"$log.tally" || status=1
     if ((status != 0)) && ! grep -q '^failed' "$log.tally"; then

@@ -4,6 +4,10 @@
 
 #include <cblas.h>
 
+enum {
+    LOOK_AHEAD = 12 /* rows, which lie anywhere in memory */
+};
+
 VeilMatrix veil_matrix_new(size_t rows, size_t columns)
 {
     return (VeilMatrix){rows, columns, g_new0(float, MAX(rows * columns, 1))};
@@ -28,28 +32,49 @@ void veil_matrix_zero(VeilMatrix matrix)
     memset(matrix.cells, 0, matrix.rows * matrix.columns * sizeof(float));
 }
 
+/* Rows are mostly so short that calling memcpy() would take longer than copying. */
+static inline void copy_row(float *restrict into, const float *restrict from, size_t length)
+{
+    if (length < VEIL_LANES || length > (size_t)8 * VEIL_LANES) {
+        memcpy(into, from, length * sizeof(float));
+        return;
+    }
+    for (size_t i = 0; i < length; i += VEIL_LANES) {
+        const size_t start = MIN(i, length - VEIL_LANES);
+        *(VeilLanes *)(into + start) = *(const VeilLanes *)(from + start);
+    }
+}
+
 void veil_matrix_gather(VeilMatrix from, const guint32 *rows, VeilMatrix into)
 {
     g_assert(from.columns == into.columns);
-    for (size_t i = 0; i < into.rows; i++)
-        memcpy(veil_matrix_row(into, i), veil_matrix_row(from, rows[i]),
-               from.columns * sizeof(float));
+    veil_matrix_gather_columns(from, rows, 0, into);
 }
 
-void veil_matrix_put_columns(VeilMatrix narrow, VeilMatrix wide, size_t first)
+VEIL_VECTORISED void veil_matrix_gather_columns(VeilMatrix wide, const guint32 *rows, size_t first,
+                                                VeilMatrix narrow)
+{
+    g_assert(first + narrow.columns <= wide.columns);
+    for (size_t i = 0; i < narrow.rows; i++) {
+        if (i + LOOK_AHEAD < narrow.rows)
+            __builtin_prefetch(veil_matrix_row(wide, rows[i + LOOK_AHEAD]) + first);
+        copy_row(veil_matrix_row(narrow, i), veil_matrix_row(wide, rows[i]) + first,
+                 narrow.columns);
+    }
+}
+
+VEIL_VECTORISED void veil_matrix_put_columns(VeilMatrix narrow, VeilMatrix wide, size_t first)
 {
     g_assert(narrow.rows == wide.rows && first + narrow.columns <= wide.columns);
     for (size_t i = 0; i < narrow.rows; i++)
-        memcpy(veil_matrix_row(wide, i) + first, veil_matrix_row(narrow, i),
-               narrow.columns * sizeof(float));
+        copy_row(veil_matrix_row(wide, i) + first, veil_matrix_row(narrow, i), narrow.columns);
 }
 
-void veil_matrix_take_columns(VeilMatrix wide, size_t first, VeilMatrix narrow)
+VEIL_VECTORISED void veil_matrix_take_columns(VeilMatrix wide, size_t first, VeilMatrix narrow)
 {
     g_assert(narrow.rows == wide.rows && first + narrow.columns <= wide.columns);
     for (size_t i = 0; i < narrow.rows; i++)
-        memcpy(veil_matrix_row(narrow, i), veil_matrix_row(wide, i) + first,
-               narrow.columns * sizeof(float));
+        copy_row(veil_matrix_row(narrow, i), veil_matrix_row(wide, i) + first, narrow.columns);
 }
 
 void veil_matrix_multiply(VeilProduct product, VeilMatrix a, VeilMatrix b, float keep,

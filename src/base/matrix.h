@@ -38,6 +38,9 @@ void veil_matrix_zero(VeilMatrix matrix);
 
 /* Row i of `into` becomes row rows[i] of `from`. */
 void veil_matrix_gather(VeilMatrix from, const guint32 *rows, VeilMatrix into);
+/* The same with the columns from `first` on. */
+void veil_matrix_gather_columns(VeilMatrix wide, const guint32 *rows, size_t first,
+                                VeilMatrix narrow);
 
 /* Copy between a narrow matrix and the columns of a wide one from `first` on. */
 void veil_matrix_put_columns(VeilMatrix narrow, VeilMatrix wide, size_t first);

@@ -1,5 +1,7 @@
 #include "base/random.h"
 
+#include "base/vector.h"
+
 #include <math.h>
 #include <sodium.h>
 
@@ -19,6 +21,7 @@ struct VeilRandom {
  * which includes the tail. Layer i reaches out to layer_edge[i]. */
 static const double tail_start = 3.6541528853610088;
 static double layer_edge[LAYERS + 1];
+static double layer_step[LAYERS + 1];  /* from one position to the next */
 static double layer_floor[LAYERS + 1]; /* the density there */
 
 static double density(double x)
@@ -35,8 +38,10 @@ static gpointer build_layers(G_GNUC_UNUSED gpointer unused)
     for (size_t i = 2; i < LAYERS; i++)
         layer_edge[i] = sqrt(-2 * log(area / layer_edge[i - 1] + density(layer_edge[i - 1])));
     layer_edge[LAYERS] = 0;
-    for (size_t i = 0; i <= LAYERS; i++)
+    for (size_t i = 0; i <= LAYERS; i++) {
+        layer_step[i] = layer_edge[i] * 0x1p-53;
         layer_floor[i] = density(layer_edge[i]);
+    }
     return NULL;
 }
 
@@ -118,15 +123,30 @@ double veil_random_uniform_at(const VeilRandom *random, guint64 item, guint64 tu
 }
 
 /* Lemire's multiply-and-reject method. */
-guint32 veil_random_below(VeilRandom *random, guint32 bound)
+static inline guint32 draw_below(VeilRandom *random, guint32 bound)
 {
-    g_assert(bound > 0);
     for (;;) {
         const guint64 product = (draw_bits(random) >> 32) * bound;
         const guint32 low = (guint32)product;
         if (low >= bound || low >= (0U - bound) % bound)
             return (guint32)(product >> 32);
     }
+}
+
+guint32 veil_random_below(VeilRandom *random, guint32 bound)
+{
+    g_assert(bound > 0);
+    return draw_below(random, bound);
+}
+
+size_t veil_random_toss(VeilRandom *random, guint32 count, guint32 expected, guint32 *chosen)
+{
+    size_t found = 0;
+    for (guint32 item = 0; item < count; item++) {
+        chosen[found] = item;
+        found += draw_below(random, count) < expected;
+    }
+    return found;
 }
 
 static double draw_tail(VeilRandom *random)
@@ -155,8 +175,8 @@ static gboolean accept_at_edge(VeilRandom *random, size_t layer, double *x)
 static inline gboolean place_point(guint64 bits, double *x)
 {
     const size_t layer = bits % LAYERS;
-    const double position = (double)((gint64)((bits >> 10) | 1) - ((gint64)1 << 53)) * 0x1p-53;
-    *x = position * layer_edge[layer];
+    const gint64 position = (gint64)((bits >> 10) | 1) - ((gint64)1 << 53);
+    *x = (double)position * layer_step[layer];
     return fabs(*x) < layer_edge[layer + 1];
 }
 
@@ -170,22 +190,30 @@ double veil_random_normal(VeilRandom *random)
     }
 }
 
-/* Draws just what veil_random_normal() would, in runs that need neither a refill nor an edge. */
-void veil_random_add_normals(VeilRandom *random, double deviation, float *values, size_t count)
+/* Just what veil_random_normal() would draw, in runs that need neither a refill nor an edge. */
+static void draw_normals(VeilRandom *random, double *normals, size_t count)
 {
-    const float *const end = values + count;
-    while (values < end) {
+    const double *const end = normals + count;
+    while (normals < end) {
         const guint64 *word = random->buffer + random->unused;
-        const float *const run_end = values + MIN(random->unused, (size_t)(end - values));
-        for (double x = 0; values < run_end && place_point(GUINT64_FROM_LE(word[-1]), &x); word--) {
-            *values = (float)(*values + deviation * x);
-            values++;
-        }
+        const double *const run_end = normals + MIN(random->unused, (size_t)(end - normals));
+        for (; normals < run_end && place_point(GUINT64_FROM_LE(word[-1]), normals); word--)
+            normals++;
         random->unused = (size_t)(word - random->buffer);
-        if (values < end) {
-            *values = (float)(*values + deviation * veil_random_normal(random));
-            values++;
-        }
+        if (normals < end)
+            *normals++ = veil_random_normal(random);
+    }
+}
+
+VEIL_VECTORISED void veil_random_add_normals(VeilRandom *random, double deviation, float *values,
+                                             size_t count)
+{
+    double normals[4 * BUFFER_WORDS];
+    for (size_t done = 0; done < count; done += G_N_ELEMENTS(normals)) {
+        const size_t run = MIN(G_N_ELEMENTS(normals), count - done);
+        draw_normals(random, normals, run);
+        for (size_t i = 0; i < run; i++)
+            values[done + i] = (float)(values[done + i] + deviation * normals[i]);
     }
 }
 

@@ -30,6 +30,10 @@ double veil_random_uniform_at(const VeilRandom *random, guint64 item, guint64 tu
 /* Exactly uniform among 0 .. bound - 1. */
 guint32 veil_random_below(VeilRandom *random, guint32 bound);
 
+/* Takes each number below `count` with a chance of exactly `expected` / `count`, and returns how
+ * many it took. `chosen` needs room for all. */
+size_t veil_random_toss(VeilRandom *random, guint32 count, guint32 expected, guint32 *chosen);
+
 /* Standard normal. */
 double veil_random_normal(VeilRandom *random);
 

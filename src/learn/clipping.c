@@ -50,8 +50,8 @@ static double square_explicitly(VeilMatrix inputs, VeilMatrix gradients, VeilMat
 }
 
 /* The usual case, where each example is one row. */
-static void add_row_squares(const VeilLayerUse *use, size_t count, VeilScratch *scratch,
-                            double *squares)
+VEIL_VECTORISED static void add_row_squares(const VeilLayerUse *use, size_t count,
+                                            VeilScratch *scratch, double *squares)
 {
     float *of_inputs = veil_scratch_borrow(scratch, count, 1).cells;
     float *of_gradients = veil_scratch_borrow(scratch, count, 1).cells;
@@ -87,6 +87,15 @@ static void add_squares(const VeilLayerUse *use, size_t example_count, VeilScrat
     }
 }
 
+/* For a few dozen cells, the compiler's own vector loop spends longer on its ends. */
+static inline void scale(float *cells, size_t count, float factor)
+{
+    for (size_t i = 0; i < count / VEIL_LANES; i++)
+        ((VeilLanes *)cells)[i] *= factor;
+    for (size_t i = 0; i < count % VEIL_LANES; i++)
+        cells[count - 1 - i] *= factor;
+}
+
 VEIL_VECTORISED static void scale_examples(const VeilLayerUse *use, size_t example_count,
                                            const double *factors)
 {
@@ -98,13 +107,12 @@ VEIL_VECTORISED static void scale_examples(const VeilLayerUse *use, size_t examp
             veil_matrix_zero(view_example(use, use->inputs, example));
             veil_matrix_zero(gradients);
         } else {
-            for (size_t i = 0; i < gradients.rows * gradients.columns; i++)
-                gradients.cells[i] *= factor;
+            scale(gradients.cells, gradients.rows * gradients.columns, factor);
         }
     }
 }
 
-static void clip_examples(const VeilTape *tape, double clip, VeilScratch *scratch)
+VEIL_VECTORISED static void clip_examples(const VeilTape *tape, double clip, VeilScratch *scratch)
 {
     g_autofree double *squares = g_new0(double, tape->example_count);
     for (guint i = 0; i < tape->use_count; i++)
@@ -113,7 +121,8 @@ static void clip_examples(const VeilTape *tape, double clip, VeilScratch *scratc
     g_autofree double *factors = g_new(double, tape->example_count);
     for (size_t example = 0; example < tape->example_count; example++) {
         const double length = sqrt(squares[example]) * (1 + rounding_margin);
-        factors[example] = isfinite(length) ? clip / MAX(length, clip) : 0;
+        const double factor = clip / MAX(length, clip);
+        factors[example] = length < INFINITY ? factor : 0; /* NaN too */
     }
     for (guint i = 0; i < tape->use_count; i++)
         scale_examples(&tape->uses[i], tape->example_count, factors);

@@ -39,10 +39,7 @@ static VeilMatrix forward_branches(Stack *stack, const float *parameters, const 
     for (size_t branch = 0; branch < stack->branch_count; branch++) {
         const VeilDense layer = stack->network.layers[branch];
         const VeilMatrix inputs = borrow(stack, count, layer.inputs);
-        for (size_t row = 0; row < count; row++)
-            memcpy(veil_matrix_row(inputs, row),
-                   veil_matrix_row(stack->inputs, nodes[row]) + branch * layer.inputs,
-                   layer.inputs * sizeof(float));
+        veil_matrix_gather_columns(stack->inputs, nodes, branch * layer.inputs, inputs);
         veil_network_nudge_inputs(&stack->network, nodes, inputs);
         veil_dense_forward(layer, parameters, inputs, part);
         if (stack->branch_count > 1)

@@ -1,5 +1,6 @@
 #include "learn/training.h"
 
+#include "base/vector.h"
 #include "learn/adam.h"
 
 /* The gradient goes to Adam as a sum. Adam ignores its scale, so no divisor is needed, and none can
@@ -25,6 +26,14 @@ static gboolean sum_batch(VeilNetwork *network, const VeilTraining *training,
     return TRUE;
 }
 
+VEIL_VECTORISED static void update_mean(float *restrict mean, const float *latest, size_t length,
+                                        guint count)
+{
+    const float share = 1.0F / (float)count;
+    for (size_t i = 0; i < length; i++)
+        mean[i] += share * (latest[i] - mean[i]);
+}
+
 float *veil_train(VeilNetwork *network, const VeilTraining *training, VeilRandom *random,
                   VeilJob *job, GError **error)
 {
@@ -34,7 +43,7 @@ float *veil_train(VeilNetwork *network, const VeilTraining *training, VeilRandom
     float *parameters =
         memcpy(veil_scratch_borrow(&aligned, 1, length).cells, initial, length * sizeof(float));
     g_autofree float *mean = g_new0(float, length);
-    g_autofree float *sum = g_new(float, length);
+    float *sum = veil_scratch_borrow(&aligned, 1, length).cells;
     g_autofree guint32 *batch = g_new(guint32, training->sampling.population);
     g_auto(VeilAdam) adam = veil_adam_new(length, training->learning_rate);
 
@@ -43,11 +52,8 @@ float *veil_train(VeilNetwork *network, const VeilTraining *training, VeilRandom
         if (!sum_batch(network, training, parameters, random, batch, sum, job, error))
             return NULL;
         veil_adam_step(&adam, sum, parameters);
-        if (step > unaveraged) {
-            const float share = 1.0F / (float)(step - unaveraged);
-            for (size_t i = 0; i < length; i++)
-                mean[i] += share * (parameters[i] - mean[i]);
-        }
+        if (step > unaveraged)
+            update_mean(mean, parameters, length, step - unaveraged);
         if (training->observe != NULL &&
             !training->observe(step, step > unaveraged ? mean : parameters, training->observer_data,
                                error))

@@ -63,15 +63,13 @@ size_t veil_sampling_draw(const VeilSampling *sampling, VeilRandom *random, guin
 {
     if (sampling->keys != NULL)
         return draw_by_key(sampling, random, batch);
-    const gboolean by_coin = sampling->kind == VEIL_SAMPLING_POISSON && !takes_everybody(sampling);
-    size_t count = 0;
-    for (guint32 example = 0; example < sampling->population; example++) {
-        batch[count] = example;
-        count += !by_coin || veil_random_below(random, sampling->population) < sampling->batch;
-    }
-    if (by_coin || takes_everybody(sampling))
-        return count;
-    veil_random_choose(random, batch, count, sampling->batch);
+    if (sampling->kind == VEIL_SAMPLING_POISSON && !takes_everybody(sampling))
+        return veil_random_toss(random, sampling->population, sampling->batch, batch);
+    for (guint32 example = 0; example < sampling->population; example++)
+        batch[example] = example;
+    if (takes_everybody(sampling))
+        return sampling->population;
+    veil_random_choose(random, batch, sampling->population, sampling->batch);
     return sampling->batch;
 }
 
