@@ -11,8 +11,8 @@ struct _VeilGuaranteeView {
     GtkLabel *caveats;
     GtkLabel *promise;
     GtkWidget *aspects;
-    GtkLabel *covered;
-    GtkLabel *not_covered;
+    GtkBox *covered;
+    GtkBox *not_covered;
 };
 
 G_DEFINE_FINAL_TYPE(VeilGuaranteeView, veil_guarantee_view, ADW_TYPE_BIN)
@@ -28,16 +28,34 @@ static void fill(GtkLabel *label, char *text)
     g_free(text);
 }
 
-static char *list_aspects(guint32 aspects)
+/* The bullet is a label of its own, so that wrapped lines start under the text. */
+static GtkWidget *append_item(GtkBox *list)
 {
-    GString *list = g_string_new(NULL);
+    GtkWidget *item = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
+    gtk_box_append(GTK_BOX(item),
+                   g_object_new(GTK_TYPE_LABEL, "label", "•", "valign", GTK_ALIGN_START,
+                                "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
+    gtk_box_append(GTK_BOX(item), g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "xalign", 0.0, NULL));
+    gtk_box_append(list, item);
+    return item;
+}
+
+static void list_aspects(GtkBox *list, guint32 aspects)
+{
+    GtkWidget *item = gtk_widget_get_first_child(GTK_WIDGET(list));
     for (int aspect = 0; aspect < VEIL_ASPECT_COUNT; aspect++) {
         if (!(aspects & 1U << aspect))
             continue;
-        g_autofree char *text = veil_aspects_describe(1U << aspect);
-        g_string_append_printf(list, "%s• %s", list->len > 0 ? "\n" : "", text);
+        if (item == NULL)
+            item = append_item(list);
+        fill(GTK_LABEL(gtk_widget_get_last_child(item)), veil_aspects_describe(1U << aspect));
+        item = gtk_widget_get_next_sibling(item);
     }
-    return g_string_free(list, FALSE);
+    while (item != NULL) {
+        GtkWidget *spare = item;
+        item = gtk_widget_get_next_sibling(item);
+        gtk_box_remove(list, spare);
+    }
 }
 
 void veil_guarantee_view_show(VeilGuaranteeView *self, const char *subject,
@@ -54,8 +72,8 @@ void veil_guarantee_view_show(VeilGuaranteeView *self, const char *subject,
         return;
     g_auto(GStrv) caveats = veil_guarantee_describe_caveats(guarantee);
     fill(self->caveats, g_strjoinv("\n\n", caveats));
-    fill(self->covered, list_aspects(guarantee->covers));
-    fill(self->not_covered, list_aspects(guarantee->not_covered));
+    list_aspects(self->covered, guarantee->covers);
+    list_aspects(self->not_covered, guarantee->not_covered);
 }
 
 void veil_guarantee_view_set_promise(VeilGuaranteeView *self, const char *promise)

@@ -1,6 +1,7 @@
 /* Journeys through the Trade-off page of the real window. */
 #include "app/chart-view.h"
 #include "app/export-button.h"
+#include "app/guarantee-view.h"
 #include "app/job-bar.h"
 #include "app/study-page.h"
 #include "draw/chart.h"
@@ -158,6 +159,32 @@ static void test_costly_change_waits(void)
     veil_drive_close_window(visit.window);
 }
 
+static void assert_lists(GtkWidget *list, guint32 aspects)
+{
+    for (int aspect = 0; aspect < VEIL_ASPECT_COUNT; aspect++) {
+        g_autofree char *text = veil_aspects_describe(1U << aspect);
+        g_assert_cmpint(veil_drive_shows_text(list, text), ==, (aspects >> aspect) & 1U);
+    }
+}
+
+static void test_guarantee_keeps_no_earlier_item(void)
+{
+    const guint32 sets[] = {VEIL_ASPECT(WEIGHTS) | VEIL_ASPECT(ANCHORS) | VEIL_ASPECT(ARITHMETIC),
+                            VEIL_ASPECT(AGGREGATES), 0};
+    const Visit visit = visit_page();
+    GtkWidget *view = veil_drive_find(visit.page, "guarantee");
+    for (guint i = 0; i < 2 * G_N_ELEMENTS(sets); i++) {
+        const VeilGuarantee guarantee = {.epsilon = 1,
+                                         .delta = 1e-5,
+                                         .covers = sets[i % G_N_ELEMENTS(sets)],
+                                         .not_covered = sets[(i + 1) % G_N_ELEMENTS(sets)]};
+        veil_guarantee_view_show(VEIL_GUARANTEE_VIEW(view), "mlp", &guarantee);
+        assert_lists(veil_drive_find(view, "covered"), guarantee.covers);
+        assert_lists(veil_drive_find(view, "not_covered"), guarantee.not_covered);
+    }
+    veil_drive_close_window(visit.window);
+}
+
 static void test_guarantee_follows_the_choice(void)
 {
     const Visit visit = visit_page();
@@ -217,6 +244,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/trade-off/close/paused", GINT_TO_POINTER(TRUE), test_close_in_mid_run);
     g_test_add_func("/trade-off/costly-change-waits", test_costly_change_waits);
     g_test_add_func("/trade-off/guarantee", test_guarantee_follows_the_choice);
+    g_test_add_func("/trade-off/guarantee-items", test_guarantee_keeps_no_earlier_item);
     g_test_add_func("/trade-off/mistakes", test_mistakes_name_their_cause);
     return g_test_run();
 }
