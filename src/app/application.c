@@ -61,6 +61,7 @@ static void on_startup(GtkApplication *application)
     veil_spoken_names_mend();
     veil_label_widths_simplify();
     veil_focus_mend_links();
+    veil_focus_release_from_popovers();
     veil_job_give_way();
     gtk_window_set_default_icon_name(VEIL_APP_ID);
 }

@@ -42,3 +42,22 @@ void veil_focus_mend_links(void)
     grab_for_label = class->grab_focus;
     class->grab_focus = grab_from_somewhere;
 }
+
+static gboolean hide_if_popover(G_GNUC_UNUSED GSignalInvocationHint *hint,
+                                G_GNUC_UNUSED guint count, const GValue *arguments,
+                                G_GNUC_UNUSED gpointer unused)
+{
+    GtkWidget *unmapped = g_value_get_object(&arguments[0]);
+    if (GTK_IS_POPOVER(unmapped))
+        gtk_widget_hide(unmapped);
+    return TRUE;
+}
+
+void veil_focus_release_from_popovers(void)
+{
+    static gulong hook;
+    g_type_class_ref(GTK_TYPE_WIDGET);
+    if (hook == 0)
+        hook = g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0,
+                                          hide_if_popover, NULL, NULL);
+}

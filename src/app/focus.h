@@ -13,3 +13,7 @@ void veil_focus_keep_in_sight(GtkWindow *window);
 /* In GTK 4.8 a label with links that takes the focus looks at whatever had it before. That may be
  * nothing, or be freed by then, as a closed toast is. Call this once, after GTK has started. */
 void veil_focus_mend_links(void);
+
+/* GTK 4.8 never frees a popover that is open when its window goes. After this, a popover closes
+ * whenever it leaves the screen. */
+void veil_focus_release_from_popovers(void);

@@ -3,7 +3,6 @@
 #include "app/apply-dialog.h"
 #include "app/file-chooser.h"
 #include "app/generate-page.h"
-#include "app/on-screen.h"
 #include "app/open-dialog.h"
 #include "app/page-actions.h"
 #include "app/pages.h"
@@ -356,14 +355,6 @@ static gboolean close_request(GtkWindow *window)
     return TRUE;
 }
 
-/* GTK 4.8 never frees a popover that is open when its window goes. */
-static void unmap(GtkWidget *widget)
-{
-    for (GtkWidget *open; (open = veil_find_on_screen(widget, GTK_TYPE_POPOVER)) != NULL;)
-        gtk_widget_hide(open);
-    GTK_WIDGET_CLASS(veil_window_parent_class)->unmap(widget);
-}
-
 static void dispose(GObject *object)
 {
     VeilWindow *self = VEIL_WINDOW(object);
@@ -381,7 +372,6 @@ static void veil_window_class_init(VeilWindowClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
     GTK_WINDOW_CLASS(class)->close_request = close_request;
-    widget_class->unmap = unmap;
     gtk_widget_class_install_action(widget_class, "win.open", NULL, choose_file);
     gtk_widget_class_install_action(widget_class, "win.open-source", "s", open_source);
     gtk_widget_class_install_action(widget_class, "win.open-path", "ay", open_path);

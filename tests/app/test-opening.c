@@ -359,6 +359,22 @@ static void test_closing_while_reading(void)
     g_assert_cmpuint(g_list_model_get_n_items(gtk_window_get_toplevels()), ==, 0);
 }
 
+static void test_quitting_while_editing(void)
+{
+    g_autofree char *path = write_clinic("clinic.csv", 0);
+    GtkWidget *dialog = open_file(veil_drive_open_window(), path, "30 patients");
+    show_pane(dialog, "columns");
+    veil_drive_click(dialog, "edit-age");
+    veil_drive_settle(dialog);
+    GtkWidget *entry = veil_drive_find(dialog, "column_name");
+    gtk_widget_grab_focus(entry);
+    g_object_add_weak_pointer(G_OBJECT(entry), (gpointer *)&entry);
+    veil_drive_activate(dialog, "app.quit", NULL);
+    veil_drive_wait_until(entry == NULL);
+    veil_job_wait_for_all();
+    g_assert_cmpuint(g_list_model_get_n_items(gtk_window_get_toplevels()), ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     veil_drive_init(&argc, &argv);
@@ -374,5 +390,6 @@ int main(int argc, char **argv)
     g_test_add_func("/opening/dropping-a-file", test_dropping_a_file);
     g_test_add_func("/opening/unknown-sample", test_unknown_sample);
     g_test_add_func("/opening/closing-while-reading", test_closing_while_reading);
+    g_test_add_func("/opening/quitting-while-editing", test_quitting_while_editing);
     return g_test_run();
 }
