@@ -1,5 +1,7 @@
 #include "base/json-read.h"
 
+#include "base/json.h"
+
 #include <math.h>
 
 enum {
@@ -42,8 +44,10 @@ JsonObject *veil_json_parse_object(const char *text, gsize length)
     if (length == 0 || length > G_MAXINT || !g_utf8_validate_len(text, length, NULL) ||
         !is_one_shallow_object(text, length))
         return NULL;
+    g_autoptr(GString) mended = g_string_new_len(text, (gssize)length);
+    veil_json_mend_exponents(mended);
     g_autoptr(JsonParser) parser = json_parser_new();
-    if (!json_parser_load_from_data(parser, text, (gssize)length, NULL))
+    if (!json_parser_load_from_data(parser, mended->str, (gssize)mended->len, NULL))
         return NULL;
     JsonNode *root = json_parser_get_root(parser);
     return root != NULL && JSON_NODE_HOLDS_OBJECT(root) ? json_node_dup_object(root) : NULL;

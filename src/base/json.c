@@ -58,6 +58,28 @@ void veil_json_begin_array(JsonBuilder *json, const char *name)
     json_builder_begin_array(json_builder_set_member_name(json, name));
 }
 
+void veil_json_mend_exponents(GString *text)
+{
+    gboolean is_quoted = FALSE;
+    gboolean is_escaped = FALSE;
+    gboolean is_exponent = FALSE;
+    gsize kept = 0;
+    for (gsize i = 0; i < text->len; i++) {
+        const char *at = text->str + i;
+        if (is_exponent && at[0] == '.' && at[1] == '0' && !g_ascii_isdigit(at[2])) {
+            is_exponent = FALSE;
+            i++;
+            continue;
+        }
+        is_quoted ^= *at == '"' && !is_escaped;
+        is_escaped = *at == '\\' && !is_escaped;
+        is_exponent = is_exponent ? g_ascii_isdigit(*at) || *at == '+' || *at == '-'
+                                  : *at == 'e' && !is_quoted;
+        text->str[kept++] = *at;
+    }
+    g_string_truncate(text, kept);
+}
+
 char *veil_json_to_text(JsonBuilder *json, gboolean indented)
 {
     g_autoptr(JsonNode) root = json_builder_get_root(json);
@@ -66,5 +88,6 @@ char *veil_json_to_text(JsonBuilder *json, gboolean indented)
     /* JSON-GLib leaves the last control character unescaped, which other readers refuse. */
     GString *text = g_string_new(document);
     g_string_replace(text, "\x1f", "\\u001f", 0);
+    veil_json_mend_exponents(text);
     return g_string_free(text, FALSE);
 }

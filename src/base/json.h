@@ -17,5 +17,8 @@ void veil_json_add_null(JsonBuilder *json, const char *name);
 void veil_json_begin_object(JsonBuilder *json, const char *name);
 void veil_json_begin_array(JsonBuilder *json, const char *name);
 
+/* JSON-GLib 1.6 writes 1e-08 as 1e-08.0, which is not JSON. Stored documents hold such numbers. */
+void veil_json_mend_exponents(GString *text);
+
 /* The finished document. The caller frees it. */
 char *veil_json_to_text(JsonBuilder *json, gboolean indented);
