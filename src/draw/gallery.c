@@ -213,10 +213,7 @@ static char *describe(gconstpointer data)
 
 VeilFigure *veil_gallery_figure_new(const VeilWorkbench *bench)
 {
-    static const VeilFigureKind kinds[] = {
-        {draw, height_for_width, to_csv, describe, (GDestroyNotify)veil_workbench_unref, FALSE},
-        {draw, height_for_width, to_csv, describe, (GDestroyNotify)veil_workbench_unref, TRUE},
-    };
-    return veil_figure_new(&kinds[veil_workbench_holds_patient_data(bench)],
-                           veil_workbench_ref(bench));
+    static const VeilFigureKind kind = {
+        draw, height_for_width, to_csv, describe, (GDestroyNotify)veil_workbench_unref, TRUE};
+    return veil_figure_new(&kind, veil_workbench_ref(bench));
 }

@@ -185,10 +185,7 @@ static char *describe(gconstpointer data)
 VeilFigure *veil_pair_figure_new(const VeilWorkbench *bench, guint picture, VeilJob *job,
                                  GError **error)
 {
-    static const VeilFigureKind kinds[] = {
-        {draw, height_for_width, to_csv, describe, free_pair, FALSE},
-        {draw, height_for_width, to_csv, describe, free_pair, TRUE},
-    };
+    static const VeilFigureKind kind = {draw, height_for_width, to_csv, describe, free_pair, TRUE};
     const VeilSketch *chosen = veil_gallery_get_sketch(bench, picture);
     g_autoptr(Pair) pair = g_new0(Pair, 1);
     pair->bench = veil_workbench_ref(bench);
@@ -203,6 +200,5 @@ VeilFigure *veil_pair_figure_new(const VeilWorkbench *bench, guint picture, Veil
         if (pair->sketches[side] != NULL &&
             !measure(pair->sketches[side]->graph, pair->values[side], job, error))
             return NULL;
-    return veil_figure_new(&kinds[veil_workbench_holds_patient_data(bench)],
-                           g_steal_pointer(&pair));
+    return veil_figure_new(&kind, g_steal_pointer(&pair));
 }

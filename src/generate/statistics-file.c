@@ -83,9 +83,12 @@ gboolean veil_statistics_file_save(const VeilStatisticsFile *contents, const cha
     for (guint i = 0; i < veil_statistics_size(statistics); i++)
         append_graph(veil_statistics_get(statistics, i), text);
     g_string_append(text, "\n\nend\n");
+    /* Without a guarantee, statistics often identify a graph. */
+    VeilGuarantee guarantee;
+    const gboolean is_covered = !contents->is_patient_data &&
+                                veil_local_privacy_get_guarantee(&contents->privacy, &guarantee);
     return veil_file_write(path, text->str, text->len,
-                           contents->is_patient_data ? VEIL_FILE_PATIENT_DATA : VEIL_FILE_ORDINARY,
-                           error);
+                           is_covered ? VEIL_FILE_ORDINARY : VEIL_FILE_PATIENT_DATA, error);
 }
 
 /* ---- Reading ---- */

@@ -117,11 +117,6 @@ static inline const VeilProfiles *veil_workbench_samples(const VeilWorkbench *be
     return bench->current != NULL ? bench->current->profiles : NULL;
 }
 
-static inline gboolean veil_workbench_holds_patient_data(const VeilWorkbench *bench)
-{
-    return bench->plan.cohort != NULL || bench->source.is_patient_data;
-}
-
 /* NULL until the latest run has been scored. */
 const VeilScoreboardRow *veil_workbench_current_row(const VeilWorkbench *bench);
 
