@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "cli/collection-options.h"
 #include "cli/commands.h"
+#include "generate/reports.h"
 #include "study/generation.h"
 
 #include <math.h>
@@ -32,6 +33,9 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
     if (source.graphs == NULL)
         return veil_fail(error, VEIL_ERROR_INPUT,
                          _("That is a statistics file already. Choose a collection of graphs."));
+    /* Even with a seed, since this file is made to be sent. */
+    if (isfinite(options->epsilon) && !veil_collection_check_nodes_listed(source.graphs, error))
+        return FALSE;
     const VeilLocalPrivacy privacy =
         isfinite(options->epsilon)
             ? veil_local_privacy_split(options->epsilon, options->files.seed != NULL)

@@ -94,6 +94,17 @@ static gboolean randomise_one(VeilJob *job, size_t index, gpointer data, GError 
     return TRUE;
 }
 
+gboolean veil_collection_check_nodes_listed(const VeilCollection *collection, GError **error)
+{
+    return !collection->has_edge_list ||
+           veil_fail(error, VEIL_ERROR_INPUT,
+                     _("Local privacy cannot protect “%s”: an edge list names a node only if it "
+                       "has an edge, so the number of nodes would give edges away. Save the graphs "
+                       "with all their nodes, even those without edges, as GraphML, GML, graph6, "
+                       "sparse6 or a TUDataset."),
+                     collection->name);
+}
+
 static gboolean collect(const VeilCollection *collection, const VeilLocalPrivacy *privacy,
                         guint64 seed, VeilJobItemFunc each, GPtrArray *results, VeilJob *job,
                         GError **error)
@@ -103,6 +114,9 @@ static gboolean collect(const VeilCollection *collection, const VeilLocalPrivacy
                          _("Local privacy cannot protect a cohort’s neighbourhoods: they share "
                            "edges, and their sizes reveal the patients’ degrees. Leave out "
                            "--epsilon, and treat the result as patient data."));
+    /* Seeded noise promises nothing, and only shows what privacy would cost. */
+    if (!privacy->seeded && !veil_collection_check_nodes_listed(collection, error))
+        return FALSE;
     const guint size = veil_collection_size(collection);
     g_autoptr(VeilRandom) random = veil_local_privacy_new_random(privacy, seed);
     Collecting collecting = {collection, privacy, random, results};

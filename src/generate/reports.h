@@ -16,3 +16,7 @@ VeilStatistics *veil_statistics_collect(const VeilCollection *collection,
 VeilCollection *veil_collection_new_randomised(const VeilCollection *collection,
                                                const VeilLocalPrivacy *privacy, guint64 seed,
                                                VeilJob *job, GError **error);
+
+/* Node counts are reported exactly, so they must not depend on the edges. The functions above check
+ * this unless their noise is seeded. */
+gboolean veil_collection_check_nodes_listed(const VeilCollection *collection, GError **error);

@@ -8,8 +8,9 @@ typedef struct {
     char *name;   /* for people */
     char *source; /* what opens it on the command line; NULL if nothing does */
     GPtrArray *graphs;
-    GPtrArray *warnings;   /* translated sentences */
-    gboolean shares_edges; /* neighbourhoods of one graph, which local privacy cannot cover */
+    GPtrArray *warnings;    /* translated sentences */
+    gboolean shares_edges;  /* neighbourhoods of one graph, which local privacy cannot cover */
+    gboolean has_edge_list; /* so some graph's nodes are known only from its edges */
 } VeilCollection;
 
 VeilCollection *veil_collection_new(const char *name);

@@ -295,6 +295,7 @@ gboolean veil_edge_list_read(VeilReading *reading, VeilTextFile *file, GError **
     }
     if (file->line_is_cut)
         veil_reading_note_unended(reading, file);
+    reading->collection->has_edge_list = TRUE;
     g_auto(VeilNamedGraph) graph = veil_named_graph_start(reading, file);
     return read_rows(&graph, (const Row *)(gpointer)rows->data, rows->len, separator, error) &&
            veil_named_graph_finish(&graph, error);

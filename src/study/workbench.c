@@ -88,6 +88,7 @@ static VeilCollection *new_part(const VeilCollection *whole, const guint32 *indi
 {
     VeilCollection *part = veil_collection_new(whole->name);
     part->shares_edges = whole->shares_edges;
+    part->has_edge_list = whole->has_edge_list;
     for (guint i = 0; i < count; i++)
         veil_collection_add(part, veil_graph_ref(veil_collection_get(whole, indices[i])));
     return part;
