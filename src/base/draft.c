@@ -46,6 +46,8 @@ static void remove_abandoned(const char *folder, const char *prefix)
 
 VeilDraft *veil_draft_new(const char *target, GError **error)
 {
+    if (!veil_file_check_writable(target, error))
+        return NULL;
     g_autofree char *resolved = realpath(target, NULL);
     g_autoptr(VeilDraft) draft = g_new0(VeilDraft, 1);
     draft->asked = g_strdup(target);

@@ -16,8 +16,7 @@ gboolean veil_file_fail_to_write(const char *path, int code, GError **error)
     return veil_fail(error, VEIL_ERROR_OUTPUT, _("Cannot write “%s”: %s."), name, g_strerror(code));
 }
 
-/* A pipe or a device, such as /dev/stdout, must be written to and never replaced. */
-static gboolean is_stream(const char *path)
+gboolean veil_file_is_stream(const char *path)
 {
     GStatBuf status;
     return g_stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
@@ -66,8 +65,10 @@ static int replace(const char *path, const char *bytes, gsize length, VeilFileKi
 gboolean veil_file_write(const char *path, const void *bytes, gsize length, VeilFileKind kind,
                          GError **error)
 {
+    if (!veil_file_check_writable(path, error))
+        return FALSE;
     int code = 0;
-    if (is_stream(path)) {
+    if (veil_file_is_stream(path)) {
         const int descriptor = g_open(path, O_WRONLY | O_CLOEXEC, 0);
         code = descriptor < 0 ? errno : write_and_close(descriptor, bytes, length, FALSE);
     } else {
@@ -78,11 +79,24 @@ gboolean veil_file_write(const char *path, const void *bytes, gsize length, Veil
 
 gboolean veil_file_check_writable(const char *path, GError **error)
 {
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+    GStatBuf status;
+    const gboolean exists = g_stat(path, &status) == 0;
+    if (!exists && (errno != ENOENT || *path == '\0'))
+        return veil_file_fail_to_write(path, errno, error);
+    if (exists && S_ISDIR(status.st_mode))
         return veil_file_fail_to_write(path, EISDIR, error);
-    g_autofree char *folder = g_path_get_dirname(path);
-    return g_access(is_stream(path) ? path : folder, W_OK) == 0 ||
-           veil_file_fail_to_write(path, errno, error);
+    if (veil_file_is_stream(path))
+        return g_access(path, W_OK) == 0 || veil_file_fail_to_write(path, errno, error);
+
+    /* Renaming over a file asks nothing of its mode, and access() lets root do anything. */
+    if (exists && ((status.st_mode & S_IWUSR) == 0 || g_access(path, W_OK) != 0)) {
+        g_autofree char *name = g_filename_display_name(path);
+        return veil_fail(error, VEIL_ERROR_OUTPUT,
+                         _("“%s” is write-protected (read-only). Choose another name."), name);
+    }
+    g_autofree char *resolved = realpath(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(resolved != NULL ? resolved : path);
+    return g_access(folder, W_OK) == 0 || veil_file_fail_to_write(path, errno, error);
 }
 
 gboolean veil_file_is_same(const char *one, const char *other)

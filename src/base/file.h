@@ -11,8 +11,12 @@ typedef enum {
 gboolean veil_file_write(const char *path, const void *bytes, gsize length, VeilFileKind kind,
                          GError **error);
 
-/* Refuses a path that cannot be written, so that long work is not done for nothing. */
+/* Refuses a path that cannot be written, or a write-protected file. Every write checks this. For a
+ * path that the user gives, see base/replace.h. */
 gboolean veil_file_check_writable(const char *path, GError **error);
+
+/* A pipe or a device, such as /dev/stdout, which is written to and never replaced. */
+gboolean veil_file_is_stream(const char *path);
 
 /* Sets the error for `code`, an errno, and returns FALSE. */
 gboolean veil_file_fail_to_write(const char *path, int code, GError **error);

@@ -15,6 +15,7 @@ core_sources += files(
   'number.c',
   'plain.c',
   'random.c',
+  'replace.c',
   'settings.c',
   'startup.c',
   'text.c',
