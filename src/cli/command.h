@@ -3,6 +3,7 @@
 
 #include "base/job.h"
 #include "base/json.h"
+#include "base/replace.h"
 #include "base/settings.h"
 
 /* Options that every command takes. A command's own option of the same name is set as well. */
@@ -30,8 +31,16 @@ typedef struct {
     size_t offset;
 } VeilOptionGroup;
 
+/* An option that names a file to write, and how an earlier result starts: see base/replace.h. */
+typedef struct {
+    const char *option;
+    const char *start;
+    gboolean (*names_folder)(const char *path); /* if so, the command checks it; may be NULL */
+} VeilOutputOption;
+
 enum {
-    VEIL_MAX_OPTION_GROUPS = 8
+    VEIL_MAX_OPTION_GROUPS = 8,
+    VEIL_MAX_OUTPUTS = 6
 };
 
 typedef struct {
@@ -42,6 +51,7 @@ typedef struct {
     guint max_operands;
     size_t options_size;
     VeilOptionGroup groups[VEIL_MAX_OPTION_GROUPS];
+    VeilOutputOption outputs[VEIL_MAX_OUTPUTS]; /* checked before `run`, by cli/destinations.h */
     /* VEIL_ERROR_USAGE gives exit status 2, a stop 130, and any other error 1. */
     gboolean (*run)(VeilInvocation *invocation, VeilJob *job, GError **error);
 } VeilCommand;

@@ -1,6 +1,7 @@
 /* --plot, --csv, --plot-width and --type-size, for every command that has a figure. */
 #pragma once
 
+#include "base/replace.h"
 #include "draw/figure.h"
 
 typedef struct {
@@ -16,7 +17,15 @@ extern const VeilSetting veil_figure_file_settings[];
 #define VEIL_FIGURE_OPTION_GROUPS(offset) \
     {veil_figure_file_settings, offset}, \
     {veil_figure_size_settings, (offset) + offsetof(VeilFigureOptions, size)}
+
+/* Two of its outputs. `csv_start` is how the numbers behind its figures start. */
+#define VEIL_FIGURE_OUTPUTS(csv_start) \
+    {.option = "plot", .start = VEIL_PICTURE_START "|" csv_start}, \
+    {.option = "csv", .start = csv_start}
 /* clang-format on */
+
+/* That start for a chart that lists its own points. */
+#define VEIL_CHART_START "series,[^\\n]*,low,high,bin_width\\n"
 
 /* Whether any file was asked for, so that the figure must be made. */
 gboolean veil_figure_options_wanted(const VeilFigureOptions *options);

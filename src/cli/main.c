@@ -3,6 +3,7 @@
 #include "base/startup.h"
 #include "base/unfinished.h"
 #include "cli/commands.h"
+#include "cli/destinations.h"
 #include "cli/interrupt.h"
 #include "cli/options.h"
 #include "cli/output.h"
@@ -121,7 +122,8 @@ static gboolean work(VeilJob *job, gpointer data, GError **error)
 {
     Call *call = data;
     json_builder_begin_object(call->invocation.json);
-    if (!call->command->run(&call->invocation, job, error))
+    if (!veil_invocation_check_destinations(&call->invocation, call->command, error) ||
+        !call->command->run(&call->invocation, job, error))
         return FALSE;
     json_builder_end_object(call->invocation.json);
     return TRUE;

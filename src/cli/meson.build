@@ -5,6 +5,7 @@ cli_sources = files(
   'cohort-options.c',
   'collection-options.c',
   'compare.c',
+  'destinations.c',
   'figure-options.c',
   'gallery.c',
   'generate.c',

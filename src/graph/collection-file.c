@@ -7,6 +7,9 @@
 #include "graph/families.h"
 #include "graph/formats.h"
 
+#define DATASET_PART                                                                               \
+    "((_A|_graph_indicator|_labels)\\.txt|(edge|num-(node|edge)-list)\\.csv)(\\.gz)?$"
+
 enum {
     SNIFFED_LENGTH = 4096
 };
@@ -124,6 +127,12 @@ static char *find_prefix(const char *folder, const char *suffix)
     return NULL;
 }
 
+static gboolean is_graph_file(const char *path, const char *name)
+{
+    return find_format(name) != NULL && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+           !matches("(?i)^(readme|licen[cs]e|copying)|labels?\\.", name);
+}
+
 static gboolean read_graph_files(VeilReading *reading, const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) names = list_folder(folder, error);
@@ -134,8 +143,7 @@ static gboolean read_graph_files(VeilReading *reading, const char *folder, GErro
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (find_format(name) == NULL || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-            matches("(?i)^(readme|licen[cs]e|copying)|labels?\\.", name)) {
+        if (!is_graph_file(path, name)) {
             if (skipped++ == 0)
                 example = g_filename_display_name(name);
             continue;
@@ -155,23 +163,49 @@ static gboolean read_graph_files(VeilReading *reading, const char *folder, GErro
     return TRUE;
 }
 
-static gboolean read_folder(VeilReading *reading, const char *folder, GError **error)
+/* Where the paths of a dataset's parts begin, or NULL if the folder holds no dataset. */
+static char *find_dataset(const char *folder, gboolean *is_ogb)
 {
     /* Downloading libraries keep the files in "raw", and archives in a folder of the same name. */
     g_autofree char *own_name = g_path_get_basename(folder);
     const char *const places[] = {"", "raw", own_name};
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+    char *prefix = NULL;
+    for (size_t i = 0; prefix == NULL && i < G_N_ELEMENTS(places); i++) {
         g_autofree char *place = g_build_filename(folder, places[i], NULL);
-        g_autofree char *ogb = find_prefix(place, "num-node-list.csv");
-        if (ogb != NULL)
-            return veil_ogb_read(reading, ogb, error);
-        g_autofree char *tudataset = find_prefix(place, "_graph_indicator.txt");
-        if (tudataset == NULL)
-            tudataset = find_prefix(place, "_A.txt");
-        if (tudataset != NULL)
-            return veil_tudataset_read(reading, tudataset, error);
+        prefix = find_prefix(place, "num-node-list.csv");
+        *is_ogb = prefix != NULL;
+        if (prefix == NULL)
+            prefix = find_prefix(place, "_graph_indicator.txt");
+        if (prefix == NULL)
+            prefix = find_prefix(place, "_A.txt");
     }
-    return read_graph_files(reading, folder, error);
+    return prefix;
+}
+
+static gboolean read_folder(VeilReading *reading, const char *folder, GError **error)
+{
+    gboolean is_ogb = FALSE;
+    g_autofree char *prefix = find_dataset(folder, &is_ogb);
+    if (prefix == NULL)
+        return read_graph_files(reading, folder, error);
+    return (is_ogb ? veil_ogb_read : veil_tudataset_read)(reading, prefix, error);
+}
+
+void veil_source_list_files(const char *source, GStrvBuilder *paths)
+{
+    if (source == NULL)
+        return;
+    g_strv_builder_add(paths, source);
+    gboolean is_ogb = FALSE;
+    g_autofree char *prefix = find_dataset(source, &is_ogb);
+    g_autofree char *folder = prefix != NULL ? g_path_get_dirname(prefix) : g_strdup(source);
+    g_autoptr(GPtrArray) names = list_folder(folder, NULL);
+    for (guint i = 0; names != NULL && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (prefix != NULL ? matches(DATASET_PART, name) : is_graph_file(path, name))
+            g_strv_builder_add(paths, path);
+    }
 }
 
 /* Without a `file`, the path is a folder. */

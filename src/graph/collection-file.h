@@ -10,12 +10,18 @@ VeilCollection *veil_collection_open(const char *source, VeilJob *job, GError **
 /* Whether `source` names neither a family nor a folder. */
 gboolean veil_collection_is_file(const char *source);
 
+/* Adds `source`, which may be NULL, and if it is a folder the files that opening it reads. */
+void veil_source_list_files(const char *source, GStrvBuilder *paths);
+
 /* How a statistics file starts. */
 #define VEIL_STATISTICS_MARK "graphveil-statistics"
 
 /* Opens one file that is already in memory, and whose lines have not been asked for. */
 VeilCollection *veil_collection_read(const char *path, VeilTextFile *file, VeilJob *job,
                                      GError **error);
+
+/* Whether saving at `path` makes a folder, which must be new or empty. */
+gboolean veil_collection_saves_folder(const char *path);
 
 /* Refuses a path that veil_collection_save() would refuse. Call it before long work. */
 gboolean veil_collection_check_save(const char *path, GError **error);

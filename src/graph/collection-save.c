@@ -36,13 +36,26 @@ static gboolean check_folder(const char *folder, const char *name, GError **erro
     return veil_file_check_writable(beside, error);
 }
 
+static const Format *find_format(const char *path)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (veil_file_has_suffix(path, formats[i].path_end))
+            return &formats[i];
+    return NULL;
+}
+
+gboolean veil_collection_saves_folder(const char *path)
+{
+    const Format *format = find_format(path);
+    return format != NULL && format->member_suffix != NULL;
+}
+
 static const Format *choose_format(const char *path, GError **error)
 {
     g_autofree char *name = g_filename_display_name(path);
     g_autofree char *folder = g_canonicalize_filename(path, NULL);
-    for (const Format *format = formats; format < formats + G_N_ELEMENTS(formats); format++) {
-        if (!veil_file_has_suffix(path, format->path_end))
-            continue;
+    const Format *format = find_format(path);
+    if (format != NULL) {
         const gboolean usable = format->member_suffix != NULL
                                     ? check_folder(folder, name, error)
                                     : veil_file_check_writable(path, error);

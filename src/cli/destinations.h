@@ -1,0 +1,10 @@
+/* The one check of every file that a command is about to write. */
+#pragma once
+
+#include "cli/command.h"
+
+/* Gives each of the command's `outputs` to veil_check_replaceable(), and refuses two that name one
+ * file. The inputs are the operands, the recipe, the ledger, and every other option whose
+ * placeholder is FILE, TABLE, COHORT, COLLECTION, MODEL or PROJECT. */
+gboolean veil_invocation_check_destinations(const VeilInvocation *invocation,
+                                            const VeilCommand *command, GError **error);
