@@ -182,5 +182,6 @@ const VeilCommand veil_ledger_command = {
     .summary = N_("Show what each cohort’s releases have cost, or set its budget"),
     .options_size = sizeof(Options),
     .groups = {{settings, 0}},
+    .outputs = {{.option = "output", .start = VEIL_MODEL_START}},
     .run = run,
 };

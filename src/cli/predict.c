@@ -106,5 +106,6 @@ const VeilCommand veil_predict_command = {
     .max_operands = 2,
     .options_size = sizeof(Options),
     .groups = {{settings, 0}, {veil_table_settings, offsetof(Options, table)}},
+    .outputs = {{.option = "csv", .start = VEIL_PREDICTIONS_START}},
     .run = run,
 };

@@ -66,8 +66,7 @@ static gboolean check_options(const VeilInvocation *invocation, GError **error)
                                   veil_file_is_same(others[i], options->output)))
             return veil_fail(error, VEIL_ERROR_OUTPUT,
                              _("The model needs a file of its own. Choose another."));
-    return veil_invocation_check_output(invocation, &options->cohort, options->output, error) &&
-           veil_invocation_check_figure(invocation, &options->cohort, &options->figure, error);
+    return veil_figure_options_check(&options->figure, error);
 }
 
 /* Ahead of the charge, so that a refusal costs no waiting. */
@@ -208,5 +207,7 @@ const VeilCommand veil_release_command = {
                {veil_release_settings, offsetof(Options, release)},
                VEIL_COHORT_OPTION_GROUPS(offsetof(Options, cohort)),
                VEIL_FIGURE_OPTION_GROUPS(offsetof(Options, figure))},
+    .outputs = {{.option = "output", .start = VEIL_MODEL_START},
+                VEIL_FIGURE_OUTPUTS("anchor,outcome,share_with_outcome,feature,value\\n")},
     .run = run,
 };
