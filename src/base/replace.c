@@ -63,7 +63,7 @@ static const char *judge_contents(const char *path, const char *own_start)
 
 static gboolean refuse(const char *path, const char *reason, GError **error)
 {
-    g_autofree char *name = g_filename_display_name(path);
+    g_autofree char *name = g_filename_display_basename(path);
     /* Translators: the second %s is a sentence, such as “It is a released model.” */
     return veil_fail(error, VEIL_ERROR_OUTPUT,
                      _("The result would replace “%s”. %s Choose another name."), name, reason);

@@ -18,6 +18,7 @@
 #define VEIL_LESSON_START "[^<]{0,8}(?:<[?!].*)?<lesson[\\s>]"
 #define VEIL_PDF_START "%PDF-"
 #define VEIL_PICTURE_START "\\x89PNG|<\\?xml[^>]*>\\s*<svg|" VEIL_PDF_START
+#define VEIL_OWN_GRAPHML_START "<\\?xml[^>]*>\\n<graphml xmlns=\"[^\"]*\">\\n  "
 #define VEIL_PREDICTIONS_START                                                                     \
     "row,(?:" VEIL_CSV_CELL ",)?prediction(?:,(?=\"?probability_)" VEIL_CSV_CELL ")+\\n"
 /* A ranges file of names alone. One that has been filled in is somebody's work. */

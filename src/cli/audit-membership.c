@@ -10,6 +10,9 @@
 
 #include <math.h>
 
+#define CURVES_START "method,series,epsilon,delta,game,"
+#define EXPOSURE_START "patient,outcome,exposure,method,epsilon,notice\\n|" VEIL_PICTURE_START
+
 enum {
     LISTED_PATIENTS = 5
 };
@@ -190,18 +193,12 @@ static gboolean save_exposure(const VeilMembership *audit, const Options *option
     return veil_figure_export(figure, options->exposure, &options->figure.size, error);
 }
 
-static gboolean check_exposure(const VeilInvocation *invocation, GError **error)
+static gboolean check_exposure(const Options *options, GError **error)
 {
-    const Options *options = invocation->options;
-    const char *path = options->exposure;
-    if (path == NULL)
-        return TRUE;
-    if (g_strcmp0(path, options->figure.plot) == 0 || g_strcmp0(path, options->figure.csv) == 0)
-        return veil_fail(error, VEIL_ERROR_USAGE, _("Give --exposure a file of its own."));
     VeilFigureFormat format = VEIL_FIGURE_CSV;
-    return veil_figure_format_for_path(path, &format, error) &&
-           veil_figure_size_check(&options->figure.size, error) &&
-           veil_invocation_check_output(invocation, &options->cohort, path, error);
+    return options->exposure == NULL ||
+           (veil_figure_format_for_path(options->exposure, &format, error) &&
+            veil_figure_size_check(&options->figure.size, error));
 }
 
 static gboolean choose_settings(const VeilInvocation *invocation, GError **error)
@@ -220,10 +217,9 @@ static gboolean choose_settings(const VeilInvocation *invocation, GError **error
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     const Options *options = invocation->options;
-    const char *const outputs[] = {options->figure.plot, options->figure.csv, options->exposure};
-    if (!choose_settings(invocation, error) || !check_exposure(invocation, error) ||
-        !veil_save_option_check(options->save, outputs, G_N_ELEMENTS(outputs), job, error) ||
-        !veil_invocation_check_figure(invocation, &options->cohort, &options->figure, error))
+    if (!choose_settings(invocation, error) || !check_exposure(options, error) ||
+        !veil_save_option_check(options->save, job, error) ||
+        !veil_figure_options_check(&options->figure, error))
         return FALSE;
     g_autoptr(VeilCohort) cohort =
         veil_invocation_open_study_cohort(invocation, &options->cohort, job, error);
@@ -248,5 +244,8 @@ const VeilCommand veil_audit_membership_command = {
                {veil_study_settings, offsetof(Options, audit.study)},
                VEIL_COHORT_OPTION_GROUPS(offsetof(Options, cohort)),
                VEIL_FIGURE_OPTION_GROUPS(offsetof(Options, figure))},
+    .outputs = {VEIL_FIGURE_OUTPUTS(CURVES_START),
+                {.option = "exposure", .start = EXPOSURE_START},
+                VEIL_SAVE_OUTPUT},
     .run = run,
 };

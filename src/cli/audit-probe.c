@@ -8,6 +8,9 @@
 #include "cli/project-option.h"
 #include "draw/probe-figures.h"
 
+#define RESULTS_START "method,hops,epsilon,delta,unit,"
+#define GUESSES_START "source,target,guess\\n|" VEIL_PICTURE_START
+
 typedef struct {
     VeilProbeSettings probe;
     VeilCohortOptions cohort;
@@ -118,12 +121,10 @@ static gboolean run(VeilProbeKind kind, VeilInvocation *invocation, VeilJob *job
         return veil_fail(error, VEIL_ERROR_USAGE,
                          _("This audit has no repeats. Use another --seed."));
     VeilFigureFormat format = VEIL_FIGURE_PNG;
-    const char *const outputs[] = {options->figure.plot, options->figure.csv, options->guesses};
-    if (!veil_invocation_check_figure(invocation, &options->cohort, &options->figure, error) ||
-        !veil_save_option_check(options->save, outputs, G_N_ELEMENTS(outputs), job, error) ||
+    if (!veil_figure_options_check(&options->figure, error) ||
+        !veil_save_option_check(options->save, job, error) ||
         (options->guesses != NULL &&
-         !(veil_figure_format_for_path(options->guesses, &format, error) &&
-           veil_invocation_check_output(invocation, &options->cohort, options->guesses, error))))
+         !veil_figure_format_for_path(options->guesses, &format, error)))
         return FALSE;
     g_autoptr(VeilCohort) cohort =
         veil_invocation_open_study_cohort(invocation, &options->cohort, job, error);
@@ -171,6 +172,9 @@ const VeilCommand veil_audit_links_command = {
     .max_operands = 1,
     .options_size = sizeof(Options),
     .groups = {{veil_link_settings, offsetof(Options, probe)}, {link_options, 0}, SHARED_GROUPS},
+    .outputs = {VEIL_FIGURE_OUTPUTS(RESULTS_START "attack,"),
+                {.option = "guesses", .start = GUESSES_START},
+                VEIL_SAVE_OUTPUT},
     .run = run_links,
 };
 
@@ -184,5 +188,6 @@ const VeilCommand veil_audit_canary_command = {
     .groups = {{veil_canary_settings, offsetof(Options, probe)},
                {canary_options, 0},
                SHARED_GROUPS},
+    .outputs = {VEIL_FIGURE_OUTPUTS(RESULTS_START "epsilon_lower,"), VEIL_SAVE_OUTPUT},
     .run = run_canary,
 };

@@ -1,7 +1,6 @@
 #include "cli/cohort-options.h"
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/i18n.h"
 #include "cli/output.h"
 #include "cohort/open.h"
@@ -76,36 +75,6 @@ VeilCohort *veil_invocation_open_cohort(VeilInvocation *invocation,
     if (cohort != NULL)
         veil_invocation_warn(invocation, cohort->warnings);
     return cohort;
-}
-
-gboolean veil_invocation_check_output(const VeilInvocation *invocation,
-                                      const VeilCohortOptions *options, const char *path,
-                                      GError **error)
-{
-    if (veil_file_is_same(invocation->operands[0], path))
-        return veil_fail(error, VEIL_ERROR_OUTPUT,
-                         _("The result would replace the table itself. Choose another file."));
-    if (options->cohort.ranges != NULL && veil_file_is_same(options->cohort.ranges, path))
-        return veil_fail(error, VEIL_ERROR_OUTPUT,
-                         _("The result would replace the ranges file. Choose another file."));
-    if (options->cohort.edges != NULL && veil_file_is_same(options->cohort.edges, path))
-        return veil_fail(error, VEIL_ERROR_OUTPUT,
-                         _("The result would replace the file of links. Choose another file."));
-    if (invocation->recipe != NULL && veil_file_is_same(invocation->recipe, path))
-        return veil_fail(error, VEIL_ERROR_OUTPUT,
-                         _("The result would replace the recipe. Choose another file."));
-    return veil_file_check_writable(path, error);
-}
-
-gboolean veil_invocation_check_figure(const VeilInvocation *invocation,
-                                      const VeilCohortOptions *options,
-                                      const VeilFigureOptions *figure, GError **error)
-{
-    const char *const paths[] = {figure->plot, figure->csv};
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
-        if (paths[i] != NULL && !veil_invocation_check_output(invocation, options, paths[i], error))
-            return FALSE;
-    return veil_figure_options_check(figure, error);
 }
 
 VeilCohort *veil_invocation_open_study_cohort(VeilInvocation *invocation,

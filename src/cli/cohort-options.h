@@ -30,13 +30,3 @@ VeilCohort *veil_invocation_open_study_cohort(VeilInvocation *invocation,
 
 /* Prints `warnings` on standard error and adds them to the JSON. Call it once. */
 void veil_invocation_warn(VeilInvocation *invocation, GStrv warnings);
-
-/* Refuses an output file that cannot be written, or that is the table or its ranges file. */
-gboolean veil_invocation_check_output(const VeilInvocation *invocation,
-                                      const VeilCohortOptions *options, const char *path,
-                                      GError **error);
-
-/* The same for a figure's files, with their format and size. */
-gboolean veil_invocation_check_figure(const VeilInvocation *invocation,
-                                      const VeilCohortOptions *options,
-                                      const VeilFigureOptions *figure, GError **error);

@@ -1,7 +1,6 @@
 #include "cli/collection-options.h"
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/i18n.h"
 #include "cli/output.h"
 #include "cohort/open.h"
@@ -22,22 +21,10 @@ const VeilSetting veil_collection_option_settings[] = {
     {0},
 };
 
-static const char *skip_prefix(const char *operand)
+gboolean veil_collection_options_check(const VeilCollectionOptions *options, GError **error)
 {
-    return operand + (g_str_has_prefix(operand, VEIL_NEIGHBOURHOODS_PREFIX)
-                          ? strlen(VEIL_NEIGHBOURHOODS_PREFIX)
-                          : 0);
-}
-
-gboolean veil_collection_options_check(const VeilCollectionOptions *options,
-                                       const VeilInvocation *invocation, GError **error)
-{
-    if (options->output == NULL)
-        return veil_fail(error, VEIL_ERROR_USAGE,
-                         _("Say where to write the result, with -o FILE."));
-    return !veil_file_is_same(skip_prefix(invocation->operands[0]), options->output) ||
-           veil_fail(error, VEIL_ERROR_OUTPUT,
-                     _("The result would replace its own source. Choose another file."));
+    return options->output != NULL ||
+           veil_fail(error, VEIL_ERROR_USAGE, _("Say where to write the result, with -o FILE."));
 }
 
 gboolean veil_invocation_open_source(VeilInvocation *invocation, const VeilCohortOptions *cohort,
@@ -46,7 +33,8 @@ gboolean veil_invocation_open_source(VeilInvocation *invocation, const VeilCohor
     const char *operand = invocation->operands[0];
     if (g_str_has_prefix(operand, VEIL_NEIGHBOURHOODS_PREFIX)) {
         g_autoptr(VeilCohort) opened =
-            veil_cohort_open(skip_prefix(operand), &cohort->table, &cohort->cohort, job, error);
+            veil_cohort_open(operand + strlen(VEIL_NEIGHBOURHOODS_PREFIX), &cohort->table,
+                             &cohort->cohort, job, error);
         if (opened == NULL)
             return FALSE;
         veil_invocation_warn(invocation, opened->warnings);

@@ -12,9 +12,8 @@ typedef struct {
 
 extern const VeilSetting veil_collection_option_settings[];
 
-/* Refuses a missing -o, and one that would replace the first operand. */
-gboolean veil_collection_options_check(const VeilCollectionOptions *options,
-                                       const VeilInvocation *invocation, GError **error);
+/* Refuses a missing -o. */
+gboolean veil_collection_options_check(const VeilCollectionOptions *options, GError **error);
 
 /* Opens the first operand: a collection, a statistics file or `neighbourhoods:COHORT`. Its warnings
  * go to standard error, and into the JSON as `warnings`. */

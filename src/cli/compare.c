@@ -1,4 +1,3 @@
-#include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
 #include "base/number.h"
@@ -8,6 +7,8 @@
 #include "draw/comparison-figures.h"
 #include "evaluate/effectiveness.h"
 #include "graph/collection-file.h"
+
+#define LATEX_START "\\\\begin\\{table\\}\\n  \\\\centering\\n  \\\\caption\\{"
 
 typedef struct {
     char *train;
@@ -293,15 +294,6 @@ static void add_json(const VeilScoreboard *board, const VeilLinkAccuracies *link
         json_builder_end_array(json);
 }
 
-static gboolean check_outputs(const Options *options, GError **error)
-{
-    if (options->latex != NULL && (g_strcmp0(options->latex, options->figure.csv) == 0 ||
-                                   g_strcmp0(options->latex, options->figure.plot) == 0))
-        return veil_fail(error, VEIL_ERROR_USAGE, _("Give --latex a file of its own."));
-    return veil_figure_options_check(&options->figure, error) &&
-           (options->latex == NULL || veil_file_check_writable(options->latex, error));
-}
-
 static gboolean save_outputs(const Options *options, const VeilScoreboard *board, GError **error)
 {
     g_autofree char *latex = veil_scoreboard_to_latex(board);
@@ -331,7 +323,7 @@ static VeilLinkAccuracies *predict_links(const VeilInvocation *invocation,
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     const Options *options = invocation->options;
-    if (!check_outputs(options, error))
+    if (!veil_figure_options_check(&options->figure, error))
         return FALSE;
     g_autoptr(VeilScoreboard) board = new_board(invocation, job, error);
     if (board == NULL)
@@ -359,5 +351,6 @@ const VeilCommand veil_compare_command = {
     .max_operands = G_MAXUINT,
     .options_size = sizeof(Options),
     .groups = {{settings, 0}, VEIL_FIGURE_OPTION_GROUPS(offsetof(Options, figure))},
+    .outputs = {VEIL_FIGURE_OUTPUTS(VEIL_SCORES_START), {.option = "latex", .start = LATEX_START}},
     .run = run,
 };

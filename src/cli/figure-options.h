@@ -24,13 +24,14 @@ extern const VeilSetting veil_figure_file_settings[];
     {.option = "csv", .start = csv_start}
 /* clang-format on */
 
-/* That start for a chart that lists its own points. */
+/* That start for a scoreboard, and for a chart that lists its own points. */
+#define VEIL_SCORES_START "samples,graphs_in_draw,graphs,discarded,"
 #define VEIL_CHART_START "series,[^\\n]*,low,high,bin_width\\n"
 
 /* Whether any file was asked for, so that the figure must be made. */
 gboolean veil_figure_options_wanted(const VeilFigureOptions *options);
 
-/* Refuses what could not be saved. Call it before long work. */
+/* Refuses a format or a size that could not be saved. Call it before long work. */
 gboolean veil_figure_options_check(const VeilFigureOptions *options, GError **error);
 
 /* Writes the files that were asked for, if any. */

@@ -1,5 +1,4 @@
 #include "base/error.h"
-#include "base/file.h"
 #include "base/i18n.h"
 #include "cli/collection-options.h"
 #include "cli/commands.h"
@@ -8,6 +7,10 @@
 #include "cohort/open.h"
 #include "draw/workbench-figures.h"
 #include "graph/neighbourhoods.h"
+
+#define NUMBERS_START                                                                              \
+    "side,graph,nodes,edges,copy\\n|statistic,real,generated\\n|" VEIL_SCORES_START                \
+    "|" VEIL_CHART_START
 
 typedef struct {
     guint shown;
@@ -51,33 +54,13 @@ static void report(const VeilWorkbench *bench, VeilBenchFigure figure, VeilInvoc
         veil_scoreboard_add_json(bench->board, veil_workbench_current_row(bench), invocation->json);
 }
 
-static gboolean spares(const VeilFigureOptions *figure, const char *input, GError **error)
-{
-    if (input != NULL && ((figure->plot != NULL && veil_file_is_same(input, figure->plot)) ||
-                          (figure->csv != NULL && veil_file_is_same(input, figure->csv))))
-        return veil_fail(error, VEIL_ERROR_OUTPUT,
-                         _("The result would replace its own source. Choose another file."));
-    return TRUE;
-}
-
-static gboolean check_outputs(const Options *options, const char *source, GError **error)
-{
-    const VeilScoringSettings *scoring = &options->plan.scoring;
-    for (GStrv path = scoring->samples; path != NULL && *path != NULL; path++)
-        if (!spares(&options->figure, *path, error))
-            return FALSE;
-    return spares(&options->figure, source, error) &&
-           spares(&options->figure, scoring->reference, error) &&
-           veil_figure_options_check(&options->figure, error);
-}
-
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     const Options *options = invocation->options;
     const char *source = invocation->operands[0];
     const gboolean is_cohort = g_str_has_prefix(source, VEIL_NEIGHBOURHOODS_PREFIX);
     source += is_cohort ? strlen(VEIL_NEIGHBOURHOODS_PREFIX) : 0;
-    if (!check_outputs(options, source, error))
+    if (!veil_figure_options_check(&options->figure, error))
         return FALSE;
     g_autoptr(VeilCohort) cohort = NULL;
     if (is_cohort) {
@@ -116,5 +99,6 @@ const VeilCommand veil_gallery_command = {
                {veil_scoring_settings, offsetof(Options, plan.scoring)},
                VEIL_FIGURE_OPTION_GROUPS(offsetof(Options, figure)),
                VEIL_COHORT_OPTION_GROUPS(offsetof(Options, cohort))},
+    .outputs = {VEIL_FIGURE_OUTPUTS(NUMBERS_START)},
     .run = run,
 };

@@ -5,6 +5,10 @@
 #include "graph/collection-file.h"
 #include "study/generation.h"
 
+/* Lines of sparse6, or GraphML whose nodes have nothing but a number. */
+#define SAMPLES_START                                                                              \
+    ":[?-~]+(?:\\n|\\z)|" VEIL_OWN_GRAPHML_START "<graph [^>]*>\\s*<node id=\"n0\"/>"
+
 typedef struct {
     VeilCollectionOptions files;
     VeilGenerationSettings generation;
@@ -34,7 +38,7 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     const Options *options = invocation->options;
     g_auto(VeilGenerationSource) source = {0};
-    if (!veil_collection_options_check(&options->files, invocation, error) ||
+    if (!veil_collection_options_check(&options->files, error) ||
         !veil_collection_check_save(options->files.output, error) ||
         !veil_invocation_open_source(invocation, &options->cohort, &source, job, error))
         return FALSE;
@@ -59,5 +63,6 @@ const VeilCommand veil_generate_command = {
     .groups = {{veil_collection_option_settings, offsetof(Options, files)},
                {veil_generation_settings, offsetof(Options, generation)},
                VEIL_COHORT_OPTION_GROUPS(offsetof(Options, cohort))},
+    .outputs = {{"output", SAMPLES_START, veil_collection_saves_folder}},
     .run = run,
 };

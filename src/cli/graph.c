@@ -15,6 +15,10 @@
 
 #include <math.h>
 
+#define GRAPH_START "source,target\\n|" VEIL_OWN_GRAPHML_START "<key "
+#define NUMBERS_START                                                                              \
+    "patient,outcome,x,y,note[,\\n]|outcome,neighbour_outcome,links,|" VEIL_CHART_START
+
 typedef struct {
     VeilCohortOptions cohort;
     VeilFigureOptions figure;
@@ -209,23 +213,16 @@ static gboolean save_figure(const VeilCohort *cohort, VeilInvocation *invocation
     return veil_figure_options_save(&options->figure, figure, error);
 }
 
-static gboolean check_output(const VeilInvocation *invocation, GError **error)
+static gboolean check_format(const char *path, GError **error)
 {
     static const char *const unwritten[] = {".gml", ".gexf"};
-    const GraphOptions *options = invocation->options;
-    const char *const others[] = {options->figure.csv, options->figure.plot};
-    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
-        if (others[i] != NULL && veil_file_would_be_same(options->output, others[i]))
-            return veil_fail(error, VEIL_ERROR_USAGE,
-                             _("The graph and the figure would be written to the same file. Give "
-                               "-o a file of its own."));
     for (size_t i = 0; i < G_N_ELEMENTS(unwritten); i++)
-        if (veil_file_has_suffix(options->output, unwritten[i]))
+        if (veil_file_has_suffix(path, unwritten[i]))
             return veil_fail(
                 error, VEIL_ERROR_USAGE,
                 _("A graph cannot be written as %s. End the name in .graphml or .csv."),
                 unwritten[i]);
-    return veil_invocation_check_output(invocation, &options->cohort, options->output, error);
+    return TRUE;
 }
 
 static gboolean run_graph(VeilInvocation *invocation, VeilJob *job, GError **error)
@@ -237,8 +234,8 @@ static gboolean run_graph(VeilInvocation *invocation, VeilJob *job, GError **err
     if (!isnan(options->anchor_epsilon) && options->figure_kind != FIGURE_GRAPH)
         return veil_fail(error, VEIL_ERROR_USAGE,
                          _("--anchors are drawn on the graph. Leave --figure out."));
-    if (!veil_invocation_check_figure(invocation, &options->cohort, &options->figure, error) ||
-        (options->output != NULL && !check_output(invocation, error)))
+    if (!veil_figure_options_check(&options->figure, error) ||
+        (options->output != NULL && !check_format(options->output, error)))
         return FALSE;
     g_autoptr(VeilCohort) cohort =
         veil_invocation_open_cohort(invocation, &options->cohort, job, error);
@@ -259,5 +256,6 @@ const VeilCommand veil_graph_command = {
     .groups = {VEIL_COHORT_OPTION_GROUPS(offsetof(GraphOptions, cohort)),
                {graph_settings, 0},
                VEIL_FIGURE_OPTION_GROUPS(offsetof(GraphOptions, figure))},
+    .outputs = {{.option = "output", .start = GRAPH_START}, VEIL_FIGURE_OUTPUTS(NUMBERS_START)},
     .run = run_graph,
 };

@@ -74,15 +74,13 @@ static void report_step(VeilInvocation *invocation, const VeilStepRun *run)
     json_builder_end_object(json);
 }
 
-/* The suffix keeps a slip of the hand from replacing some other file. */
 static gboolean check_target(const char *path, const char *suffix, GError **error)
 {
     if (path == NULL)
         return TRUE;
     g_autofree char *name = g_filename_display_name(path);
-    if (!veil_file_has_suffix(path, suffix))
-        return veil_fail(error, VEIL_ERROR_SETTING, _("End the name “%s” in %s."), name, suffix);
-    return veil_file_check_writable(path, error);
+    return veil_file_has_suffix(path, suffix) ||
+           veil_fail(error, VEIL_ERROR_SETTING, _("End the name “%s” in %s."), name, suffix);
 }
 
 static gboolean run_lesson(VeilInvocation *invocation, VeilJob *job, GError **error)
@@ -121,5 +119,7 @@ const VeilCommand veil_lesson_command = {
     .max_operands = 1,
     .options_size = sizeof(Options),
     .groups = {{settings, 0}},
+    .outputs = {{.option = "output", .start = VEIL_PDF_START},
+                {.option = "copy", .start = VEIL_LESSON_START}},
     .run = run_lesson,
 };

@@ -1,23 +1,12 @@
 #include "cli/project-option.h"
 
-#include "base/error.h"
-#include "base/file.h"
 #include "base/i18n.h"
 #include "cli/output.h"
 #include "study/project.h"
 
-gboolean veil_save_option_check(const char *path, const char *const *outputs, size_t count,
-                                VeilJob *job, GError **error)
+gboolean veil_save_option_check(const char *path, VeilJob *job, GError **error)
 {
-    if (path == NULL)
-        return TRUE;
-    if (*path == '\0')
-        return veil_fail(error, VEIL_ERROR_USAGE, _("Give --save a file of its own."));
-    for (size_t i = 0; i < count; i++)
-        if (outputs[i] != NULL &&
-            (g_str_equal(path, outputs[i]) || veil_file_is_same(path, outputs[i])))
-            return veil_fail(error, VEIL_ERROR_USAGE, _("Give --save a file of its own."));
-    return veil_project_check_addable(path, job, error);
+    return path == NULL || veil_project_check_addable(path, job, error);
 }
 
 static gboolean add(const char *path, const VeilFindings *found, VeilJob *job, GError **error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "base/replace.h"
 #include "study/findings.h"
 
 /* A row of a command's own settings, for a `char *save` in its struct. */
@@ -13,10 +14,14 @@
                    "patients")                                                                     \
     }
 
-/* These do nothing if `path` is NULL. Check before the work, so that it is not done for nothing.
- * `outputs` lists the command's `count` other files, any of which may be NULL. */
-gboolean veil_save_option_check(const char *path, const char *const *outputs, size_t count,
-                                VeilJob *job, GError **error);
+/* And one of its outputs. */
+#define VEIL_SAVE_OUTPUT                                                                           \
+    {                                                                                              \
+        .option = "save", .start = VEIL_PROJECT_START                                              \
+    }
+
+/* These do nothing if `path` is NULL. Check before the work, so that it is not done for nothing. */
+gboolean veil_save_option_check(const char *path, VeilJob *job, GError **error);
 gboolean veil_save_option_add_study(const char *path, const VeilStudy *study, VeilDecision decision,
                                     VeilJob *job, GError **error);
 gboolean veil_save_option_add_audit(const char *path, const VeilCohort *cohort, VeilAuditKind kind,

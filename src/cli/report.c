@@ -32,14 +32,11 @@ static const VeilSetting settings[] = {
     {0},
 };
 
-static gboolean check_output(const char *output, const char *project, GError **error)
+static gboolean check_output(const char *output, GError **error)
 {
     if (output == NULL)
         return veil_fail(error, VEIL_ERROR_USAGE,
                          _("Say where to write the report, with -o FILE.pdf."));
-    if (veil_file_is_same(output, project))
-        return veil_fail(error, VEIL_ERROR_SETTING,
-                         _("The report would replace the project. Choose another name for it."));
     g_autofree char *name = g_filename_display_name(output);
     return veil_file_has_suffix(output, ".pdf") ||
            veil_fail(error, VEIL_ERROR_SETTING,
@@ -58,7 +55,7 @@ static void add_pages(JsonBuilder *json, const char *name, guint first, guint la
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     const Options *options = invocation->options;
-    if (!check_output(options->output, invocation->operands[0], error))
+    if (!check_output(options->output, error))
         return FALSE;
     g_autoptr(VeilProject) project = veil_project_load(invocation->operands[0], job, error);
     if (project == NULL)
@@ -94,5 +91,6 @@ const VeilCommand veil_report_command = {
     .max_operands = 1,
     .options_size = sizeof(Options),
     .groups = {{settings, 0}},
+    .outputs = {{.option = "output", .start = VEIL_PDF_START}},
     .run = run,
 };

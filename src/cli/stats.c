@@ -1,5 +1,4 @@
 #include "base/error.h"
-#include "base/file.h"
 #include "base/i18n.h"
 #include "base/number.h"
 #include "cli/collection-options.h"
@@ -26,8 +25,7 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     const Options *options = invocation->options;
     g_auto(VeilGenerationSource) source = {0};
-    if (!veil_collection_options_check(&options->files, invocation, error) ||
-        !veil_file_check_writable(options->files.output, error) ||
+    if (!veil_collection_options_check(&options->files, error) ||
         !veil_invocation_open_source(invocation, &options->cohort, &source, job, error))
         return FALSE;
     if (source.graphs == NULL)
@@ -65,5 +63,6 @@ const VeilCommand veil_stats_command = {
     .groups = {{veil_collection_option_settings, offsetof(Options, files)},
                {settings, 0},
                VEIL_COHORT_OPTION_GROUPS(offsetof(Options, cohort))},
+    .outputs = {{.option = "output", .start = VEIL_STATISTICS_START}},
     .run = run,
 };

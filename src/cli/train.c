@@ -12,6 +12,8 @@
 
 #include <math.h>
 
+#define RESULTS_START "method,variant,hops,max_degree,epsilon,|series,epsilon,positive,threshold,"
+
 typedef struct {
     VeilStudySettings study;
     VeilCohortOptions cohort;
@@ -125,9 +127,8 @@ static void report(const VeilWhoPays *answer, VeilInvocation *invocation)
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     Options *options = invocation->options;
-    const char *const outputs[] = {options->figure.plot, options->figure.csv};
-    if (!veil_invocation_check_figure(invocation, &options->cohort, &options->figure, error) ||
-        !veil_save_option_check(options->save, outputs, G_N_ELEMENTS(outputs), job, error))
+    if (!veil_figure_options_check(&options->figure, error) ||
+        !veil_save_option_check(options->save, job, error))
         return FALSE;
     g_autoptr(VeilCohort) cohort =
         veil_invocation_open_study_cohort(invocation, &options->cohort, job, error);
@@ -170,5 +171,6 @@ const VeilCommand veil_train_command = {
                {veil_who_pays_settings, offsetof(Options, who_pays)},
                VEIL_COHORT_OPTION_GROUPS(offsetof(Options, cohort)),
                VEIL_FIGURE_OPTION_GROUPS(offsetof(Options, figure))},
+    .outputs = {VEIL_FIGURE_OUTPUTS(RESULTS_START), VEIL_SAVE_OUTPUT},
     .run = run,
 };
