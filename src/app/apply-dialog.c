@@ -1,5 +1,6 @@
 #include "app/apply-dialog.h"
 
+#include "app/destination.h"
 #include "app/dialog-frame.h"
 #include "app/file-chooser.h"
 #include "app/template.h"
@@ -7,6 +8,7 @@
 #include "base/i18n.h"
 #include "base/number.h"
 #include "cohort/open.h"
+#include "graph/collection-file.h"
 #include "study/predict.h"
 
 enum {
@@ -201,8 +203,7 @@ static void save(GtkWidget *widget, const char *path)
     VeilApplyDialog *self = VEIL_APPLY_DIALOG(widget);
     if (*path == '\0') {
         veil_choose_destination(widget, _("predictions"), ".csv", save);
-    } else if (veil_dialog_frame_check_spares(self->frame, path, self->table_path) &&
-               veil_dialog_frame_check_spares(self->frame, path, self->model_path)) {
+    } else if (veil_dialog_frame_check_spares(self->frame, path, NULL)) {
         const Saving saving = {g_atomic_rc_box_acquire(self->result), g_strdup(path)};
         veil_dialog_frame_save(self->frame, write_predictions, g_memdup2(&saving, sizeof saving),
                                free_saving);
@@ -246,9 +247,17 @@ static void veil_apply_dialog_class_init(VeilApplyDialogClass *class)
     veil_class_bind(class, VeilApplyDialog, warnings);
 }
 
+static void list_inputs(gpointer owner, GStrvBuilder *inputs)
+{
+    const VeilApplyDialog *self = owner;
+    veil_source_list_files(self->model_path, inputs);
+    veil_source_list_files(self->table_path, inputs);
+}
+
 static void veil_apply_dialog_init(VeilApplyDialog *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    veil_destination_spare(self, list_inputs);
     show_result(self);
 }
 

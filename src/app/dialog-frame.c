@@ -1,5 +1,6 @@
 #include "app/dialog-frame.h"
 
+#include "app/destination.h"
 #include "app/focus.h"
 #include "app/progress-strip.h"
 #include "app/template.h"
@@ -103,12 +104,10 @@ void veil_dialog_frame_run(VeilDialogFrame *self, VeilJobFunc work, gpointer dat
 
 gboolean veil_dialog_frame_check_spares(VeilDialogFrame *self, const char *path, const char *input)
 {
-    if (input == NULL || !veil_file_is_same(path, input))
+    g_autoptr(GError) error = NULL;
+    if (veil_destination_check(path, input, &error))
         return TRUE;
-    g_autofree char *name = g_filename_display_basename(path);
-    g_autofree char *text = g_strdup_printf(
-        _("Saving would replace “%s”, which is in use here. Choose another name."), name);
-    veil_dialog_frame_show_problem(self, text);
+    veil_dialog_frame_show_problem(self, error->message);
     return FALSE;
 }
 

@@ -31,5 +31,5 @@ void veil_dialog_frame_save(VeilDialogFrame *self, VeilJobFunc write, gpointer d
 /* The same for `text`, which it takes, and which holds no patient's data. */
 void veil_dialog_frame_save_text(VeilDialogFrame *self, const char *path, char *text);
 
-/* Whether `path` is another file than `input`, which may be NULL. If not, shows the problem. */
+/* veil_destination_check(), which shows its refusal as the problem. */
 gboolean veil_dialog_frame_check_spares(VeilDialogFrame *self, const char *path, const char *input);

@@ -1,5 +1,6 @@
 #include "app/export-button.h"
 
+#include "app/destination.h"
 #include "app/file-chooser.h"
 #include "app/preferences.h"
 #include "app/setting-row.h"
@@ -67,6 +68,11 @@ static void on_job_changed(VeilJob *job, const VeilJobStatus *status, gpointer d
 
 static void start_export(VeilExportButton *self, const char *path, VeilFigureFormat format)
 {
+    g_autoptr(GError) error = NULL;
+    if (!veil_destination_check(path, NULL, &error)) {
+        refuse(self, error);
+        return;
+    }
     VeilFigure *figure = self->source->make_figure(self->page);
     if (figure == NULL) {
         veil_workspace_toast(self->workspace, "%s", _("There is no figure to export yet"));

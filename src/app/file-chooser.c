@@ -1,5 +1,6 @@
 #include "app/file-chooser.h"
 
+#include "app/destination.h"
 #include "app/preferences.h"
 #include "base/error.h"
 #include "base/file.h"
@@ -146,7 +147,7 @@ void veil_choose_destination(GtkWidget *owner, const char *name, const char *suf
 char *veil_complete_destination(const char *chosen, const char *suffix, GError **error)
 {
     if (veil_file_has_suffix(chosen, suffix))
-        return g_strdup(chosen);
+        return veil_destination_check(chosen, NULL, error) ? g_strdup(chosen) : NULL;
     g_autofree char *path = g_strconcat(chosen, suffix, NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&path);

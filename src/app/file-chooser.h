@@ -23,7 +23,8 @@ void veil_choose_destination(GtkWidget *owner, const char *name, const char *suf
                              VeilFileChosenFunc chosen);
 
 /* The chosen path, ending in `suffix`. The chooser asked before replacing `chosen`, but knows
- * nothing of a longer name, so one that exists is refused. The caller frees it. */
+ * nothing of a longer name, so one that exists is refused, as is all that app/destination.h
+ * refuses. The caller frees it. */
 char *veil_complete_destination(const char *chosen, const char *suffix, GError **error);
 
 /* Where to save a project. It starts in the folder of the file `beside`, which may be NULL. */

@@ -1,6 +1,7 @@
 #include "app/generate-page.h"
 
 #include "app/chart-view.h"
+#include "app/destination.h"
 #include "app/export-button.h"
 #include "app/gallery-view.h"
 #include "app/generate-form.h"
@@ -11,6 +12,7 @@
 #include "base/file.h"
 #include "base/i18n.h"
 #include "draw/workbench-figures.h"
+#include "graph/collection-file.h"
 #include "graph/families.h"
 
 /* A run of up to this many graphs, at an effort of 1, starts by itself; but not if the same
@@ -395,7 +397,18 @@ static void veil_generate_page_class_init(VeilGeneratePageClass *class)
     veil_class_bind_callback(class, on_figure_chosen);
 }
 
+static void list_inputs(gpointer owner, GStrvBuilder *inputs)
+{
+    const VeilGeneratePage *self = owner;
+    const VeilWorkbenchPlan *plan = &self->started;
+    veil_source_list_files(plan->source, inputs);
+    veil_source_list_files(plan->scoring.reference, inputs);
+    for (GStrv path = plan->scoring.samples; path != NULL && *path != NULL; path++)
+        veil_source_list_files(*path, inputs);
+}
+
 static void veil_generate_page_init(VeilGeneratePage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    veil_destination_spare(self, list_inputs);
 }

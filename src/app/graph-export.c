@@ -1,6 +1,7 @@
 #include "app/graph-export.h"
 
 #include "app/cohort-tasks.h"
+#include "app/destination.h"
 #include "app/file-chooser.h"
 #include "base/file.h"
 #include "base/i18n.h"
@@ -40,6 +41,11 @@ static void save(GtkWidget *widget, const char *path)
     const gboolean stays = veil_file_has_suffix(path, ".graphml") ||
                            veil_file_has_suffix(path, ".csv") ||
                            g_file_test(longer, G_FILE_TEST_EXISTS);
+    g_autoptr(GError) error = NULL;
+    if (!veil_destination_check(stays ? path : longer, NULL, &error)) {
+        veil_workspace_show_error(self->workspace, _("Could Not Export"), error);
+        return;
+    }
     VeilCohortTask *task = veil_cohort_task_new(cohort, &cohort->settings);
     task->path = g_strdup(stays ? path : longer);
     VeilJob *job = veil_job_new(1);

@@ -86,8 +86,7 @@ static gboolean write_copy(VeilJob *job, gpointer data, GError **error)
 static void save_copy(GtkWidget *widget, const char *path)
 {
     VeilLedgerDialog *self = VEIL_LEDGER_DIALOG(widget);
-    g_autofree char *ledger = veil_ledger_dup_path();
-    if (!veil_dialog_frame_check_spares(self->frame, path, ledger))
+    if (!veil_dialog_frame_check_spares(self->frame, path, NULL))
         return;
     Copy *copy = g_malloc(sizeof(Copy) + strlen(path) + 1);
     copy->number = self->chosen;

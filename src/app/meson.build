@@ -17,6 +17,7 @@ app_sources = files(
   'explore-view.c',
   'explorer.c',
   'earlier-work.c',
+  'destination.c',
   'dialog-frame.c',
   'export-button.c',
   'figure-view.c',

@@ -1,5 +1,6 @@
 #include "app/open-dialog.h"
 
+#include "app/destination.h"
 #include "app/file-chooser.h"
 #include "app/focus.h"
 #include "app/import-pane.h"
@@ -7,11 +8,11 @@
 #include "app/table-summary.h"
 #include "app/template.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "base/i18n.h"
 #include "base/number.h"
 #include "cohort/open.h"
 #include "cohort/recipe.h"
+#include "graph/collection-file.h"
 
 struct _VeilOpenDialog {
     AdwWindow parent;
@@ -230,13 +231,10 @@ static void save_recipe(GtkWidget *widget, const char *path)
     VeilOpenDialog *self = VEIL_OPEN_DIALOG(widget);
     const VeilImportDraft *draft = self->draft;
     g_autoptr(GError) error = NULL;
-    if (veil_file_is_same(path, self->path) ||
-        (draft->cohort.edges != NULL && veil_file_is_same(path, draft->cohort.edges)))
-        veil_fail(&error, VEIL_ERROR_OUTPUT,
-                  _("The recipe would replace the data itself. Choose another file."));
-    else if (veil_recipe_save(path, &draft->table, &draft->cohort, &error))
+    if (veil_destination_check(path, NULL, &error) &&
+        veil_recipe_save(path, &draft->table, &draft->cohort, &error))
         adw_toast_overlay_add_toast(self->toasts, adw_toast_new(_("Recipe saved")));
-    if (error != NULL)
+    else
         show_problem(self, error, FALSE);
 }
 
@@ -331,9 +329,18 @@ static GtkWidget *make_scroll(GtkWidget *pane)
                         GTK_POLICY_NEVER, NULL);
 }
 
+static void list_inputs(gpointer owner, GStrvBuilder *inputs)
+{
+    const VeilOpenDialog *self = owner;
+    veil_source_list_files(self->path, inputs);
+    veil_source_list_files(self->draft->cohort.ranges, inputs);
+    veil_source_list_files(self->draft->cohort.edges, inputs);
+}
+
 static void veil_open_dialog_init(VeilOpenDialog *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    veil_destination_spare(self, list_inputs);
     VeilImportDraft *draft = self->draft = veil_import_draft_new();
     self->editors[0] = veil_import_outcome_new(draft);
     self->editors[1] = veil_import_columns_new(draft);

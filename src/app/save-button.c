@@ -1,5 +1,6 @@
 #include "app/save-button.h"
 
+#include "app/destination.h"
 #include "app/file-chooser.h"
 #include "app/template.h"
 #include "base/error.h"
@@ -87,9 +88,16 @@ static void on_written(VeilJob *job, const VeilJobStatus *status, gpointer data)
 static void save(GtkWidget *widget, const char *action, GVariant *path)
 {
     VeilSaveButton *self = VEIL_SAVE_BUTTON(widget);
+    const char *chosen = g_variant_get_string(path, NULL);
+    const gboolean is_folder =
+        g_str_equal(action, "save.graphs") && veil_collection_saves_folder(chosen);
+    g_autoptr(GError) error = NULL;
+    if (!is_folder && !veil_destination_check(chosen, NULL, &error)) {
+        veil_workspace_show_error(self->workspace, _("Could Not Save"), error);
+        return;
+    }
     Saving *saving = g_new(Saving, 1);
-    *saving = (Saving){veil_workbench_ref(self->bench), g_intern_string(action),
-                       g_variant_dup_string(path, NULL)};
+    *saving = (Saving){veil_workbench_ref(self->bench), g_intern_string(action), g_strdup(chosen)};
     VeilJob *job = veil_job_new(1);
     g_ptr_array_add(self->jobs, job);
     veil_job_watch(job, on_written, self);

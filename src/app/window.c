@@ -1,6 +1,7 @@
 #include "app/window.h"
 
 #include "app/apply-dialog.h"
+#include "app/destination.h"
 #include "app/file-chooser.h"
 #include "app/generate-page.h"
 #include "app/open-dialog.h"
@@ -19,6 +20,7 @@
 #include "cohort/open.h"
 #include "cohort/samples.h"
 #include "cohort/synthetic.h"
+#include "graph/collection-file.h"
 #include "study/lesson.h"
 #include "study/project.h"
 #include "study/released.h"
@@ -400,9 +402,21 @@ static void veil_window_class_init(VeilWindowClass *class)
     veil_page_actions_install(widget_class);
 }
 
+static void list_inputs(gpointer owner, GStrvBuilder *inputs)
+{
+    const VeilWindow *self = owner;
+    const VeilCohort *cohort = veil_workspace_get_cohort(self->workspace);
+    if (cohort == NULL || cohort->table == NULL)
+        return;
+    veil_source_list_files(cohort->table->source, inputs);
+    veil_source_list_files(cohort->settings.ranges, inputs);
+    veil_source_list_files(cohort->settings.edges, inputs);
+}
+
 static void veil_window_init(VeilWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    veil_destination_spare(self, list_inputs);
     self->workspace = veil_workspace_new();
     self->keeper = veil_keeper_new(GTK_WINDOW(self), self->workspace, self->progress);
     g_signal_connect_swapped(self->keeper, "changed", G_CALLBACK(show_title), self);
