@@ -11,6 +11,7 @@
 #include "graph/collection-file.h"
 #include "inputs.h"
 
+#include <glib/gstdio.h>
 #include <math.h>
 
 #define RINGS 25
@@ -292,6 +293,55 @@ static void test_neighbourhoods_as_source(void)
     veil_drive_close_window(visit.window);
 }
 
+static void test_edge_list_is_not_private(void)
+{
+    const Visit visit = visit_window();
+    g_autofree char *path = veil_test_write_file("folder/a.edges", "1 2\n2 3\n3 4\n", -1);
+    g_autofree char *folder = g_path_get_dirname(path);
+    veil_window_open(VEIL_WINDOW(visit.window), folder);
+    wait_for_run(&visit);
+    switch_on(&visit, "local_privacy");
+    dismiss_error(&visit, "an edge list");
+    veil_drive_close_window(visit.window);
+}
+
+static void assert_spared(const Visit *visit, GType button, const char *action, const char *path,
+                          const char *cause)
+{
+    g_autofree char *before = read_file(path);
+    veil_drive_activate(veil_drive_find_type(visit->window, button), action, path);
+    dismiss_error(visit, cause);
+    g_autofree char *after = read_file(path);
+    g_assert_cmpstr(before, ==, after);
+}
+
+static void test_saving_spares_files(void)
+{
+    const Visit visit = visit_rings();
+    g_autofree char *source = g_strdup(get_bench(&visit)->plan.source);
+    assert_spared(&visit, VEIL_TYPE_SAVE_BUTTON, "save.graphs", source, "an input");
+
+    g_autofree char *project = veil_test_scratch_path("project.csv");
+    g_autoptr(GFile) fixture = g_file_new_for_path(
+        g_test_get_filename(G_TEST_DIST, "fixtures", "project-1.graphveil", NULL));
+    g_autoptr(GFile) copy = g_file_new_for_path(project);
+    g_assert_true(
+        g_file_copy(fixture, copy, G_FILE_COPY_TARGET_DEFAULT_PERMS, NULL, NULL, NULL, NULL));
+    assert_spared(&visit, VEIL_TYPE_SAVE_BUTTON, "save.scores", project, "a Graphveil project");
+    assert_spared(&visit, VEIL_TYPE_EXPORT_BUTTON, "export.save", project, "a Graphveil project");
+
+    g_autofree char *other = veil_test_write_file("other.stats", "notes\n", -1);
+    g_assert_no_errno(g_chmod(other, 0444));
+    assert_spared(&visit, VEIL_TYPE_SAVE_BUTTON, "save.statistics", other, "write-protected");
+
+    /* The chooser has asked about this one. */
+    g_assert_no_errno(g_chmod(other, 0644));
+    g_free(save(&visit, "save.statistics", "other.stats"));
+    GStatBuf status;
+    veil_drive_wait_until(g_stat(other, &status) == 0 && (status.st_mode & 0777) == 0600);
+    veil_drive_close_window(visit.window);
+}
+
 static void test_bad_file_and_stop_keep_results(void)
 {
     const Visit visit = visit_rings();
@@ -326,6 +376,8 @@ int main(int argc, char **argv)
     g_test_add_func("/generate-page/charts", test_charts);
     g_test_add_func("/generate-page/statistics-file", test_statistics_file_as_source);
     g_test_add_func("/generate-page/neighbourhoods", test_neighbourhoods_as_source);
+    g_test_add_func("/generate-page/edge-list", test_edge_list_is_not_private);
+    g_test_add_func("/generate-page/saving-spares-files", test_saving_spares_files);
     g_test_add_func("/generate-page/bad-file-and-stop", test_bad_file_and_stop_keep_results);
     return g_test_run();
 }

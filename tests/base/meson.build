@@ -1,1 +1,1 @@
-names = ['database', 'job', 'job-stress', 'random', 'settings', 'text']
+names = ['database', 'job', 'job-stress', 'json', 'random', 'replace', 'settings', 'text']

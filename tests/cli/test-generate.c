@@ -6,6 +6,7 @@
 static char *write_with(const char *command, const char *name, JsonObject **json)
 {
     g_autofree char *path = veil_test_scratch_path(name);
+    g_remove(path); /* it may be of another kind */
     g_autoptr(JsonObject) result = veil_test_run_cli_json("%s -o '%s'", command, path);
     if (json != NULL)
         *json = g_steal_pointer(&result);
@@ -127,7 +128,7 @@ static void test_refusals(void)
     }
     g_autofree char *source = veil_test_write_file("a.s6", ":Fa@x^\n", -1);
     g_auto(VeilCliResult) onto_itself = veil_test_run_cli("generate '%s' -o '%s'", source, source);
-    veil_assert_contains(onto_itself.errors, "its own source");
+    veil_assert_contains(onto_itself.errors, "an input");
     g_auto(VeilCliResult) nowhere = veil_test_run_cli("stats sample:grid");
     g_assert_cmpint(nowhere.status, ==, 2);
 }

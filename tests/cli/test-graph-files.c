@@ -59,7 +59,7 @@ static void test_refusals(void)
     g_autofree char *twice = g_strdup_printf("-o %s/x.csv --csv %s/./x.csv", folder, folder);
     g_autofree char *over = g_strdup_printf("-o %s/links.csv", folder);
     assert_refused("graph", twice, "the same file");
-    assert_refused("graph", over, "replace the file of links");
+    assert_refused("graph", over, "an input");
     assert_refused("graph", "--k 3", "does not apply to links that are supplied");
     assert_refused("train", "--method gcn --epsilon 5 --neighbours 2,3", "cannot be varied");
 }

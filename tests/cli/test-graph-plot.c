@@ -29,7 +29,7 @@ static void test_the_table_is_never_replaced(void)
     g_auto(VeilCliResult) result =
         veil_test_run_cli("graph '%s' --label ill --csv '%s'", table, table);
     g_assert_cmpint(result.status, ==, 1);
-    veil_assert_contains(result.errors, "replace the table");
+    veil_assert_contains(result.errors, "an input");
 }
 
 int main(int argc, char **argv)

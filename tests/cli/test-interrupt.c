@@ -126,6 +126,13 @@ static GString *read_file(const char *path)
     return g_string_new_len(contents, (gssize)size);
 }
 
+/* Only an earlier result may be replaced, so the old file is the first half of one. */
+static GString *make_old(const char *reference)
+{
+    GString *whole = read_file(reference);
+    return g_string_truncate(whole, whole->len / 2);
+}
+
 /* The signal races with the rest of the write, so either the old or the whole is right. */
 static void assert_old_or_whole(const Writer *writer, const char *path, const char *reference)
 {
@@ -135,8 +142,9 @@ static void assert_old_or_whole(const Writer *writer, const char *path, const ch
     }
     g_autoptr(GString) found = read_file(path);
     g_autoptr(GString) whole = read_file(reference);
+    g_autoptr(GString) old = make_old(reference);
     g_assert_true(
-        g_str_equal(found->str, OLD) ||
+        g_string_equal(found, old) ||
         (writer->ending != NULL
              ? g_str_has_suffix(found->str + found->len - strlen(writer->ending), writer->ending)
              : g_string_equal(found, whole)));
@@ -158,7 +166,8 @@ static void test_during_write(gconstpointer data)
         g_autofree char *folder = make_folder(name);
         g_autofree char *path = g_build_filename(folder, writer->file, NULL);
         g_autofree char *line = g_strdup_printf("%s %s/%s", writer->line, name, writer->file);
-        g_assert_true(!has_old || g_file_set_contents(path, OLD, -1, NULL));
+        g_autoptr(GString) old = has_old && i > 0 ? make_old(reference) : NULL;
+        g_assert_true(old == NULL || g_file_set_contents(path, old->str, (gssize)old->len, NULL));
         g_autoptr(GSubprocess) child = start(line, &(Trap){folder, events[i]});
         if (!assert_ends(child, i == 0 ? 0 : 130))
             return;

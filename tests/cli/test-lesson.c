@@ -41,7 +41,7 @@ static void test_own_lesson(void)
     g_assert_cmpint(untrue.status, ==, 0);
     veil_assert_contains(untrue.errors, "line 16: These results do not");
 
-    g_auto(VeilCliResult) misnamed = veil_test_run_cli("lesson %s -o %s", path, path);
+    g_auto(VeilCliResult) misnamed = veil_test_run_cli("lesson %s -o %s.txt", path, path);
     g_assert_cmpint(misnamed.status, ==, 1);
     veil_assert_contains(misnamed.errors, "in .pdf");
 }

@@ -39,8 +39,8 @@ static void test_pages_are_as_listed(void)
 
 static void test_refusals(void)
 {
-    g_autofree char *path = veil_test_write_file("old.pdf", "not a project", -1);
-    g_autofree char *other = veil_test_write_file("other.graphveil", "nor this", -1);
+    g_autofree char *path = veil_test_write_file("old.pdf", "%PDF-, not a project", -1);
+    g_autofree char *other = veil_test_write_file("other.graphveil", "%PDF-, nor this", -1);
     const struct {
         const char *project;
         const char *option;
@@ -49,7 +49,7 @@ static void test_refusals(void)
         const char *message;
     } cases[] = {
         {other, "", "", 2, "-o FILE.pdf"},
-        {path, "-o", path, 1, "would replace the project"},
+        {path, "-o", path, 1, "an input"},
         {path, "-o", other, 1, "in .pdf"},
         {other, "-o", path, 1, "other.graphveil"},
     };
@@ -61,7 +61,7 @@ static void test_refusals(void)
     }
     g_autofree char *kept = NULL;
     g_assert_true(g_file_get_contents(path, &kept, NULL, NULL));
-    g_assert_cmpstr(kept, ==, "not a project");
+    g_assert_cmpstr(kept, ==, "%PDF-, not a project");
 }
 
 int main(int argc, char **argv)

@@ -39,7 +39,7 @@ static void test_edges(void)
     g_assert_cmpuint(status.st_mode & 0777, ==, 0600);
 
     g_auto(VeilCliResult) over = veil_test_run_cli("graph '%s' --label y -o '%s'", path, path);
-    veil_assert_contains(over.errors, "replace the table");
+    veil_assert_contains(over.errors, "an input");
 }
 
 static void test_statuses(void)

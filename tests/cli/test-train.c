@@ -126,7 +126,7 @@ static void test_the_ranges_are_never_replaced(void)
         g_auto(VeilCliResult) result =
             veil_test_run_cli("%s %s %s '%s'", ways[i][0], cohort, ways[i][1], ranges);
         g_assert_cmpint(result.status, ==, 1);
-        veil_assert_contains(result.errors, "replace the ranges file");
+        veil_assert_contains(result.errors, "an input");
         g_autofree char *kept = NULL;
         g_assert_true(g_file_get_contents(ranges, &kept, NULL, NULL));
         g_assert_cmpstr(kept, ==, ranges_text);
