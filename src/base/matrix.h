@@ -74,6 +74,23 @@ static inline float veil_dot(const float *a, const float *b, size_t length)
 /* dots[i] = veil_dot() of row i of `a` and row i of `b`, to the bit, but quicker. */
 void veil_matrix_dot_rows(VeilMatrix a, VeilMatrix b, float *dots);
 
+/* A row's squared length, in double precision, where no row of floats overflows. */
+static inline double veil_sum_squares(const float *row, size_t length)
+{
+    typedef float Floats __attribute__((vector_size(4 * sizeof(float)), aligned(4), may_alias));
+    typedef double Doubles __attribute__((vector_size(4 * sizeof(double))));
+    Doubles sums = {0};
+    size_t i = 0;
+    for (; i + 4 <= length; i += 4) {
+        const Doubles values = __builtin_convertvector(*(const Floats *)(row + i), Doubles);
+        sums += values * values;
+    }
+    double sum = (sums[0] + sums[2]) + (sums[1] + sums[3]);
+    for (; i < length; i++)
+        sum += (double)row[i] * row[i];
+    return sum;
+}
+
 /* into += factor * from */
 static inline void veil_add_scaled(float *restrict into, const float *restrict from, float factor,
                                    size_t length)

@@ -52,30 +52,13 @@ VEIL_VECTORISED void veil_selu_backward(VeilMatrix outputs, VeilMatrix gradients
         gradients.cells[i] *= outputs.cells[i] > 0 ? selu_scale : outputs.cells[i] + selu_floor;
 }
 
-/* In double precision, so that neither overflow nor rounding can make a row too long. */
-static inline double sum_squares(const float *row, size_t length)
-{
-    typedef float Floats __attribute__((vector_size(4 * sizeof(float)), aligned(4), may_alias));
-    typedef double Doubles __attribute__((vector_size(4 * sizeof(double))));
-    Doubles sums = {0};
-    size_t i = 0;
-    for (; i + 4 <= length; i += 4) {
-        const Doubles values = __builtin_convertvector(*(const Floats *)(row + i), Doubles);
-        sums += values * values;
-    }
-    double sum = (sums[0] + sums[2]) + (sums[1] + sums[3]);
-    for (; i < length; i++)
-        sum += (double)row[i] * row[i];
-    return sum;
-}
-
 VEIL_VECTORISED void veil_unit_rows(VeilMatrix from, VeilMatrix to)
 {
     for (size_t first = 0; first < from.rows; first += ROWS_AT_ONCE) {
         const size_t count = MIN(ROWS_AT_ONCE, from.rows - first);
         double factors[ROWS_AT_ONCE];
         for (size_t row = 0; row < count; row++)
-            factors[row] = sum_squares(veil_matrix_row(from, first + row), from.columns);
+            factors[row] = veil_sum_squares(veil_matrix_row(from, first + row), from.columns);
         for (size_t row = 0; row < count; row++) {
             const double length = sqrt(factors[row]);
             factors[row] = (1 - 0x1p-23) / (length < 1e-12 ? 1e-12 : length);

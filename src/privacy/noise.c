@@ -1,5 +1,7 @@
 #include "privacy/noise.h"
 
+#include "privacy/normal.h"
+
 #include <math.h>
 
 struct VeilNoise {
@@ -9,6 +11,7 @@ struct VeilNoise {
     VeilRandom *batch_random;
     const VeilNoiseTap *tap;
     size_t sum_count;
+    size_t exact_count;
     VeilMechanism spent; /* since the last plan */
     double spent_delta;  /* at which that is accounted */
     double earlier_epsilon;
@@ -204,25 +207,51 @@ VeilRandom *veil_noise_get_batch_random(VeilNoise *noise)
 }
 
 /* Every noisy sum in the program passes here. */
+static void pass(VeilNoise *noise, VeilNoisySum passing, guint64 deviation_in_units)
+{
+    passing.index = noise->sum_count++;
+    if (noise->tap != NULL && noise->tap->before != NULL)
+        noise->tap->before(&passing, noise->tap->data);
+    if (passing.units != NULL)
+        veil_add_rounded_normals(noise->random, deviation_in_units, passing.units, passing.length);
+    else if (noise->multiplier > 0)
+        veil_random_add_normals(noise->random, passing.deviation, passing.sum, passing.length);
+    if (noise->tap != NULL && noise->tap->after != NULL)
+        noise->tap->after(&passing, noise->tap->data);
+}
+
 static void release(VeilNoise *noise, gboolean is_step, double weight, double sensitivity,
                     float *sum, size_t length)
 {
     const gboolean is_private = noise->multiplier > 0;
     g_assert(!is_private || (isfinite(sensitivity) && sensitivity > 0 && weight > 0));
-    const VeilNoisySum passing = {
-        .index = noise->sum_count++,
+    VeilNoisySum passing = {
         .is_step = is_step,
-        .sum = sum,
         .length = length,
         .sensitivity = sensitivity,
         .deviation = is_private ? noise->multiplier * sensitivity / sqrt(weight) : 0,
     };
-    if (noise->tap != NULL && noise->tap->before != NULL)
-        noise->tap->before(&passing, noise->tap->data);
-    if (is_private)
-        veil_random_add_normals(noise->random, passing.deviation, sum, length);
-    if (noise->tap != NULL && noise->tap->after != NULL)
-        noise->tap->after(&passing, noise->tap->data);
+    passing.sum = sum;
+    pass(noise, passing, 0);
+}
+
+static void release_exactly(VeilNoise *noise, gboolean is_step, double weight, VeilGridSum *sum,
+                            float *noisy)
+{
+    const double margin = 1 + 0x1p-50; /* more than the three roundings below can take away */
+    const double deviation = ceil(noise->multiplier * VEIL_GRID_REACH / sqrt(weight) * margin);
+    g_assert(deviation >= 1 && deviation <= (double)VEIL_MAX_EXACT_DEVIATION);
+    const VeilNoisySum passing = {
+        .is_step = is_step,
+        .units = sum->units,
+        .length = sum->length,
+        .sensitivity = sum->sensitivity,
+        .deviation = deviation / VEIL_GRID_REACH * sum->sensitivity,
+    };
+    noise->spent.gaussians += weight;
+    noise->exact_count++;
+    pass(noise, passing, (guint64)deviation);
+    veil_grid_sum_read(sum, noisy);
 }
 
 void veil_noise_release_step(VeilNoise *noise, const VeilSampling *sampling, double clip,
@@ -242,6 +271,21 @@ void veil_noise_release_sum(VeilNoise *noise, double weight, double sensitivity,
 {
     noise->spent.gaussians += weight;
     release(noise, FALSE, weight, sensitivity, sum, length);
+}
+
+void veil_noise_release_exact_step(VeilNoise *noise, VeilGridSum *sum, float *noisy)
+{
+    release_exactly(noise, TRUE, 1, sum, noisy);
+}
+
+void veil_noise_release_exact_sum(VeilNoise *noise, double weight, VeilGridSum *sum, float *noisy)
+{
+    release_exactly(noise, FALSE, weight, sum, noisy);
+}
+
+gboolean veil_noise_is_exact(const VeilNoise *noise)
+{
+    return noise->exact_count == noise->sum_count;
 }
 
 VeilGuarantee veil_noise_get_guarantee(const VeilNoise *noise, VeilUnit unit, guint32 covers,

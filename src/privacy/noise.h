@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "privacy/accountant.h"
+#include "privacy/grid.h"
 #include "privacy/guarantee.h"
 
 typedef struct VeilNoise VeilNoise;
@@ -41,7 +42,8 @@ size_t veil_sampling_draw(const VeilSampling *sampling, VeilRandom *random, guin
 typedef struct {
     size_t index;     /* counted from 0 over the run */
     gboolean is_step; /* of training */
-    float *sum;
+    float *sum;       /* NULL if it is exact */
+    gint64 *units;    /* NULL unless it is exact; the sensitivity is VEIL_GRID_REACH of them */
     size_t length;
     double sensitivity;
     double deviation; /* of the noise; 0 without privacy */
@@ -89,6 +91,15 @@ void veil_noise_release_step(VeilNoise *noise, const VeilSampling *sampling, dou
  * plain Gaussians, and gets that much less variance. */
 void veil_noise_release_sum(VeilNoise *noise, double weight, double sensitivity, float *sum,
                             size_t length);
+
+/* As the two above, with no rounding error in the sum or its noise; the step takes everybody. They
+ * add whole units to `sum`, and write what it then stands for to `noisy`. The gate must add noise.
+ */
+void veil_noise_release_exact_step(VeilNoise *noise, VeilGridSum *sum, float *noisy);
+void veil_noise_release_exact_sum(VeilNoise *noise, double weight, VeilGridSum *sum, float *noisy);
+
+/* Whether every sum so far was exact. */
+gboolean veil_noise_is_exact(const VeilNoise *noise);
 
 /* What has been spent so far. Asking changes nothing. Without noise, nothing is covered. */
 VeilGuarantee veil_noise_get_guarantee(const VeilNoise *noise, VeilUnit unit, guint32 covers,

@@ -3,4 +3,5 @@ names = [
   'accountant',
   'ledger',
   'calibrate',
+  'exact',
 ]
