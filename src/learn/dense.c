@@ -47,6 +47,62 @@ void veil_dense_backward(VeilDense layer, const float *parameters, VeilMatrix ou
                          input_gradients);
 }
 
+enum {
+    WIDE_BAND = 4 /* vectors, so that no addition waits for the one before it */
+};
+
+/* Some vectors of one row's outputs. `weights` starts at the first of their columns. */
+static inline void forward_band(VeilDense layer, const float *weights, const float *input,
+                                size_t vectors, float *output)
+{
+    VeilLanes sums[WIDE_BAND];
+    for (size_t v = 0; v < vectors; v++)
+        sums[v] = ((const VeilLanes *)(weights + layer.inputs * layer.outputs))[v];
+    for (size_t i = 0; i < layer.inputs; i++)
+        for (size_t v = 0; v < vectors; v++)
+            sums[v] += input[i] * ((const VeilLanes *)(weights + i * layer.outputs))[v];
+    for (size_t v = 0; v < vectors; v++)
+        ((VeilLanes *)output)[v] = sums[v];
+}
+
+VEIL_VECTORISED void veil_dense_forward_by_row(VeilDense layer, const float *parameters,
+                                               VeilMatrix inputs, VeilMatrix outputs)
+{
+    const float *weights = parameters + layer.offset;
+    const size_t wide = (size_t)WIDE_BAND * VEIL_LANES;
+    size_t first = 0;
+    for (; first + wide <= layer.outputs; first += wide)
+        for (size_t row = 0; row < inputs.rows; row++)
+            forward_band(layer, weights + first, veil_matrix_row(inputs, row), WIDE_BAND,
+                         veil_matrix_row(outputs, row) + first);
+    for (; first + VEIL_LANES <= layer.outputs; first += VEIL_LANES)
+        for (size_t row = 0; row < inputs.rows; row++)
+            forward_band(layer, weights + first, veil_matrix_row(inputs, row), 1,
+                         veil_matrix_row(outputs, row) + first);
+
+    g_autofree float *column = g_new(float, layer.inputs + 1);
+    for (; first < layer.outputs; first++) {
+        for (size_t i = 0; i <= layer.inputs; i++)
+            column[i] = weights[i * layer.outputs + first];
+        for (size_t row = 0; row < inputs.rows; row++)
+            veil_matrix_row(outputs, row)[first] =
+                column[layer.inputs] + veil_dot(veil_matrix_row(inputs, row), column, layer.inputs);
+    }
+}
+
+/* A forward pass through the transposed weights, with biases of zero. */
+void veil_dense_backward_by_row(VeilDense layer, const float *parameters,
+                                VeilMatrix output_gradients, VeilMatrix input_gradients)
+{
+    const VeilMatrix weights = view_weights(layer, parameters);
+    g_auto(VeilMatrix) transposed = veil_matrix_new(layer.outputs + 1, layer.inputs);
+    for (size_t i = 0; i < layer.inputs; i++)
+        for (size_t j = 0; j < layer.outputs; j++)
+            veil_matrix_row(transposed, j)[i] = veil_matrix_row(weights, i)[j];
+    veil_dense_forward_by_row((VeilDense){layer.outputs, layer.inputs, 0}, transposed.cells,
+                              output_gradients, input_gradients);
+}
+
 VEIL_VECTORISED void veil_dense_add_gradient(VeilDense layer, VeilMatrix inputs,
                                              VeilMatrix output_gradients, float *sum)
 {

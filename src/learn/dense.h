@@ -24,6 +24,12 @@ void veil_dense_forward(VeilDense layer, const float *parameters, VeilMatrix inp
 void veil_dense_backward(VeilDense layer, const float *parameters, VeilMatrix output_gradients,
                          VeilMatrix input_gradients);
 
+/* The same two without BLAS, in which a row's last bits depend on its place among the others. */
+void veil_dense_forward_by_row(VeilDense layer, const float *parameters, VeilMatrix inputs,
+                               VeilMatrix outputs);
+void veil_dense_backward_by_row(VeilDense layer, const float *parameters,
+                                VeilMatrix output_gradients, VeilMatrix input_gradients);
+
 /* Adds the gradient of the layer's parameters to its place in the block `sum`. */
 void veil_dense_add_gradient(VeilDense layer, VeilMatrix inputs, VeilMatrix output_gradients,
                              float *sum);

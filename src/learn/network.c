@@ -71,6 +71,23 @@ gboolean veil_network_apply(VeilNetwork *network, const float *parameters, const
     return TRUE;
 }
 
+/* Passes the first few of `nodes` forward and back. */
+static VeilTape record_piece(VeilNetwork *network, const float *parameters, const guint32 *nodes,
+                             size_t count, const gint32 *labels)
+{
+    veil_scratch_reset(&network->scratch);
+    const VeilMatrix logits = network->forward(network, parameters, nodes, count);
+    const VeilMatrix gradients =
+        veil_scratch_borrow(&network->scratch, logits.rows, logits.columns);
+    veil_softmax(logits, gradients);
+    for (size_t row = 0; row < gradients.rows; row++)
+        veil_matrix_row(gradients, row)[labels[nodes[row]]] -= 1;
+
+    VeilTape tape = {.example_count = logits.rows};
+    network->backward(network, parameters, gradients, &tape);
+    return tape;
+}
+
 gboolean veil_network_add_gradients(VeilNetwork *network, const float *parameters,
                                     const guint32 *nodes, size_t count, const gint32 *labels,
                                     double clip, float *sum, VeilJob *job, GError **error)
@@ -78,18 +95,24 @@ gboolean veil_network_add_gradients(VeilNetwork *network, const float *parameter
     for (size_t done = 0; done < count;) {
         if (!veil_job_check(job, error))
             return FALSE;
-        veil_scratch_reset(&network->scratch);
-        const VeilMatrix logits = network->forward(network, parameters, nodes + done, count - done);
-        const VeilMatrix gradients =
-            veil_scratch_borrow(&network->scratch, logits.rows, logits.columns);
-        veil_softmax(logits, gradients);
-        for (size_t row = 0; row < gradients.rows; row++)
-            veil_matrix_row(gradients, row)[labels[nodes[done + row]]] -= 1;
-
-        VeilTape tape = {.example_count = logits.rows};
-        network->backward(network, parameters, gradients, &tape);
+        const VeilTape tape = record_piece(network, parameters, nodes + done, count - done, labels);
         veil_tape_add_clipped(&tape, clip, &network->scratch, sum);
-        done += logits.rows;
+        done += tape.example_count;
+    }
+    return TRUE;
+}
+
+gboolean veil_network_add_exact_gradients(VeilNetwork *network, const float *parameters,
+                                          const guint32 *nodes, size_t count, const gint32 *labels,
+                                          VeilGridSum *sum, VeilJob *job, GError **error)
+{
+    g_assert(network->isolates_rows);
+    for (size_t done = 0; done < count;) {
+        if (!veil_job_check(job, error))
+            return FALSE;
+        const VeilTape tape = record_piece(network, parameters, nodes + done, count - done, labels);
+        veil_tape_add_rounded(&tape, sum);
+        done += tape.example_count;
     }
     return TRUE;
 }

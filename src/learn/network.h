@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/job.h"
-#include "learn/clipping.h"
+#include "learn/rounding.h"
 
 typedef struct VeilNetwork VeilNetwork;
 
@@ -28,7 +28,8 @@ struct VeilNetwork {
     guint layer_count;
     VeilDense layers[VEIL_MAX_LAYERS];
     VeilScratch scratch;
-    VeilNudge nudge; /* obeyed by forward passes, for queries */
+    VeilNudge nudge;        /* obeyed by forward passes, for queries */
+    gboolean isolates_rows; /* no bit of a node's results depends on which others are passed */
 };
 
 /* For those who build a network. */
@@ -54,3 +55,8 @@ gboolean veil_network_apply(VeilNetwork *network, const float *parameters, const
 gboolean veil_network_add_gradients(VeilNetwork *network, const float *parameters,
                                     const guint32 *nodes, size_t count, const gint32 *labels,
                                     double clip, float *sum, VeilJob *job, GError **error);
+
+/* The same without rounding error, clipped to the sum's sensitivity. The network isolates rows. */
+gboolean veil_network_add_exact_gradients(VeilNetwork *network, const float *parameters,
+                                          const guint32 *nodes, size_t count, const gint32 *labels,
+                                          VeilGridSum *sum, VeilJob *job, GError **error);

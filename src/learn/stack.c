@@ -23,6 +23,15 @@ static VeilMatrix borrow(Stack *stack, size_t rows, size_t columns)
     return veil_scratch_borrow(&stack->network.scratch, rows, columns);
 }
 
+static void forward_layer(const Stack *stack, VeilDense layer, const float *parameters,
+                          VeilMatrix inputs, VeilMatrix outputs)
+{
+    if (stack->network.isolates_rows)
+        veil_dense_forward_by_row(layer, parameters, inputs, outputs);
+    else
+        veil_dense_forward(layer, parameters, inputs, outputs);
+}
+
 static VeilMatrix forward_branches(Stack *stack, const float *parameters, const guint32 *nodes,
                                    size_t count)
 {
@@ -41,7 +50,7 @@ static VeilMatrix forward_branches(Stack *stack, const float *parameters, const 
         const VeilMatrix inputs = borrow(stack, count, layer.inputs);
         veil_matrix_gather_columns(stack->inputs, nodes, branch * layer.inputs, inputs);
         veil_network_nudge_inputs(&stack->network, nodes, inputs);
-        veil_dense_forward(layer, parameters, inputs, part);
+        forward_layer(stack, layer, parameters, inputs, part);
         if (stack->branch_count > 1)
             veil_matrix_put_columns(part, joined, branch * width);
         stack->branch_inputs[branch] = inputs;
@@ -74,7 +83,7 @@ static VeilMatrix forward(VeilNetwork *network, const float *parameters, const g
         stack->outputs[i] = place_outputs(stack, i, inputs);
         switch (stack->kinds[i]) {
         case VEIL_STAGE_DENSE:
-            veil_dense_forward(stack->layers[i], parameters, inputs, stack->outputs[i]);
+            forward_layer(stack, stack->layers[i], parameters, inputs, stack->outputs[i]);
             break;
         case VEIL_STAGE_TANH:
             veil_tanh(inputs, stack->outputs[i]);
@@ -121,7 +130,10 @@ static void backward(VeilNetwork *network, const float *parameters, VeilMatrix g
         switch (stack->kinds[i]) {
         case VEIL_STAGE_DENSE: {
             const VeilMatrix earlier = borrow(stack, inputs.rows, inputs.columns);
-            veil_dense_backward(stack->layers[i], parameters, gradients, earlier);
+            if (network->isolates_rows)
+                veil_dense_backward_by_row(stack->layers[i], parameters, gradients, earlier);
+            else
+                veil_dense_backward(stack->layers[i], parameters, gradients, earlier);
             veil_tape_record(tape, (VeilLayerUse){.layer = stack->layers[i],
                                                   .inputs = inputs,
                                                   .gradients = gradients});
@@ -184,6 +196,12 @@ void veil_stack_set_offsets(VeilNetwork *network, VeilMatrix offsets)
 void veil_stack_pack_inputs(VeilNetwork *network)
 {
     Stack *stack = (Stack *)network;
-    g_assert(stack->branch_count == 1 && stack->sparse == NULL);
+    g_assert(stack->branch_count == 1 && stack->sparse == NULL && !network->isolates_rows);
     stack->sparse = veil_sparse_new_if_faster(stack->inputs);
+}
+
+void veil_stack_isolate_rows(VeilNetwork *network)
+{
+    g_assert(((Stack *)network)->sparse == NULL);
+    network->isolates_rows = TRUE;
 }

@@ -31,3 +31,7 @@ void veil_stack_set_offsets(VeilNetwork *network, VeilMatrix offsets);
 /* Makes many passes faster where the inputs are mostly zeros. They must not change afterwards, and
  * there is one branch. */
 void veil_stack_pack_inputs(VeilNetwork *network);
+
+/* From now on, no bit of a node's outputs or gradient depends on other nodes or on its place among
+ * them. That is slower, and rules out packed inputs, whose use depends on every row. */
+void veil_stack_isolate_rows(VeilNetwork *network);

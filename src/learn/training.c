@@ -26,6 +26,20 @@ static gboolean sum_batch(VeilNetwork *network, const VeilTraining *training,
     return TRUE;
 }
 
+static gboolean sum_exactly(VeilNetwork *network, const VeilTraining *training,
+                            const float *parameters, float *noisy, VeilJob *job, GError **error)
+{
+    g_assert(training->sampling.batch == G_MAXUINT);
+    g_auto(VeilGridSum) sum = veil_grid_sum_new(network->parameter_count, training->clip);
+    if (!veil_job_check(job, error) ||
+        !veil_network_add_exact_gradients(network, parameters, training->nodes,
+                                          training->sampling.population, training->labels, &sum,
+                                          job, error))
+        return FALSE;
+    veil_noise_release_exact_step(training->noise, &sum, noisy);
+    return TRUE;
+}
+
 VEIL_VECTORISED static void update_mean(float *restrict mean, const float *latest, size_t length,
                                         guint count)
 {
@@ -49,7 +63,9 @@ float *veil_train(VeilNetwork *network, const VeilTraining *training, VeilRandom
 
     const guint unaveraged = training->steps / 2;
     for (guint step = 1; step <= training->steps; step++) {
-        if (!sum_batch(network, training, parameters, random, batch, sum, job, error))
+        if (training->is_exact
+                ? !sum_exactly(network, training, parameters, sum, job, error)
+                : !sum_batch(network, training, parameters, random, batch, sum, job, error))
             return NULL;
         veil_adam_step(&adam, sum, parameters);
         if (step > unaveraged)

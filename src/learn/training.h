@@ -16,6 +16,9 @@ typedef struct {
     /* Called after each step, with what training would give if it ended there. May be NULL. */
     gboolean (*observe)(guint steps_done, const float *parameters, gpointer data, GError **error);
     gpointer observer_data;
+
+    /* No rounding error in the noisy sums. It needs noise, full batches and isolated rows. */
+    gboolean is_exact;
 } VeilTraining;
 
 /* Returns new parameters: the mean of the last half of the iterates. Unlike the best iterate, that

@@ -1,1 +1,1 @@
-names = ['clipping', 'gradients', 'scores', 'training']
+names = ['clipping', 'gradients', 'rounding', 'scores', 'training']

@@ -68,8 +68,8 @@ static gpointer train(gpointer data)
     run->gate = veil_noise_new(&plan, run->epsilon, 1e-5, random, &tap, NULL, NULL);
     run->noisy_sums = g_array_new(FALSE, FALSE, sizeof(float));
     run->length = network->parameter_count;
-    const VeilTraining training = {nodes, cohort->labels, run->sampling, run->steps, 0.01,
-                                   0.5,   run->gate,      NULL,          NULL};
+    const VeilTraining training = {nodes, cohort->labels, run->sampling,    run->steps, 0.01,
+                                   0.5,   run->gate,      .is_exact = FALSE};
     run->parameters = veil_train(network, &training, random, NULL, NULL);
     return NULL;
 }
