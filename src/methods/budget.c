@@ -28,7 +28,7 @@ gboolean veil_budget_open(VeilBudget *budget, const VeilFit *fit, guint shares, 
 {
     g_assert(shares < VEIL_WHOLE_BUDGET);
     const VeilRecipe *recipe = &fit->recipe;
-    *budget = (VeilBudget){.sampling = veil_fit_poisson_sampling(fit)};
+    *budget = (VeilBudget){.sampling = veil_fit_poisson_sampling(fit), .is_exact = fit->is_exact};
     if (veil_cohort_has_ranges(fit->cohort) && recipe->batch != G_MAXUINT &&
         !choose_rate(budget, fit, error))
         return FALSE;
@@ -58,19 +58,24 @@ double veil_budget_get_deviation(const VeilBudget *budget, guint share, double s
            sqrt(share * budget->weight_of_share);
 }
 
-void veil_budget_release(const VeilBudget *budget, guint share, double sensitivity,
-                         const double *sums, VeilMatrix noisy)
+void veil_budget_release(const VeilBudget *budget, guint share, VeilGridSum *sum, VeilMatrix noisy)
 {
-    const size_t length = noisy.rows * noisy.columns;
-    for (size_t i = 0; i < length; i++)
-        noisy.cells[i] = (float)sums[i];
-    veil_noise_release_sum(budget->noise, share * budget->weight_of_share, sensitivity, noisy.cells,
-                           length);
+    g_assert(sum->length == noisy.rows * noisy.columns);
+    const double weight = share * budget->weight_of_share;
+    if (budget->is_exact) {
+        veil_noise_release_exact_sum(budget->noise, weight, sum, noisy.cells);
+        return;
+    }
+    veil_grid_sum_read(sum, noisy.cells);
+    veil_noise_release_sum(budget->noise, weight, sum->sensitivity, noisy.cells, sum->length);
 }
 
 double veil_budget_release_count(const VeilBudget *budget, guint share, const VeilFit *fit)
 {
-    float count = (float)fit->split->train.count;
-    veil_noise_release_sum(budget->noise, share * budget->weight_of_share, 1, &count, 1);
+    g_auto(VeilGridSum) sum = veil_grid_sum_new(1, 1);
+    for (guint32 i = 0; i < fit->split->train.count; i++)
+        veil_grid_sum_count(&sum, 0);
+    float count = 0;
+    veil_budget_release(budget, share, &sum, (VeilMatrix){1, 1, &count});
     return fmax(count, least_count);
 }

@@ -12,6 +12,7 @@ typedef struct {
     VeilNoise *noise;
     VeilSampling sampling; /* of the steps */
     double weight_of_share;
+    gboolean is_exact;
 } VeilBudget;
 
 /* Plans for the recipe's steps, and for sums whose shares add to `shares`. */
@@ -22,10 +23,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilBudget, veil_budget_clear)
 /* The standard deviation of the noise that such a sum gets; 0 without privacy. */
 double veil_budget_get_deviation(const VeilBudget *budget, guint share, double sensitivity);
 
-/* Fills `noisy` with `sums`, one for each of its cells, plus noise. The sums are in double
- * precision so that rounding cannot add to one patient's effect on them. */
-void veil_budget_release(const VeilBudget *budget, guint share, double sensitivity,
-                         const double *sums, VeilMatrix noisy);
+/* Fills `noisy`, which has as many cells, with `sum` plus noise. Spoils `sum`. */
+void veil_budget_release(const VeilBudget *budget, guint share, VeilGridSum *sum, VeilMatrix noisy);
 
 /* The number of training patients, with noise, and never below 10. */
 double veil_budget_release_count(const VeilBudget *budget, guint share, const VeilFit *fit);

@@ -86,6 +86,7 @@ float *veil_fit_train(const VeilFit *fit, const VeilFitStage *stage, GError **er
         .noise = stage->noise,
         .observe = observe,
         .observer_data = &observer,
+        .is_exact = fit->is_exact,
     };
     g_autoptr(VeilRandom) random = veil_random_new_child(fit->random, "training", stage->index);
     g_autoptr(VeilNetwork) audited =

@@ -59,6 +59,10 @@ typedef struct {
     void (*observe)(guint step, guint total_steps, double train, double test, gpointer data);
     gpointer observer_data;
     VeilCanaries canaries; /* none, except in an audit */
+    /* For a model that is shared: no rounding error in any noisy sum, and no prediction's bits
+     * depend on another patient. It needs a method that can be released, public ranges, a finite
+     * epsilon and full batches. */
+    gboolean is_exact;
 } VeilFit;
 
 /* A trained model of one cohort. It belongs to one thread at a time. */

@@ -23,10 +23,14 @@ gboolean veil_mlp_train(const VeilFit *fit, const VeilBudget *budget, guint32 co
                         VeilModel *model, GError **error)
 {
     const VeilFitStage stage = {model->network, NULL, budget->sampling, budget->noise, 0, 1};
-    veil_stack_pack_inputs(model->network);
+    if (fit->is_exact)
+        veil_stack_isolate_rows(model->network);
+    else
+        veil_stack_pack_inputs(model->network);
     model->parameters = veil_fit_train(fit, &stage, error);
     if (model->parameters == NULL)
         return FALSE;
+    g_assert(!fit->is_exact || veil_noise_is_exact(budget->noise));
     veil_fit_conclude(model, budget->noise, covers | VEIL_ASPECT(WEIGHTS),
                       VEIL_ASPECT(OWN_PREDICTION));
     return TRUE;

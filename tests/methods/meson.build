@@ -1,5 +1,6 @@
 names = [
   'bounding',
+  'exact',
   'guarantees',
   'table-replay',
 ]

@@ -23,17 +23,31 @@ typedef struct {
     double strength;       /* the sum of (sensitivity / deviation)² */
 } Replay;
 
-static inline void before_noise(const VeilNoisySum *sum, gpointer data)
+static inline GBytes *copy_sum(const VeilNoisySum *sum)
 {
-    Replay *replay = data;
-    if (!replay->is_replaying) {
-        g_ptr_array_add(replay->exact, g_bytes_new(sum->sum, sum->length * sizeof(float)));
-        replay->strength += pow(sum->sensitivity / sum->deviation, 2);
-        return;
+    return sum->units != NULL ? g_bytes_new(sum->units, sum->length * sizeof(gint64))
+                              : g_bytes_new(sum->sum, sum->length * sizeof(float));
+}
+
+/* An exact sum is held to its sensitivity here, in whole numbers and with no tolerance. */
+static inline double measure_units(const VeilNoisySum *sum, GBytes *earlier)
+{
+    g_assert_cmpuint(g_bytes_get_size(earlier), ==, sum->length * sizeof(gint64));
+    const gint64 *recorded = g_bytes_get_data(earlier, NULL);
+    gint64 square = 0;
+    for (size_t i = 0; i < sum->length; i++) {
+        const gint64 moved = sum->units[i] - recorded[i];
+        g_assert_cmpint(ABS(moved), <=, VEIL_GRID_REACH);
+        square += moved * moved;
+        g_assert_cmpint(square, <=, (VEIL_GRID_REACH)*VEIL_GRID_REACH);
     }
-    g_assert_cmpuint(sum->index, <, replay->exact->len);
+    return sqrt((double)square) / VEIL_GRID_REACH;
+}
+
+static inline double measure_floats(const VeilNoisySum *sum, GBytes *earlier, Replay *replay)
+{
     gsize size = 0;
-    const float *recorded = g_bytes_get_data(replay->exact->pdata[sum->index], &size);
+    const float *recorded = g_bytes_get_data(earlier, &size);
     const size_t length = size / sizeof(float);
     /* Only a sum over neighbours may grow, by the row of a patient added at the end. */
     const gboolean has_rows = length == (size_t)replay->patient_count * CODE_WIDTH;
@@ -44,22 +58,38 @@ static inline void before_noise(const VeilNoisySum *sum, gpointer data)
             square += pow(sum->sum[i] - recorded[i], 2);
     g_assert_true(isfinite(square));
     const double movement = sqrt(square) / sum->sensitivity;
+    if (has_rows)
+        replay->worst_hop = fmax(replay->worst_hop, movement);
+    return movement;
+}
+
+static inline void before_noise(const VeilNoisySum *sum, gpointer data)
+{
+    Replay *replay = data;
+    if (!replay->is_replaying) {
+        g_ptr_array_add(replay->exact, copy_sum(sum));
+        replay->strength += pow(sum->sensitivity / sum->deviation, 2);
+        return;
+    }
+    g_assert_cmpuint(sum->index, <, replay->exact->len);
+    GBytes *earlier = replay->exact->pdata[sum->index];
+    const double movement =
+        sum->units != NULL ? measure_units(sum, earlier) : measure_floats(sum, earlier, replay);
     replay->replayed++;
     replay->moved += movement > 1e-3;
     replay->worst = fmax(replay->worst, movement);
-    if (has_rows)
-        replay->worst_hop = fmax(replay->worst_hop, movement);
 }
 
 static inline void after_noise(const VeilNoisySum *sum, gpointer data)
 {
     Replay *replay = data;
     if (!replay->is_replaying) {
-        g_ptr_array_add(replay->noisy, g_bytes_new(sum->sum, sum->length * sizeof(float)));
+        g_ptr_array_add(replay->noisy, copy_sum(sum));
         return;
     }
     GBytes *recorded = replay->noisy->pdata[sum->index];
-    memcpy(sum->sum, g_bytes_get_data(recorded, NULL), g_bytes_get_size(recorded));
+    memcpy(sum->units != NULL ? (void *)sum->units : sum->sum, g_bytes_get_data(recorded, NULL),
+           g_bytes_get_size(recorded));
 }
 
 static inline Replay new_replay(guint32 patient_count, guint32 hidden_row)
