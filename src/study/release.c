@@ -126,20 +126,20 @@ static VeilSplit make_split(const VeilCohort *cohort, const VeilRandom *secret)
     return split;
 }
 
-static float *count_test_patients(const VeilFit *fit, VeilModel *model, VeilDecision decision,
-                                  GError **error)
+static gboolean count_test_patients(const VeilFit *fit, VeilModel *model, VeilDecision decision,
+                                    VeilGridSum *counts, GError **error)
 {
     const VeilGroup *test = &fit->split->test;
     const guint32 classes = fit->cohort->class_count;
     g_auto(VeilMatrix) outputs = veil_matrix_new(test->count, classes);
     if (!veil_model_predict(model, test->patients, outputs, fit->job, error))
-        return NULL;
+        return FALSE;
     veil_softmax(outputs, outputs);
-    float *counts = g_new0(float, (size_t)classes *classes);
     for (guint32 i = 0; i < test->count; i++)
-        counts[(size_t)fit->cohort->labels[test->patients[i]] * classes +
-               veil_decide(decision, veil_matrix_row(outputs, i), classes)]++;
-    return counts;
+        veil_grid_sum_count(counts,
+                            (size_t)fit->cohort->labels[test->patients[i]] * classes +
+                                veil_decide(decision, veil_matrix_row(outputs, i), classes));
+    return TRUE;
 }
 
 /* A patient either trains or is tested, by a coin of their own. One who is tested moves one count
@@ -148,15 +148,17 @@ static gboolean release_counts(const VeilFit *fit, VeilModel *model, VeilRelease
                                GError **error)
 {
     const size_t cells = (size_t)released->class_count * released->class_count;
-    g_autofree float *counts = count_test_patients(fit, model, released->decision, error);
+    g_auto(VeilGridSum) sum = veil_grid_sum_new(cells, 1);
+    if (!count_test_patients(fit, model, released->decision, &sum, error))
+        return FALSE;
     g_autoptr(VeilRandom) random = veil_random_new_child(fit->random, "test counts", 0);
     g_autoptr(VeilNoise) noise =
-        counts != NULL ? veil_noise_new(&(VeilMechanism){.gaussians = 1}, fit->recipe.epsilon,
-                                        fit->recipe.delta, random, fit->tap, fit->job, error)
-                       : NULL;
+        veil_noise_new(&(VeilMechanism){.gaussians = 1}, fit->recipe.epsilon, fit->recipe.delta,
+                       random, fit->tap, fit->job, error);
     if (noise == NULL)
         return FALSE;
-    veil_noise_release_sum(noise, 1, 1, counts, cells);
+    g_autofree float *counts = g_new(float, cells);
+    veil_noise_release_exact_sum(noise, 1, &sum, counts);
     released->confusion_noise = veil_noise_get_multiplier(noise);
     released->confusion = g_new(double, cells);
     double noisy_tests = 0;
@@ -169,8 +171,8 @@ static gboolean release_counts(const VeilFit *fit, VeilModel *model, VeilRelease
     *guarantee = model->guarantee;
     guarantee->epsilon = fmax(guarantee->epsilon, own.epsilon);
     guarantee->covers |= own.covers;
-    guarantee->not_covered |= VEIL_ASPECT(CHOSEN_SETTINGS) | VEIL_ASPECT(ARITHMETIC);
-    /* The fit's own warning compares delta with the exact count, which must not be given away. */
+    guarantee->not_covered |= VEIL_ASPECT(CHOSEN_SETTINGS);
+    /* Delta is compared with the noisy count, as the exact one must not be given away. */
     guarantee->caveats = guarantee->delta * noisy_tests * (1 - TEST_SHARE) / TEST_SHARE >= 1
                              ? VEIL_CAVEAT_LARGE_DELTA
                              : 0;
@@ -199,7 +201,8 @@ VeilReleased *veil_release_train(const VeilCohort *cohort, const VeilReleaseSett
                          .random = secret,
                          .tap = tap,
                          .job = job,
-                         .work = 1};
+                         .work = 1,
+                         .is_exact = TRUE};
     veil_job_begin_stage(job, _("Training the model"), fit.work);
     g_autoptr(VeilModel) model = veil_method_fit(veil_method_at(settings->method), &fit, error);
     if (model == NULL)

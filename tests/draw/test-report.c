@@ -139,7 +139,7 @@ static void test_the_card_totals_every_release(void)
     /* Phi(-2.3263 + 1.1212) is 0.114. */
     veil_assert_contains(card, "1 in 100 outsiders (false alarms), can pick out at most 12 of 100");
     veil_assert_contains(card, "settings chosen by looking at the table or at studies");
-    veil_assert_contains(card, "assumes ideal arithmetic");
+    g_assert_null(strstr(card, "ideal arithmetic"));
 
     /* With the strength 1.1212 √2, that is 0.2295. */
     release(cohort, "Another name");
