@@ -6,7 +6,7 @@
 
 enum {
     ROWS = 700, /* more than one piece of work */
-    COLUMNS = 19,
+    COLUMNS = 83,
     CLASSES = 3,
     ODD_ROWS = 6,
 };
@@ -19,12 +19,13 @@ typedef struct {
     float *parameters;
 } Fixture;
 
-/* The widths take every kind of band, and leave remainders. */
+/* The widths take every kind of band and leave remainders. They are also large enough for BLAS to
+ * treat one row differently from many. */
 static VeilNetwork *new_stack(VeilMatrix inputs)
 {
     static const VeilStage stages[] = {{VEIL_STAGE_DENSE, 43},
                                        {VEIL_STAGE_TANH, 0},
-                                       {VEIL_STAGE_DENSE, 9},
+                                       {VEIL_STAGE_DENSE, 75},
                                        {VEIL_STAGE_TANH, 0},
                                        {VEIL_STAGE_DENSE, CLASSES}};
     return veil_stack_new(inputs, 1, stages, G_N_ELEMENTS(stages));
