@@ -1,5 +1,6 @@
 #include "base/database.h"
 
+#include "base/draft.h"
 #include "base/error.h"
 #include "base/i18n.h"
 
@@ -18,6 +19,7 @@ struct VeilDatabase {
     sqlite3 *handle;
     const VeilDatabaseFormat *format;
     char *shown_path;
+    VeilDatabaseMode mode;
     int version;
 };
 
@@ -29,17 +31,28 @@ struct VeilStatement {
 
 /* ---- Errors ---- */
 
+static gboolean add_last_resort(const VeilDatabase *database, GError **error)
+{
+    if (error != NULL && database->format->last_resort != NULL) {
+        g_autofree char *cause = (*error)->message;
+        (*error)->message = g_strjoin(" ", cause, _(database->format->last_resort), NULL);
+    }
+    return FALSE;
+}
+
 gboolean veil_database_fail_damaged(const VeilDatabase *database, GError **error)
 {
-    return veil_fail(error, VEIL_ERROR_INPUT,
-                     _("“%s” is damaged and cannot be read as a %s. Restore it from a backup."),
-                     database->shown_path, _(database->format->name));
+    veil_fail(error, VEIL_ERROR_INPUT,
+              _("“%s” is damaged and cannot be read as a %s. Restore it from a backup."),
+              database->shown_path, _(database->format->name));
+    return add_last_resort(database, error);
 }
 
 static gboolean fail_foreign(const VeilDatabase *database, GError **error)
 {
-    return veil_fail(error, VEIL_ERROR_INPUT, _("“%s” is not a %s."), database->shown_path,
-                     _(database->format->name));
+    veil_fail(error, VEIL_ERROR_INPUT, _("“%s” is not a %s."), database->shown_path,
+              _(database->format->name));
+    return add_last_resort(database, error);
 }
 
 static gboolean fail_to_open(const VeilDatabase *database, int number, GError **error)
@@ -219,28 +232,15 @@ static gboolean read_header(VeilDatabase *database, Header *header, GError **err
     return TRUE;
 }
 
-/* Two processes may both find the file blank, so look again while holding the lock. */
-static gboolean fill_if_blank(VeilDatabase *database, Header *header, GError **error)
-{
-    const VeilDatabaseFormat *format = database->format;
-    g_autofree char *fill =
-        g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d; %s",
-                        format->application_id, format->version, format->schema);
-    return veil_database_exec(database, "BEGIN IMMEDIATE", error) &&
-           read_header(database, header, error) &&
-           (!is_blank(*header) || veil_database_exec(database, fill, error)) &&
-           veil_database_exec(database, "COMMIT", error) && read_header(database, header, error);
-}
-
-static gboolean check_header(VeilDatabase *database, VeilDatabaseMode mode, GError **error)
+static gboolean check_header(VeilDatabase *database, GError **error)
 {
     const VeilDatabaseFormat *format = database->format;
     Header header = {0};
     if (!read_header(database, &header, error))
         return FALSE;
-    if (mode == VEIL_DATABASE_CREATE && is_blank(header) &&
-        !fill_if_blank(database, &header, error))
-        return FALSE;
+    /* A file that is changed in place was made whole, so a blank one has lost what it held. */
+    if (is_blank(header) && database->mode != VEIL_DATABASE_SEALED)
+        return veil_database_fail_damaged(database, error);
     if (header.application_id != format->application_id)
         return fail_foreign(database, error);
     if (header.version > format->version)
@@ -252,17 +252,10 @@ static gboolean check_header(VeilDatabase *database, VeilDatabaseMode mode, GErr
     return header.version >= 1 || veil_database_fail_damaged(database, error);
 }
 
-/* SQLite would let everybody read a new file. An existing one is never opened here, because closing
- * any descriptor of a file drops every lock that this process holds on it. */
-static gboolean make_private_file(const VeilDatabase *database, const char *path, GError **error)
+gboolean veil_database_begin(VeilDatabase *database, gboolean is_writing, GError **error)
 {
-    const int descriptor = g_open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (descriptor >= 0)
-        close(descriptor);
-    else if (errno != EEXIST)
-        return veil_fail(error, VEIL_ERROR_OUTPUT, _("Cannot write “%s”: %s."),
-                         database->shown_path, g_strerror(errno));
-    return TRUE;
+    return veil_database_exec(database, is_writing ? "BEGIN IMMEDIATE" : "BEGIN", error) &&
+           check_header(database, error);
 }
 
 /* SQLite would wait for ever on a pipe. */
@@ -281,8 +274,7 @@ static int open_sealed(const char *absolute, sqlite3 **handle)
     return sqlite3_open_v2(uri, handle, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL);
 }
 
-static gboolean connect_to(VeilDatabase *database, const char *path, VeilDatabaseMode mode,
-                           GError **error)
+static gboolean connect_to(VeilDatabase *database, const char *path, GError **error)
 {
     if (!check_regular(database, path, error))
         return FALSE;
@@ -291,9 +283,10 @@ static gboolean connect_to(VeilDatabase *database, const char *path, VeilDatabas
     g_autofree char *absolute =
         g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
     /* Even a reader may have to roll back a journal. A write-protected file still opens. */
-    const int code = mode == VEIL_DATABASE_SEALED ? open_sealed(absolute, &database->handle)
-                                                  : sqlite3_open_v2(absolute, &database->handle,
-                                                                    SQLITE_OPEN_READWRITE, NULL);
+    const int code =
+        database->mode == VEIL_DATABASE_SEALED
+            ? open_sealed(absolute, &database->handle)
+            : sqlite3_open_v2(absolute, &database->handle, SQLITE_OPEN_READWRITE, NULL);
     if (code != SQLITE_OK)
         return fail_with_code(database, code, error);
     sqlite3_busy_timeout(database->handle, PATIENCE_MS);
@@ -308,20 +301,37 @@ static gboolean connect_to(VeilDatabase *database, const char *path, VeilDatabas
                               error);
 }
 
-static VeilDatabase *new_database(const char *shown_path, const VeilDatabaseFormat *format)
+static VeilDatabase *new_database(const char *shown_path, const VeilDatabaseFormat *format,
+                                  VeilDatabaseMode mode)
 {
     VeilDatabase *database = g_new0(VeilDatabase, 1);
+    database->mode = mode;
     database->format = format;
     database->shown_path = g_filename_display_name(shown_path);
     return database;
 }
 
+/* Of two processes that make it at once, the first wins. */
+static gboolean make_if_absent(const char *path, const VeilDatabaseFormat *format, GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return TRUE;
+    g_autoptr(VeilDraft) draft = veil_draft_new(path, error);
+    VeilDatabase *database =
+        draft != NULL ? veil_database_open_draft(veil_draft_get_path(draft), path, format, error)
+                      : NULL;
+    if (database == NULL)
+        return FALSE;
+    veil_database_free(database);
+    return veil_draft_commit_if_absent(draft, error);
+}
+
 VeilDatabase *veil_database_open(const char *path, const VeilDatabaseFormat *format,
                                  VeilDatabaseMode mode, GError **error)
 {
-    g_autoptr(VeilDatabase) database = new_database(path, format);
-    if ((mode == VEIL_DATABASE_CREATE && !make_private_file(database, path, error)) ||
-        !connect_to(database, path, mode, error) || !check_header(database, mode, error))
+    g_autoptr(VeilDatabase) database = new_database(path, format, mode);
+    if ((mode == VEIL_DATABASE_CREATE && !make_if_absent(path, format, error)) ||
+        !connect_to(database, path, error) || !check_header(database, error))
         return NULL;
     if (mode == VEIL_DATABASE_READ &&
         !veil_database_exec(database, "PRAGMA query_only = ON", error))
@@ -332,11 +342,13 @@ VeilDatabase *veil_database_open(const char *path, const VeilDatabaseFormat *for
 VeilDatabase *veil_database_open_draft(const char *path, const char *target,
                                        const VeilDatabaseFormat *format, GError **error)
 {
-    g_autoptr(VeilDatabase) database = new_database(target, format);
-    if (!connect_to(database, path, VEIL_DATABASE_CREATE, error) ||
-        !veil_database_exec(database, "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF",
-                            error) ||
-        !check_header(database, VEIL_DATABASE_CREATE, error))
+    g_autoptr(VeilDatabase) database = new_database(target, format, VEIL_DATABASE_CREATE);
+    g_autofree char *fill =
+        g_strdup_printf("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF;"
+                        "PRAGMA application_id = %d; PRAGMA user_version = %d; %s",
+                        format->application_id, format->version, format->schema);
+    if (!connect_to(database, path, error) || !veil_database_exec(database, fill, error) ||
+        !check_header(database, error))
         return NULL;
     return g_steal_pointer(&database);
 }

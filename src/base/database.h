@@ -9,16 +9,17 @@ typedef struct VeilStatement VeilStatement;
 
 /* A kind of file. It must outlive the databases opened with it. */
 typedef struct {
-    const char *name;      /* marked with N_(), such as "Graphveil project" */
-    gint32 application_id; /* stamped in the file's header */
-    int version;           /* the newest that this program reads, and the one it writes */
-    const char *schema;    /* the SQL that fills a new file */
+    const char *name;        /* marked with N_(), such as "Graphveil project" */
+    gint32 application_id;   /* stamped in the file's header */
+    int version;             /* the newest that this program reads, and the one it writes */
+    const char *schema;      /* the SQL that fills a new file */
+    const char *last_resort; /* what else to do about a damaged one, marked with N_(); or NULL */
 } VeilDatabaseFormat;
 
 typedef enum {
     VEIL_DATABASE_READ,   /* an existing file, which no statement may change */
     VEIL_DATABASE_WRITE,  /* an existing file */
-    VEIL_DATABASE_CREATE, /* also makes a missing (mode 0600) or empty file, with the schema */
+    VEIL_DATABASE_CREATE, /* also makes a missing file (mode 0600), whole or not at all */
     VEIL_DATABASE_SEALED, /* a file that is only ever replaced whole: no lock, and no journal */
 } VeilDatabaseMode;
 
@@ -39,6 +40,10 @@ gboolean veil_database_has_format(const char *path, const VeilDatabaseFormat *fo
 /* Rolls back an open transaction. Free the statements first. */
 void veil_database_free(VeilDatabase *database);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilDatabase, veil_database_free)
+
+/* Starts a transaction, with the write lock or only to read. The version is checked again, since
+ * another process may have changed it. */
+gboolean veil_database_begin(VeilDatabase *database, gboolean is_writing, GError **error);
 
 /* The version of the format that the file has. */
 int veil_database_get_version(const VeilDatabase *database);

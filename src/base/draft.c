@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -92,6 +93,27 @@ gboolean veil_draft_commit(VeilDraft *draft, VeilJob *job, GError **error)
     draft->is_committed = TRUE;
     sync_folder(draft->target);
     return TRUE;
+}
+
+/* Some file systems have only hard links for this, and others only the flag. */
+static gboolean add_name(const char *path, const char *target)
+{
+    return link(path, target) == 0 || errno == EEXIST ||
+           renameat2(AT_FDCWD, path, AT_FDCWD, target, RENAME_NOREPLACE) == 0 || errno == EEXIST;
+}
+
+gboolean veil_draft_commit_if_absent(VeilDraft *draft, GError **error)
+{
+    if (fsync(draft->descriptor) != 0)
+        return veil_file_fail_to_write(draft->asked, errno, error);
+    /* Closing it later would drop the locks that another thread may by then hold on the target. */
+    close(draft->descriptor);
+    draft->descriptor = -1;
+    const gboolean is_there =
+        add_name(draft->path, draft->target) || veil_file_fail_to_write(draft->asked, errno, error);
+    veil_unfinished_discard(draft->path);
+    sync_folder(draft->target);
+    return is_there;
 }
 
 void veil_draft_free(VeilDraft *draft)

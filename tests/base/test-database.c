@@ -4,7 +4,8 @@
 #include <glib/gstdio.h>
 #include <math.h>
 
-static const VeilDatabaseFormat format = {"diary", 77, 1, "CREATE TABLE entry (words, size, raw)"};
+static const VeilDatabaseFormat format = {"diary", 77, 1, "CREATE TABLE entry (words, size, raw)",
+                                          NULL};
 
 static gint64 count_entries(const char *path)
 {
@@ -84,7 +85,16 @@ static void test_refusals(void)
     assert_refused(path, VEIL_DATABASE_SEALED, "is not a diary");
     g_unlink(path);
 
+    g_assert_true(g_file_set_contents(path, "", 0, NULL));
+    assert_refused(path, VEIL_DATABASE_CREATE, "damaged");
+    g_unlink(path);
+
     VeilDatabaseFormat other = format;
+    other.schema = "CREATE TABLE entry (words); no such statement";
+    g_assert_null(veil_database_open(path, &other, VEIL_DATABASE_CREATE, NULL));
+    g_assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
+
+    other = format;
     other.version++;
     veil_database_free(veil_database_open(path, &other, VEIL_DATABASE_CREATE, NULL));
     g_assert_true(veil_database_has_format(path, &format));
