@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "privacy/gaussian.h"
 #include "study/released.h"
 #include "study/training-settings.h"
 
@@ -31,7 +32,8 @@ static const VeilSetting settings[] = {
      .max = 1000,
      .flags = VEIL_SETTING_INFINITE,
      .placeholder = "E",
-     .help = N_("Set the most that the cohort’s releases may total, at --delta; inf for no limit")},
+     .help = N_("Set the most that the cohort’s releases may total, at --delta, in place of 10; "
+                "inf for no limit")},
     VEIL_DELTA_SETTING(offsetof(Options, delta)),
     {.name = "release",
      .type = VEIL_SETTING_COUNT,
@@ -57,6 +59,9 @@ static void add_account(const VeilLedgerAccount *account, JsonBuilder *json)
     veil_json_add_number(json, "epsilon_total", account->epsilon_total);
     veil_json_add_number(json, "delta", account->delta);
     veil_json_add_number(json, "budget", account->budget);
+    veil_json_add_number(json, "budget_delta",
+                         isinf(account->budget) ? NAN : account->budget_delta);
+    veil_json_add_flag(json, "budget_is_default", !account->is_budget_set);
     veil_json_begin_array(json, "entries");
     for (guint i = 0; i < account->entries->len; i++) {
         const VeilLedgerEntry *entry = &g_array_index(account->entries, VeilLedgerEntry, i);
@@ -81,17 +86,20 @@ static void add_cells(VeilTextTable *table, const char *const *cells)
 
 static void append_accounts(const GPtrArray *accounts, GString *text)
 {
-    g_autoptr(VeilTextTable) table = veil_text_table_new("lrrrr");
-    add_cells(table,
-              (const char *[]){_("Cohort"), _("Releases"), _("Total ε"), "δ", _("Budget"), NULL});
+    g_autoptr(VeilTextTable) table = veil_text_table_new("lrrrrrl");
+    add_cells(table, (const char *[]){_("Cohort"), _("Releases"), _("Total ε"), "δ", _("Budget"),
+                                      "δ", "", NULL});
     for (guint i = 0; i < accounts->len; i++) {
         const VeilLedgerAccount *account = accounts->pdata[i];
         const VeilNumberText cells[] = {veil_number_show_count(account->entries->len),
                                         veil_number_show_upward(account->epsilon_total, 3),
                                         veil_number_show_upward(account->delta, 3),
-                                        veil_number_show(account->budget, 6)};
-        add_cells(table, (const char *[]){account->name, cells[0].text, cells[1].text,
-                                          cells[2].text, cells[3].text, NULL});
+                                        veil_ledger_account_show_budget(account),
+                                        veil_number_show_upward(account->budget_delta, 3)};
+        add_cells(table,
+                  (const char *[]){account->name, cells[0].text, cells[1].text, cells[2].text,
+                                   cells[3].text, isinf(account->budget) ? "" : cells[4].text,
+                                   account->is_budget_set ? "" : _("default budget"), NULL});
     }
     veil_text_table_append_to(table, text);
 }
@@ -170,7 +178,7 @@ static gboolean run(VeilInvocation *invocation, G_GNUC_UNUSED VeilJob *job, GErr
     const VeilLedgerAccount *first = accounts->pdata[0];
     if (options->cohort != NULL && first->entries->len > 0)
         append_entries(first, invocation->text);
-    if (sets_budget && first->epsilon_total > first->budget)
+    if (sets_budget && veil_gaussian_epsilon(first->strength, first->budget_delta) > first->budget)
         veil_print_warning(_("Earlier releases already total more than this budget, and cannot be "
                              "taken back. No more will be allowed."));
     return TRUE;

@@ -70,23 +70,11 @@ static gboolean check_options(const VeilInvocation *invocation, GError **error)
 }
 
 /* Ahead of the charge, so that a refusal costs no waiting. */
-static gboolean consult_ledger(const VeilCohort *cohort, const VeilReleaseSettings *release,
-                               VeilJob *job, GError **error)
+static gboolean consult_ledger(const VeilReleaseSettings *release, GError **error)
 {
     g_autoptr(VeilLedgerAccount) account = veil_ledger_find(release->cohort, error);
-    if (account == NULL ||
-        !veil_ledger_account_check(account, release->epsilon, release->delta, error))
-        return FALSE;
-    g_auto(GStrv) names = veil_release_find_names(cohort, job, error);
-    for (char **name = names; name != NULL && *name != NULL; name++) {
-        g_autofree char *warning =
-            g_strdup_printf(_("This table was also released as “%s”. Its patients bear both "
-                              "totals together, which the ledger cannot add up."),
-                            *name);
-        if (!g_str_equal(*name, account->name))
-            veil_print_warning(warning);
-    }
-    return names != NULL;
+    return account != NULL &&
+           veil_ledger_account_check(account, release->epsilon, release->delta, error);
 }
 
 static gboolean rehearse(VeilInvocation *invocation, const VeilCohort *cohort, VeilJob *job,
@@ -186,8 +174,7 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
         return FALSE;
     if (options->rehearse)
         return rehearse(invocation, cohort, job, error);
-    if (!consult_ledger(cohort, &options->release, job, error) ||
-        !rehearse(invocation, cohort, job, error))
+    if (!consult_ledger(&options->release, error) || !rehearse(invocation, cohort, job, error))
         return FALSE;
     g_autoptr(VeilReleased) released = veil_release_run(cohort, &options->release, job, error);
     if (released == NULL || !save(released, options, error))

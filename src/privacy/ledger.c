@@ -1,208 +1,24 @@
 #include "privacy/ledger.h"
 
-#include "base/database.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/i18n.h"
-#include "base/number.h"
-#include "privacy/gaussian.h"
+#include "privacy/ledger-file.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <math.h>
 
-#define USUAL_DELTA 1e-5
-
-/* A strength is never stored: it follows from epsilon and delta, so the two cannot disagree. */
-static const VeilDatabaseFormat format = {
-    .name = N_("privacy ledger"),
-    .application_id = 0x47564c47, /* GVLG */
-    .version = 1,
-    .schema = "CREATE TABLE cohorts (key TEXT PRIMARY KEY NOT NULL, name TEXT NOT NULL,"
-              "  budget REAL, delta REAL);"
-              "CREATE TABLE releases (number INTEGER PRIMARY KEY AUTOINCREMENT,"
-              "  cohort TEXT NOT NULL REFERENCES cohorts, date TEXT NOT NULL,"
-              "  method TEXT NOT NULL, epsilon REAL NOT NULL, delta REAL NOT NULL,"
-              "  fingerprint TEXT NOT NULL, model TEXT);",
-};
-
-/* ---- An account ---- */
-
-static void clear_entry(gpointer data)
-{
-    VeilLedgerEntry *entry = data;
-    g_free(entry->date);
-    g_free(entry->method);
-}
-
-static VeilLedgerAccount *new_account(const char *name)
-{
-    VeilLedgerAccount *account = g_new(VeilLedgerAccount, 1);
-    *account = (VeilLedgerAccount){
-        .name = g_strstrip(g_utf8_make_valid(name, -1)),
-        .budget = INFINITY,
-        .delta = USUAL_DELTA,
-        .entries = g_array_new(FALSE, FALSE, sizeof(VeilLedgerEntry)),
-    };
-    g_array_set_clear_func(account->entries, clear_entry);
-    return account;
-}
-
-void veil_ledger_account_free(VeilLedgerAccount *account)
-{
-    if (account == NULL)
-        return;
-    g_free(account->name);
-    g_array_unref(account->entries);
-    g_free(account);
-}
-
-static double find_delta_after(const VeilLedgerAccount *account, double delta)
-{
-    if (isfinite(account->budget))
-        return account->delta;
-    return account->entries->len > 0 ? fmin(account->delta, delta) : delta;
-}
-
-double veil_ledger_account_total_after(const VeilLedgerAccount *account, double epsilon,
-                                       double delta)
-{
-    return veil_gaussian_epsilon(hypot(account->strength, veil_gaussian_strength(epsilon, delta)),
-                                 find_delta_after(account, delta));
-}
-
-static void add_entry(VeilLedgerAccount *account, VeilLedgerEntry entry)
-{
-    entry.strength = veil_gaussian_strength(entry.epsilon, entry.delta);
-    account->delta = find_delta_after(account, entry.delta);
-    account->strength = hypot(account->strength, entry.strength);
-    account->epsilon_total = veil_gaussian_epsilon(account->strength, account->delta);
-    g_array_append_val(account->entries, entry);
-}
-
-double veil_ledger_account_room(const VeilLedgerAccount *account, double delta)
-{
-    if (isinf(account->budget))
-        return INFINITY;
-    const double whole = veil_gaussian_strength(account->budget, account->delta);
-    const double left = sqrt(fmax(whole * whole - account->strength * account->strength, 0));
-    const double margin = 1 - 1e-9; /* so that rounding cannot make the answer itself too large */
-    return account->entries->len == 0 && delta == account->delta
-               ? account->budget
-               : margin * veil_gaussian_epsilon(left, delta);
-}
-
-gboolean veil_ledger_account_check(const VeilLedgerAccount *account, double epsilon, double delta,
-                                   GError **error)
-{
-    const double total = veil_ledger_account_total_after(account, epsilon, delta);
-    if (total <= account->budget)
-        return TRUE;
-    const double room = floor(100 * veil_ledger_account_room(account, delta)) / 100;
-    g_autofree char *remedy =
-        room > 0 ? g_strdup_printf(_("There is room for one release of up to ε = %s."),
-                                   veil_number_show(room, 6).text)
-                 : g_strdup(_("The budget is used up."));
-    return veil_fail(error, VEIL_ERROR_LIMIT,
-                     /* Translators: the last %s is a sentence on what is left of the budget. */
-                     _("This release would bring “%s” to a total of ε = %s, past its budget of "
-                       "ε = %s. Nothing was charged. %s"),
-                     account->name, veil_number_show_upward(total, 3).text,
-                     veil_number_show(account->budget, 6).text, remedy);
-}
-
-/* ---- Reading ---- */
-
-char *veil_ledger_dup_path(void)
-{
-    return g_build_filename(g_get_user_data_dir(), "graphveil", "ledger.sqlite", NULL);
-}
-
-/* A slip of the shift key or the space bar must not open a fresh budget. */
-static char *make_key(const char *name)
-{
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    g_autofree char *folded = g_utf8_casefold(valid, -1);
-    g_autofree char *normal = g_utf8_normalize(folded, -1, G_NORMALIZE_ALL_COMPOSE);
-    GString *key = g_string_new(NULL);
-    for (const char *at = normal; *at != '\0'; at = g_utf8_next_char(at))
-        if (!g_unichar_isspace(g_utf8_get_char(at)))
-            g_string_append_unichar(key, g_utf8_get_char(at));
-    return g_string_free(key, FALSE);
-}
-
-static VeilDatabase *open_to_write(GError **error)
-{
-    g_autofree char *path = veil_ledger_dup_path();
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (g_mkdir_with_parents(folder, 0700) != 0) {
-        const int number = errno;
-        g_autofree char *shown = g_filename_display_name(folder);
-        veil_fail(error, VEIL_ERROR_OUTPUT, _("Cannot make the ledger’s folder “%s”: %s."), shown,
-                  g_strerror(number));
-        return NULL;
-    }
-    g_autoptr(VeilDatabase) ledger = veil_database_open(path, &format, VEIL_DATABASE_CREATE, error);
-    return ledger != NULL && veil_database_exec(ledger, "BEGIN IMMEDIATE", error)
-               ? g_steal_pointer(&ledger)
-               : NULL;
-}
-
-/* Leaves `ledger` NULL if there is none yet. One that another process is just making is blank, so
- * an existing file is opened as if to make it. */
-static gboolean open_to_read(VeilDatabase **ledger, GError **error)
-{
-    g_autofree char *path = veil_ledger_dup_path();
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return TRUE;
-    *ledger = veil_database_open(path, &format, VEIL_DATABASE_CREATE, error);
-    return *ledger != NULL && veil_database_exec(*ledger, "BEGIN", error);
-}
-
-/* `parameter` may be NULL. */
-static VeilStatement *prepare(VeilDatabase *ledger, const char *sql, const char *parameter,
-                              GError **error)
-{
-    VeilStatement *statement = veil_database_prepare(ledger, sql, error);
-    if (statement != NULL && parameter != NULL)
-        veil_statement_bind_text(statement, 1, parameter);
-    return statement;
-}
-
-static gboolean is_privacy_loss(double epsilon, double delta)
-{
-    return epsilon > 0 && epsilon <= 1e6 && delta > 0 && delta < 1;
-}
-
-static gboolean read_budget(VeilDatabase *ledger, const char *key, VeilLedgerAccount *account,
-                            GError **error)
-{
-    g_autoptr(VeilStatement) query =
-        prepare(ledger, "SELECT name, budget IS NULL, budget, delta FROM cohorts WHERE key = ?1",
-                key, error);
-    gboolean has_row = FALSE;
-    if (query == NULL || !veil_statement_step(query, &has_row, error))
-        return FALSE;
-    if (!has_row)
-        return TRUE;
-    if (veil_statement_get_text(query, 0) == NULL)
-        return veil_database_fail_damaged(ledger, error);
-    g_free(account->name);
-    account->name = g_strdup(veil_statement_get_text(query, 0));
-    if (veil_statement_get_integer(query, 1))
-        return TRUE;
-    account->budget = veil_statement_get_number(query, 2);
-    account->delta = veil_statement_get_number(query, 3);
-    return is_privacy_loss(account->budget, account->delta) ||
-           veil_database_fail_damaged(ledger, error);
-}
+/* ---- Accounts ---- */
 
 static gboolean read_entries(VeilDatabase *ledger, const char *key, VeilLedgerAccount *account,
                              GError **error)
 {
-    g_autoptr(VeilStatement) query =
-        prepare(ledger,
-                "SELECT number, date, method, epsilon, delta, model IS NOT NULL FROM releases"
-                " WHERE cohort = ?1 ORDER BY number",
-                key, error);
+    g_autoptr(VeilStatement) query = veil_ledger_prepare(
+        ledger,
+        "SELECT number, date, method, epsilon, delta, model IS NOT NULL FROM releases"
+        " WHERE cohort = ?1 ORDER BY number",
+        key, error);
     gboolean has_row = FALSE;
     while (query != NULL && veil_statement_step(query, &has_row, error)) {
         if (!has_row)
@@ -213,52 +29,38 @@ static gboolean read_entries(VeilDatabase *ledger, const char *key, VeilLedgerAc
             .delta = veil_statement_get_number(query, 4),
             .is_finished = veil_statement_get_integer(query, 5) != 0,
         };
-        if (!is_privacy_loss(entry.epsilon, entry.delta) ||
+        if (!veil_is_privacy_loss(entry.epsilon, entry.delta) ||
             veil_statement_get_text(query, 1) == NULL || veil_statement_get_text(query, 2) == NULL)
             return veil_database_fail_damaged(ledger, error);
         entry.date = g_strdup(veil_statement_get_text(query, 1));
         entry.method = g_strdup(veil_statement_get_text(query, 2));
-        add_entry(account, entry);
+        veil_ledger_account_add(account, entry);
     }
     return FALSE;
 }
 
+/* The first spelling of its name stays. A new account's name must be fit for one. */
 static VeilLedgerAccount *read_account(VeilDatabase *ledger, const char *name, GError **error)
 {
-    g_autoptr(VeilLedgerAccount) account = new_account(name);
-    g_autofree char *key = make_key(name);
-    if (ledger != NULL &&
-        !(read_budget(ledger, key, account, error) && read_entries(ledger, key, account, error)))
+    g_autofree char *key = veil_ledger_make_key(name);
+    VeilLedgerCohort cohort;
+    const gboolean is_read = veil_ledger_read_cohort(ledger, key, &cohort, error);
+    g_autofree char *known = cohort.name;
+    if (!is_read || (known == NULL && !veil_ledger_check_new_name(name, error)))
         return NULL;
-    return g_steal_pointer(&account);
-}
-
-static GStrv read_texts(VeilDatabase *ledger, const char *sql, const char *parameter,
-                        GError **error)
-{
-    g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
-    if (ledger == NULL)
-        return g_strv_builder_end(texts);
-    g_autoptr(VeilStatement) query = prepare(ledger, sql, parameter, error);
-    gboolean has_row = FALSE;
-    while (query != NULL && veil_statement_step(query, &has_row, error)) {
-        if (!has_row)
-            return g_strv_builder_end(texts);
-        if (veil_statement_get_text(query, 0) == NULL) {
-            veil_database_fail_damaged(ledger, error);
-            break;
-        }
-        g_strv_builder_add(texts, veil_statement_get_text(query, 0));
-    }
-    return NULL;
+    g_autoptr(VeilLedgerAccount) account =
+        veil_ledger_account_new(known != NULL ? known : name, cohort.budget, cohort.delta);
+    return known == NULL || read_entries(ledger, key, account, error) ? g_steal_pointer(&account)
+                                                                      : NULL;
 }
 
 GPtrArray *veil_ledger_list(GError **error)
 {
     g_autoptr(VeilDatabase) ledger = NULL;
-    if (!open_to_read(&ledger, error))
+    if (!veil_ledger_open_to_read(&ledger, error))
         return NULL;
-    g_auto(GStrv) names = read_texts(ledger, "SELECT name FROM cohorts ORDER BY key", NULL, error);
+    g_auto(GStrv) names =
+        veil_ledger_read_texts(ledger, "SELECT name FROM cohorts ORDER BY key", NULL, error);
     if (names == NULL)
         return NULL;
     g_autoptr(GPtrArray) accounts =
@@ -275,115 +77,219 @@ GPtrArray *veil_ledger_list(GError **error)
 VeilLedgerAccount *veil_ledger_find(const char *name, GError **error)
 {
     g_autoptr(VeilDatabase) ledger = NULL;
-    return open_to_read(&ledger, error) ? read_account(ledger, name, error) : NULL;
-}
-
-GStrv veil_ledger_find_names(const char *fingerprint, GError **error)
-{
-    g_autoptr(VeilDatabase) ledger = NULL;
-    if (!open_to_read(&ledger, error))
-        return NULL;
-    return read_texts(ledger,
-                      "SELECT name FROM cohorts JOIN releases ON cohort = key"
-                      " WHERE fingerprint = ?1 GROUP BY key ORDER BY max(number) DESC",
-                      fingerprint, error);
-}
-
-char *veil_ledger_dup_model(gint64 number, GError **error)
-{
-    g_autoptr(VeilDatabase) ledger = NULL;
-    if (!open_to_read(&ledger, error))
-        return NULL;
-    g_autofree char *wanted = g_strdup_printf("%" G_GINT64_FORMAT, number);
-    g_auto(GStrv) models =
-        read_texts(ledger, "SELECT model FROM releases WHERE number = ?1 AND model IS NOT NULL",
-                   wanted, error);
-    if (models == NULL)
-        return NULL;
-    if (models[0] == NULL)
-        veil_fail(error, VEIL_ERROR_INPUT,
-                  _("The ledger holds no finished release with the number %s."), wanted);
-    return g_strdup(models[0]);
-}
-
-/* ---- Writing ---- */
-
-/* Returns the cohort's key. The first spelling of its name stays. */
-static char *enrol(VeilDatabase *ledger, const char *name, GError **error)
-{
-    g_autofree char *key = make_key(name);
-    if (*key == '\0') {
-        veil_fail(error, VEIL_ERROR_USAGE, _("The cohort’s name is blank. Give it one."));
-        return NULL;
-    }
-    g_autoptr(VeilStatement) insert =
-        prepare(ledger, "INSERT OR IGNORE INTO cohorts (key, name) VALUES (?1, ?2)", key, error);
-    if (insert == NULL)
-        return NULL;
-    g_autofree char *shown = g_strstrip(g_utf8_make_valid(name, -1));
-    veil_statement_bind_text(insert, 2, shown);
-    return veil_statement_run(insert, error) ? g_steal_pointer(&key) : NULL;
+    return veil_ledger_open_to_read(&ledger, error) ? read_account(ledger, name, error) : NULL;
 }
 
 gboolean veil_ledger_set_budget(const char *name, double epsilon, double delta, GError **error)
 {
-    g_assert(isinf(epsilon) || is_privacy_loss(epsilon, delta));
-    g_autoptr(VeilDatabase) ledger = open_to_write(error);
-    g_autofree char *key = ledger != NULL ? enrol(ledger, name, error) : NULL;
-    if (key == NULL)
-        return FALSE;
-    g_autoptr(VeilStatement) update =
-        prepare(ledger, "UPDATE cohorts SET budget = ?2, delta = ?3 WHERE key = ?1", key, error);
-    if (update == NULL)
-        return FALSE;
-    veil_statement_bind_number(update, 2, isinf(epsilon) ? NAN : epsilon);
-    veil_statement_bind_number(update, 3, isinf(epsilon) ? NAN : delta);
-    return veil_statement_run(update, error) && veil_database_exec(ledger, "COMMIT", error);
+    g_assert(isnan(epsilon) || epsilon == INFINITY || veil_is_privacy_loss(epsilon, delta));
+    g_autoptr(VeilDatabase) ledger = veil_ledger_open_to_write(error);
+    g_autoptr(VeilLedgerAccount) account =
+        ledger != NULL ? read_account(ledger, name, error) : NULL;
+    g_autofree char *key = veil_ledger_make_key(name);
+    return account != NULL &&
+           veil_ledger_write_cohort(ledger, key, &(VeilLedgerCohort){account->name, epsilon, delta},
+                                    error) &&
+           veil_database_exec(ledger, "COMMIT", error);
 }
 
-static gboolean insert_release(VeilDatabase *ledger, const char *key,
+/* ---- The same patients ---- */
+
+/* An earlier release of them. */
+typedef struct {
+    char *name;
+    gboolean is_identical; /* in its sketch and its fingerprint */
+} Match;
+
+static void clear_match(gpointer data)
+{
+    g_free(((Match *)data)->name);
+}
+
+/* The file holds a missing fingerprint as an empty one. */
+static const char *or_empty(const char *fingerprint)
+{
+    return fingerprint != NULL ? fingerprint : "";
+}
+
+/* Each Match, the oldest first. */
+static GArray *find_matches(VeilDatabase *ledger, const VeilLedgerCharge *rows, GError **error)
+{
+    g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(Match));
+    g_array_set_clear_func(matches, clear_match);
+    if (ledger == NULL)
+        return g_steal_pointer(&matches);
+    g_autoptr(VeilStatement) query =
+        veil_ledger_prepare(ledger,
+                            "SELECT name, fingerprint, sketch FROM releases"
+                            " JOIN cohorts ON cohort = key ORDER BY number",
+                            NULL, error);
+    gboolean has_row = FALSE;
+    while (query != NULL && veil_statement_step(query, &has_row, error)) {
+        if (!has_row)
+            return g_steal_pointer(&matches);
+        const char *name = veil_statement_get_text(query, 0);
+        const char *fingerprint = or_empty(veil_statement_get_text(query, 1));
+        g_autoptr(GBytes) bytes = veil_statement_dup_bytes(query, 2);
+        g_autoptr(VeilRowSketch) earlier = bytes != NULL ? veil_row_sketch_from_bytes(bytes) : NULL;
+        if (name == NULL || (bytes != NULL && earlier == NULL)) {
+            veil_database_fail_damaged(ledger, error);
+            break;
+        }
+        const gboolean is_same_table = g_str_equal(fingerprint, or_empty(rows->fingerprint));
+        const gboolean is_same_file = g_str_equal(fingerprint, or_empty(rows->file_fingerprint));
+        const gboolean has_both = rows->sketch != NULL && earlier != NULL;
+        if ((*fingerprint != '\0' && (is_same_table || is_same_file)) ||
+            (has_both && veil_row_sketch_matches(rows->sketch, earlier))) {
+            const Match match = {g_strdup(name), is_same_table && has_both &&
+                                                     veil_row_sketch_equal(rows->sketch, earlier)};
+            g_array_append_val(matches, match);
+        }
+    }
+    return NULL;
+}
+
+GStrv veil_ledger_find_names(const VeilRowSketch *sketch, const char *fingerprint, GError **error)
+{
+    g_autoptr(VeilDatabase) ledger = NULL;
+    const VeilLedgerCharge rows = {.fingerprint = fingerprint, .sketch = sketch};
+    g_autoptr(GArray) matches =
+        veil_ledger_open_to_read(&ledger, error) ? find_matches(ledger, &rows, error) : NULL;
+    if (matches == NULL)
+        return NULL;
+    GStrv names = g_new0(char *, matches->len + 1);
+    for (guint i = matches->len, count = 0; i-- > 0;) {
+        const char *name = g_array_index(matches, Match, i).name;
+        if (!g_strv_contains((const char *const *)names, name))
+            names[count++] = g_strdup(name);
+    }
+    return names;
+}
+
+/* If the cohort has released these very rows before, then whichever of the two cohorts came second
+ * was said to hold other patients, and that need not be said again. */
+static gboolean check_patients(VeilDatabase *ledger, const VeilLedgerCharge *charge,
+                               const char *own, GError **error)
+{
+    g_autoptr(GArray) matches = find_matches(ledger, charge, error);
+    if (matches == NULL)
+        return FALSE;
+    const char *first = NULL;
+    for (guint i = 0; i < matches->len; i++) {
+        const Match *match = &g_array_index(matches, Match, i);
+        if (!g_str_equal(match->name, own))
+            first = first != NULL ? first : match->name;
+        else if (match->is_identical)
+            return TRUE;
+    }
+    return first == NULL || charge->are_other_patients ||
+           veil_fail(error, VEIL_ERROR_SETTING,
+                     _("These patients seem to have been released before, as “%s”. Nothing was "
+                       "charged. Use that name, so that the total counts every release. If they "
+                       "are other people, such as another site in the same file, say so "
+                       "(--other-patients)."),
+                     first);
+}
+
+/* ---- Charging ---- */
+
+/* The account before the charge, if that is allowed. */
+static VeilLedgerAccount *admit(VeilDatabase *ledger, const VeilLedgerCharge *charge,
+                                GError **error)
+{
+    g_assert(veil_is_privacy_loss(charge->epsilon, charge->delta));
+    g_autoptr(VeilLedgerAccount) account = read_account(ledger, charge->name, error);
+    return account != NULL && check_patients(ledger, charge, account->name, error) &&
+                   veil_ledger_account_check(account, charge->epsilon, charge->delta, error)
+               ? g_steal_pointer(&account)
+               : NULL;
+}
+
+/* The journal is written beside the file. */
+static gboolean check_writable(GError **error)
+{
+    g_autofree char *path = veil_ledger_dup_path();
+    g_autofree char *folder = g_path_get_dirname(path);
+    const char *const needed[] = {path, folder};
+    for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
+        if (g_access(needed[i], W_OK) != 0 && errno != ENOENT)
+            return veil_file_fail_to_write(path, errno, error);
+    return TRUE;
+}
+
+gboolean veil_ledger_check(const VeilLedgerCharge *charge, GError **error)
+{
+    g_autoptr(VeilDatabase) ledger = NULL;
+    g_autoptr(VeilLedgerAccount) account =
+        veil_ledger_open_to_read(&ledger, error) ? admit(ledger, charge, error) : NULL;
+    return account != NULL && check_writable(error);
+}
+
+static gboolean insert_release(VeilDatabase *ledger, const VeilLedgerAccount *account,
                                const VeilLedgerCharge *charge, GError **error)
 {
-    g_autoptr(VeilStatement) insert =
-        prepare(ledger,
-                "INSERT INTO releases (cohort, date, method, epsilon, delta, fingerprint)"
-                " VALUES (?1, strftime('%Y-%m-%dT%H:%M:%SZ'), ?2, ?3, ?4, ?5)",
-                key, error);
+    g_autofree char *key = veil_ledger_make_key(charge->name);
+    const VeilLedgerCohort cohort = {account->name, account->is_budget_set ? account->budget : NAN,
+                                     account->budget_delta};
+    if (!veil_ledger_write_cohort(ledger, key, &cohort, error))
+        return FALSE;
+    g_autoptr(VeilStatement) insert = veil_ledger_prepare(
+        ledger,
+        "INSERT INTO releases (cohort, date, method, epsilon, delta, fingerprint, sketch)"
+        " VALUES (?1, strftime('%Y-%m-%dT%H:%M:%SZ'), ?2, ?3, ?4, ?5, ?6)",
+        key, error);
     if (insert == NULL)
         return FALSE;
+    g_autoptr(GBytes) sketch =
+        charge->sketch != NULL ? veil_row_sketch_to_bytes(charge->sketch) : NULL;
     veil_statement_bind_text(insert, 2, charge->method);
     veil_statement_bind_number(insert, 3, charge->epsilon);
     veil_statement_bind_number(insert, 4, charge->delta);
-    veil_statement_bind_text(insert, 5, charge->fingerprint);
+    veil_statement_bind_text(insert, 5, or_empty(charge->fingerprint));
+    veil_statement_bind_bytes(insert, 6, sketch);
     return veil_statement_run(insert, error);
 }
 
-/* The write lock is held from before the account is read, so two charges cannot both pass. */
+/* The write lock is held from before anything is read, so two charges cannot both pass. */
 VeilLedgerAccount *veil_ledger_charge(const VeilLedgerCharge *charge, GError **error)
 {
-    g_assert(is_privacy_loss(charge->epsilon, charge->delta));
-    g_autoptr(VeilDatabase) ledger = open_to_write(error);
-    g_autofree char *key = ledger != NULL ? enrol(ledger, charge->name, error) : NULL;
-    g_autoptr(VeilLedgerAccount) before =
-        key != NULL ? read_account(ledger, charge->name, error) : NULL;
-    if (before == NULL ||
-        !veil_ledger_account_check(before, charge->epsilon, charge->delta, error) ||
-        !insert_release(ledger, key, charge, error))
+    g_autoptr(VeilDatabase) ledger = veil_ledger_open_to_write(error);
+    g_autoptr(VeilLedgerAccount) before = ledger != NULL ? admit(ledger, charge, error) : NULL;
+    if (before == NULL || !insert_release(ledger, before, charge, error))
         return NULL;
     g_autoptr(VeilLedgerAccount) after = read_account(ledger, charge->name, error);
     return after != NULL && veil_database_exec(ledger, "COMMIT", error) ? g_steal_pointer(&after)
                                                                         : NULL;
 }
 
+/* ---- Models ---- */
+
 gboolean veil_ledger_keep_model(gint64 number, const char *model, GError **error)
 {
-    g_autoptr(VeilDatabase) ledger = open_to_write(error);
-    g_autoptr(VeilStatement) update =
-        ledger != NULL
-            ? prepare(ledger, "UPDATE releases SET model = ?1 WHERE number = ?2", model, error)
-            : NULL;
+    g_autoptr(VeilDatabase) ledger = veil_ledger_open_to_write(error);
+    if (ledger == NULL)
+        return FALSE;
+    g_autoptr(VeilStatement) update = veil_ledger_prepare(
+        ledger, "UPDATE releases SET model = ?1 WHERE number = ?2", model, error);
     if (update == NULL)
         return FALSE;
     veil_statement_bind_integer(update, 2, number);
     return veil_statement_run(update, error) && veil_database_exec(ledger, "COMMIT", error);
+}
+
+char *veil_ledger_dup_model(gint64 number, GError **error)
+{
+    g_autoptr(VeilDatabase) ledger = NULL;
+    if (!veil_ledger_open_to_read(&ledger, error))
+        return NULL;
+    g_autofree char *wanted = g_strdup_printf("%" G_GINT64_FORMAT, number);
+    g_auto(GStrv) models = veil_ledger_read_texts(
+        ledger, "SELECT model FROM releases WHERE number = ?1 AND model IS NOT NULL", wanted,
+        error);
+    if (models == NULL)
+        return NULL;
+    if (models[0] == NULL)
+        veil_fail(error, VEIL_ERROR_INPUT,
+                  _("The ledger holds no finished release with the number %s."), wanted);
+    return g_strdup(models[0]);
 }

@@ -5,6 +5,8 @@ core_sources += files(
   'gaussian.c',
   'grid.c',
   'guarantee.c',
+  'ledger-account.c',
+  'ledger-file.c',
   'ledger.c',
   'local.c',
   'noise.c',
@@ -12,6 +14,7 @@ core_sources += files(
   'overlap.c',
   'pld.c',
   'renyi.c',
+  'sketch.c',
   'step-loss.c',
 )
 

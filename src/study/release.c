@@ -84,10 +84,9 @@ VeilStudySettings veil_release_plan_rehearsal(const VeilReleaseSettings *setting
     return study;
 }
 
-/* The same for any order of the rows. It stays in the ledger, and never enters a model. */
-static char *make_fingerprint(const VeilTable *table, VeilJob *job, GError **error)
+static guint64 *hash_rows(const VeilTable *table, VeilJob *job, GError **error)
 {
-    guint64 sum = 0;
+    g_autofree guint64 *hashes = g_new(guint64, table->row_count);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     for (guint32 row = 0; row < table->row_count; row++) {
         if (!veil_job_check(job, error))
@@ -100,9 +99,28 @@ static char *make_fingerprint(const VeilTable *table, VeilJob *job, GError **err
         guint64 digest[4];
         gsize length = sizeof digest;
         g_checksum_get_digest(checksum, (guint8 *)digest, &length);
-        sum += GUINT64_FROM_LE(digest[0]);
+        hashes[row] = GUINT64_FROM_LE(digest[0]);
     }
+    return g_steal_pointer(&hashes);
+}
+
+/* The same for any order of the rows. It stays in the ledger, and never enters a model. */
+static char *make_fingerprint(const VeilTable *table, VeilJob *job, GError **error)
+{
+    g_autofree guint64 *hashes = hash_rows(table, job, error);
+    if (hashes == NULL)
+        return NULL;
+    guint64 sum = 0;
+    for (guint32 row = 0; row < table->row_count; row++)
+        sum += hashes[row];
     return g_strdup_printf("%016" G_GINT64_MODIFIER "x", sum);
+}
+
+static VeilRowSketch *make_sketch(const VeilTable *table, VeilJob *job, GError **error)
+{
+    const VeilTable *file = table->file != NULL ? table->file : table;
+    g_autofree guint64 *hashes = hash_rows(file, job, error);
+    return hashes != NULL ? veil_row_sketch_new(hashes, file->row_count) : NULL;
 }
 
 GStrv veil_release_find_names(const VeilCohort *cohort, VeilJob *job, GError **error)
@@ -110,7 +128,9 @@ GStrv veil_release_find_names(const VeilCohort *cohort, VeilJob *job, GError **e
     if (cohort->table == NULL)
         return g_new0(char *, 1);
     g_autofree char *fingerprint = make_fingerprint(cohort->table, job, error);
-    return fingerprint != NULL ? veil_ledger_find_names(fingerprint, error) : NULL;
+    g_autoptr(VeilRowSketch) sketch =
+        fingerprint != NULL ? make_sketch(cohort->table, job, error) : NULL;
+    return sketch != NULL ? veil_ledger_find_names(sketch, fingerprint, error) : NULL;
 }
 
 /* ---- The mechanism ---- */
@@ -236,11 +256,21 @@ VeilReleased *veil_release_run(const VeilCohort *cohort, const VeilReleaseSettin
     if (!veil_release_check(cohort, settings, error) || !check_memory(cohort, settings, error))
         return NULL;
     g_autofree char *fingerprint = make_fingerprint(cohort->table, job, error);
-    if (fingerprint == NULL)
+    g_autoptr(VeilRowSketch) sketch =
+        fingerprint != NULL ? make_sketch(cohort->table, job, error) : NULL;
+    const VeilTable *file = cohort->table->file;
+    g_autofree char *file_fingerprint =
+        sketch != NULL && file != NULL ? make_fingerprint(file, job, error) : NULL;
+    if (sketch == NULL || (file != NULL && file_fingerprint == NULL))
         return NULL;
-    const VeilLedgerCharge charge = {settings->cohort != NULL ? settings->cohort : "", fingerprint,
-                                     veil_method_name_at(settings->method), settings->epsilon,
-                                     settings->delta};
+    const VeilLedgerCharge charge = {settings->cohort != NULL ? settings->cohort : "",
+                                     fingerprint,
+                                     veil_method_name_at(settings->method),
+                                     settings->epsilon,
+                                     settings->delta,
+                                     sketch,
+                                     settings->are_other_patients,
+                                     file_fingerprint};
     g_autoptr(VeilLedgerAccount) account = veil_ledger_charge(&charge, error);
     if (account == NULL)
         return NULL;

@@ -8,6 +8,7 @@
 /* Start from veil_settings_init(veil_release_settings, …). There is no seed and no batch size. */
 typedef struct {
     char *cohort; /* its name in the ledger */
+    gboolean are_other_patients;
     guint method; /* an index for veil_method_at() */
     double epsilon;
     double delta;

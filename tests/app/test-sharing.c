@@ -317,28 +317,40 @@ static void release_again(GtkWidget *window)
     set_text(dialog, "cohort_name", "Fresh");
     wait_for_text(dialog, "released before as “Biopsies <2024>”");
 
+    set_text(dialog, "cohort_name", "(");
+    wait_for_text(dialog, "a letter or a digit");
+    set_text(dialog, "cohort_name", "(biopsies) 2024");
+    wait_for_text(dialog, "1 release, at");
+    g_assert_false(veil_drive_shows_text(dialog, "a letter or a digit"));
+
     choose(dialog, "choose_file", "/dev/full");
+    veil_drive_type(dialog, "budget", "8");
+    veil_drive_wait_until(can_go_on(dialog));
     veil_drive_type(dialog, "budget", "lots");
     press(dialog, "next");
-    g_assert_cmpuint(count_releases("Fresh"), ==, 0);
-    veil_drive_type(dialog, "budget", "");
+    g_assert_cmpuint(count_releases("Biopsies <2024>"), ==, 1);
+    veil_drive_type(dialog, "budget", "9");
+    veil_drive_wait_until(can_go_on(dialog));
     press(dialog, "next");
     g_assert_true(veil_drive_shows_text(dialog, "made, but not saved"));
     look(dialog, "share-unsaved");
     choose(dialog, "save_model", path);
     g_assert_true(veil_drive_shows_text(dialog, "“second.veilmodel” is saved"));
-    g_assert_cmpuint(count_releases("Fresh"), ==, 1);
     gtk_window_close(GTK_WINDOW(dialog));
-    g_assert_cmpuint(count_releases("Biopsies <2024>"), ==, 1);
+    g_assert_cmpuint(count_releases("Biopsies <2024>"), ==, 2);
 }
 
 static void visit_ledger(GtkWidget *window, const char *model)
 {
     GtkWidget *dialog = open_dialog(window, "share.ledger");
     wait_for_text(dialog, "anchor · ε");
-    g_assert_cmpstr(get_text(dialog, "budget"), ==, "7");
+    g_assert_cmpstr(get_text(dialog, "budget"), ==, "9");
     look(dialog, "ledger");
     veil_drive_type(dialog, "budget", "");
+    wait_for_text(dialog, "anchor · ε");
+    g_autoptr(VeilLedgerAccount) unset = veil_ledger_find("Biopsies <2024>", NULL);
+    g_assert_false(unset->is_budget_set);
+    veil_drive_type(dialog, "budget", "inf");
     wait_for_text(dialog, "anchor · ε");
     g_autoptr(VeilLedgerAccount) account = veil_ledger_find("Biopsies <2024>", NULL);
     g_assert_true(isinf(account->budget));

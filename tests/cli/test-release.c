@@ -11,7 +11,7 @@ static const char *find_sample(const char *name)
 static char *make_options(const char *method, const char *model)
 {
     return g_strdup_printf("sample:breast-cancer --cohort %s --method %s --epsilon 5 --ranges '%s' "
-                           "-o '%s'",
+                           "-o '%s' --other-patients",
                            g_test_get_path(), method, find_sample("breast-cancer-ranges.csv"),
                            model);
 }
@@ -90,9 +90,19 @@ static void test_budget(void)
         "ledger --release %d -o '%s'", (int)json_object_get_int_member(entry, "number"), again);
     g_autofree char *kept = read_text(again);
     g_assert_cmpstr(kept, ==, text);
+}
 
-    g_auto(VeilCliResult) renamed = veil_test_run_cli("release %s --cohort other", options);
-    veil_assert_contains(renamed.errors, "also released as “/cli/release/budget”");
+static void test_same_patients(void)
+{
+    g_autofree char *model = veil_test_scratch_path("model");
+    g_autofree char *first = make_options("mlp", model);
+    g_autoptr(JsonObject) released = veil_test_run_cli_json("release %s --steps 2", first);
+    g_auto(VeilCliResult) refused = veil_test_run_cli(
+        "release sample:breast-cancer --where 'mean radius>12' --cohort renamed --method mlp "
+        "--epsilon 1 --steps 2 --ranges '%s' -o '%s'",
+        find_sample("breast-cancer-ranges.csv"), model);
+    g_assert_cmpint(refused.status, ==, 1);
+    veil_assert_contains(refused.errors, "released before, as “/cli/release/");
 }
 
 static void test_refusals_charge_nothing(void)
@@ -151,6 +161,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/cli/release/two/mlp", "mlp", test_two_releases);
     g_test_add_data_func("/cli/release/two/anchor", "anchor", test_two_releases);
     g_test_add_func("/cli/release/budget", test_budget);
+    g_test_add_func("/cli/release/same-patients", test_same_patients);
     g_test_add_func("/cli/release/refusals-charge-nothing", test_refusals_charge_nothing);
     g_test_add_func("/cli/release/outputs", test_outputs);
     return g_test_run();

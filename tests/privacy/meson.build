@@ -2,6 +2,7 @@ names = [
   'local',
   'accountant',
   'ledger',
+  'sketch',
   'calibrate',
   'exact',
 ]

@@ -1,9 +1,15 @@
+#include "base/database.h"
 #include "base/error.h"
 #include "privacy/ledger.h"
 #include "support/support.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
+#include <sys/wait.h>
+
+enum {
+    LAST_BYTE_OF_VERSION = 63
+};
 
 static void remove_ledger(void)
 {
@@ -19,25 +25,89 @@ static void put_ledger(const char *bytes, gsize length)
     g_assert_true(g_file_set_contents(path, bytes, (gssize)length, NULL));
 }
 
-static char *read_fixture(gsize *length)
+static char *read_fixture(const char *name, gsize *length)
 {
     char *bytes = NULL;
-    g_assert_true(
-        g_file_get_contents(g_test_get_filename(G_TEST_DIST, "fixtures", "ledger-1.sqlite", NULL),
-                            &bytes, length, NULL));
+    g_assert_true(g_file_get_contents(g_test_get_filename(G_TEST_DIST, "fixtures", name, NULL),
+                                      &bytes, length, NULL));
     return bytes;
+}
+
+/* Installs a fixture, and then changes it by `sql`. */
+static void put_fixture(const char *name, const char *sql)
+{
+    static const VeilDatabaseFormat format = {"ledger", 0x47564c47, 2, NULL, NULL};
+    gsize length = 0;
+    g_autofree char *bytes = read_fixture(name, &length);
+    put_ledger(bytes, length);
+    g_autofree char *path = veil_ledger_dup_path();
+    g_autoptr(VeilDatabase) ledger = veil_database_open(path, &format, VEIL_DATABASE_WRITE, NULL);
+    g_assert_true(veil_database_exec(ledger, sql, NULL));
+}
+
+static GBytes *read_ledger(void)
+{
+    g_autofree char *path = veil_ledger_dup_path();
+    char *bytes = NULL;
+    gsize length = 0;
+    g_assert_true(g_file_get_contents(path, &bytes, &length, NULL));
+    return g_bytes_new_take(bytes, length);
+}
+
+static void assert_unchanged(GBytes *before)
+{
+    g_autoptr(GBytes) after = read_ledger();
+    g_assert_true(g_bytes_equal(before, after));
+}
+
+static void assert_private(void)
+{
+    g_autofree char *path = veil_ledger_dup_path();
+    GStatBuf status;
+    g_assert_cmpint(g_stat(path, &status), ==, 0);
+    g_assert_cmpint(status.st_mode & 0777, ==, 0600);
 }
 
 /* The total afterwards, or NaN if it was refused. */
 static double charge(const char *name, double epsilon, double delta)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(VeilLedgerAccount) account =
-        veil_ledger_charge(&(VeilLedgerCharge){name, "table", "mlp", epsilon, delta}, &error);
+    const VeilLedgerCharge asked = {name, .method = "mlp", epsilon, delta};
+    g_autoptr(VeilLedgerAccount) account = veil_ledger_charge(&asked, &error);
     if (account != NULL)
         return account->epsilon_total;
     g_assert_error(error, VEIL_ERROR, VEIL_ERROR_LIMIT);
     return NAN;
+}
+
+/* `refusal` is part of the message, or NULL if the charge must pass. The check must agree. */
+static void assert_charge(VeilLedgerCharge asked, const char *refusal)
+{
+    asked.method = "mlp";
+    asked.epsilon = asked.epsilon > 0 ? asked.epsilon : 0.1;
+    asked.delta = 1e-5;
+    g_autoptr(GError) foreseen = NULL;
+    g_autoptr(GError) error = NULL;
+    g_assert_cmpint(veil_ledger_check(&asked, &foreseen), ==, refusal == NULL);
+    g_autoptr(VeilLedgerAccount) account = veil_ledger_charge(&asked, &error);
+    g_assert_cmpint(account != NULL, ==, refusal == NULL);
+    if (refusal == NULL)
+        return;
+    g_assert_cmpstr(foreseen->message, ==, error->message);
+    veil_assert_contains(error->message, refusal);
+}
+
+/* Of the patients numbered from `first`. ledger-2.sqlite holds the sketch of 0 to 199. */
+static VeilRowSketch *sketch_patients(guint64 first, gsize count)
+{
+    g_autofree guint64 *hashes = g_new(guint64, count);
+    for (gsize i = 0; i < count; i++) {
+        hashes[i] = first + i;
+        for (int round = 0; round < 3; round++)
+            hashes[i] =
+                (hashes[i] ^ (hashes[i] >> 32)) * G_GUINT64_CONSTANT(0xd6e8feb86659fd93) + 1;
+    }
+    return veil_row_sketch_new(hashes, count);
 }
 
 /* By brute force: the mass by which one normal density exceeds e^epsilon times another. */
@@ -55,6 +125,7 @@ static double integrate_delta(double epsilon, double shift)
 static void test_composes_tightly(void)
 {
     remove_ledger();
+    g_assert_true(veil_ledger_set_budget("trial", INFINITY, 1e-5, NULL));
     const double strength_of_one = 1.121242; /* at epsilon 5 and delta 1e-5 */
     for (int count = 1; count <= 20; count++) {
         const double total = charge("trial", 5, 1e-5);
@@ -84,13 +155,37 @@ static void test_budget(void)
     g_assert_cmpfloat(charge("parts", 5, 1e-5), >, 8);
 }
 
-static void test_large_delta_buys_nothing(void)
+static void test_default_budget(void)
+{
+    remove_ledger();
+    assert_charge((VeilLedgerCharge){"new", .epsilon = 10.001}, "default budget");
+    assert_charge((VeilLedgerCharge){"new", .epsilon = 10}, NULL);
+    assert_charge((VeilLedgerCharge){"new", .epsilon = 0.001}, "used up");
+
+    g_assert_true(veil_ledger_set_budget("new", INFINITY, 1e-5, NULL));
+    const double total = charge("new", 10, 1e-5);
+    g_assert_cmpfloat(total, >, 15);
+    g_assert_true(veil_ledger_set_budget("new", NAN, NAN, NULL));
+    g_autoptr(VeilLedgerAccount) account = veil_ledger_find("new", NULL);
+    g_assert_cmpfloat(account->budget, ==, total);
+    g_assert_true(isnan(charge("new", 0.001, 1e-300)));
+}
+
+static void test_other_deltas(void)
 {
     remove_ledger();
     g_assert_true(veil_ledger_set_budget("kept", 5, 1e-5, NULL));
     g_assert_true(isnan(charge("kept", 4, 0.1)));
-    g_assert_cmpfloat(charge("open", 1, 1e-7), <=, 1);
-    g_assert_cmpfloat(charge("open", 1, 0.1), >, 4);
+    g_assert_true(isnan(charge("open", 6, 0.1)));
+    g_assert_cmpfloat(charge("loose", 1, 0.1), >, 3.9);
+
+    /* The total is not less than the release's own epsilon, and the budget keeps its delta. */
+    g_assert_cmpfloat_with_epsilon(charge("kept", 6, 1e-9), 6, 1e-9);
+    g_assert_cmpfloat_with_epsilon(charge("open", 11, 1e-9), 11, 1e-9);
+    g_autoptr(VeilLedgerAccount) account = veil_ledger_find("open", NULL);
+    g_assert_cmpfloat(account->delta, ==, 1e-9);
+    g_assert_cmpfloat(account->budget, ==, 10);
+    g_assert_cmpfloat(account->budget_delta, ==, 1e-5);
 }
 
 static void test_names(void)
@@ -99,19 +194,91 @@ static void test_names(void)
     g_autoptr(GPtrArray) none = veil_ledger_list(NULL);
     g_autofree char *path = veil_ledger_dup_path();
     g_assert_cmpuint(none->len, ==, 0);
+    g_assert_true(veil_ledger_check(&(VeilLedgerCharge){"a", .epsilon = 1, 1e-5}, NULL));
     g_assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
 
-    const char *odd = "x'); DROP TABLE releases; -- %s";
-    g_assert_cmpfloat(charge("Étude A", 5, 1e-5), <=, 5);
-    g_assert_cmpfloat(charge(" e\xcc\x81tude  a", 5, 1e-5), >, 7);
-    g_assert_cmpfloat(charge(odd, 5, 1e-5), <=, 5);
-    g_auto(GStrv) names = veil_ledger_find_names("table", NULL);
-    g_assert_cmpstrv(names, ((const char *[]){odd, "Étude A", NULL}));
-    g_assert_null(veil_ledger_charge(&(VeilLedgerCharge){" ", "table", "mlp", 1, 1e-5}, NULL));
+    static const char *const same[] = {"Étude A",   " e\xcc\x81tude  a", "ÉTUDE–A.",
+                                       "«étude_a»", "Étude´a",           "Étude\u200bＡ"};
+    static const char *const others[] = {"Étude B", "x'); DROP TABLE releases; -- %s", "心臓", "कि",
+                                         "की"};
+    for (size_t i = 0; i < G_N_ELEMENTS(same); i++)
+        charge(same[i], 1, 1e-5);
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        g_assert_cmpfloat(charge(others[i], 1, 1e-5), <=, 1);
+    g_autoptr(VeilLedgerAccount) account = veil_ledger_find("étudea", NULL);
+    g_assert_cmpstr(account->name, ==, same[0]);
+    g_assert_cmpuint(account->entries->len, ==, G_N_ELEMENTS(same));
 
-    GStatBuf status;
-    g_assert_cmpint(g_stat(path, &status), ==, 0);
-    g_assert_cmpint(status.st_mode & 0777, ==, 0600);
+    assert_charge((VeilLedgerCharge){.name = " "}, "a letter or a digit");
+    assert_charge((VeilLedgerCharge){.name = "–?!"}, "a letter or a digit");
+    g_assert_false(veil_ledger_set_budget("…", 1, 1e-5, NULL));
+    assert_private();
+}
+
+static void test_same_patients(void)
+{
+    remove_ledger();
+    g_autoptr(VeilRowSketch) file = sketch_patients(0, 500);
+    g_autoptr(VeilRowSketch) cut = sketch_patients(100, 30);
+    g_autoptr(VeilRowSketch) strangers = sketch_patients(1000, 500);
+    g_autoptr(VeilRowSketch) pooled = sketch_patients(0, 5000);
+    assert_charge((VeilLedgerCharge){"North", "north", .sketch = file}, NULL);
+    assert_charge((VeilLedgerCharge){"north.", .sketch = cut}, NULL);
+    assert_charge((VeilLedgerCharge){"Cut", .sketch = cut}, "as “North”");
+    assert_charge((VeilLedgerCharge){"Copy", .fingerprint = "north"}, "--other-patients");
+    assert_charge((VeilLedgerCharge){"Abroad", .sketch = strangers}, NULL);
+    assert_charge((VeilLedgerCharge){"North", .sketch = pooled}, "as “Abroad”");
+    assert_charge((VeilLedgerCharge){"All", .sketch = pooled}, "as “North”");
+
+    /* Two sites in one file: each may then repeat its own rows, but not take the other's. */
+    assert_charge((VeilLedgerCharge){"South", "south", .sketch = file}, "as “North”");
+    assert_charge((VeilLedgerCharge){"South", "south", .sketch = file, TRUE}, NULL);
+    assert_charge((VeilLedgerCharge){"North", "north", .sketch = file}, NULL);
+    assert_charge((VeilLedgerCharge){"South", "south", .sketch = file}, NULL);
+    assert_charge((VeilLedgerCharge){"North", "both", .sketch = file}, "as “South”");
+    assert_charge((VeilLedgerCharge){"South", .epsilon = 11, .sketch = file, TRUE}, "budget");
+
+    g_auto(GStrv) names = veil_ledger_find_names(cut, NULL, NULL);
+    g_assert_cmpstrv(names, ((const char *[]){"South", "North", NULL}));
+}
+
+/* Each process tries to release the same patients under a name of its own, and one may. */
+static void race_for_patients(void)
+{
+    g_autoptr(VeilRowSketch) file = sketch_patients(0, 100);
+    const char *const names[] = {"a", "b", "c", "d"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        if (fork() != 0)
+            continue;
+        GError *error = NULL;
+        const VeilLedgerCharge asked = {names[i], NULL, "mlp", 1, 1e-5, file, FALSE, NULL};
+        if (veil_ledger_list(NULL) == NULL)
+            _exit(2);
+        _exit(veil_ledger_charge(&asked, &error) != NULL ? 0
+              : error->code == VEIL_ERROR_SETTING        ? 1
+                                                         : 2);
+    }
+    guint passed = 0;
+    for (int status = 0; wait(&status) > 0; passed += WEXITSTATUS(status) == 0)
+        g_assert_true(WIFEXITED(status) && WEXITSTATUS(status) < 2);
+    g_auto(GStrv) found = veil_ledger_find_names(file, NULL, NULL);
+    g_assert_cmpuint(passed, ==, 1);
+    g_assert_cmpuint(g_strv_length(found), ==, 1);
+}
+
+static void test_processes_at_once(void)
+{
+    for (int round = 0; round < 5; round++) {
+        remove_ledger();
+        race_for_patients();
+        put_fixture("ledger-1.sqlite", "");
+        race_for_patients();
+    }
+    g_autofree char *path = veil_ledger_dup_path();
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    g_assert_cmpstr(g_dir_read_name(files), ==, "ledger.sqlite");
+    g_assert_null(g_dir_read_name(files));
 }
 
 static gpointer charge_often(G_GNUC_UNUSED gpointer data)
@@ -137,47 +304,135 @@ static void test_writers_at_once(void)
     g_assert_cmpuint(account->entries->len, ==, 5);
 }
 
-static void test_version_1(void)
+static void assert_made_up(void)
 {
-    gsize length = 0;
-    g_autofree char *bytes = read_fixture(&length);
-    put_ledger(bytes, length);
-    g_autoptr(VeilLedgerAccount) account = veil_ledger_find("made up", NULL);
+    g_autoptr(VeilLedgerAccount) account = veil_ledger_find("made-up", NULL);
     g_assert_cmpstr(account->name, ==, "Made up");
     g_assert_cmpuint(account->entries->len, ==, 2);
+    g_assert_cmpstr(g_array_index(account->entries, VeilLedgerEntry, 1).date, ==,
+                    "2026-12-25T10:40:18Z");
     g_assert_cmpfloat(account->budget, ==, 8);
     g_assert_cmpfloat_with_epsilon(account->epsilon_total, 7.5372, 1e-4);
     g_autofree char *model = veil_ledger_dup_model(2, NULL);
     veil_assert_contains(model, "\"mlp\"");
     g_assert_true(isnan(charge("Made up", 5, 1e-5)));
+    g_autoptr(VeilRowSketch) sketch = sketch_patients(9000, 50);
+    assert_charge((VeilLedgerCharge){"Again", "12b31b15c4a5d40c", .sketch = sketch}, "“Made up”");
+    assert_charge((VeilLedgerCharge){"Part", "a", .file_fingerprint = "12b31b15c4a5d40c"},
+                  "“Made up”");
 }
 
-static void assert_refused_untouched(const char *bytes, gsize length, const char *reason)
+static void test_version_1(void)
 {
-    put_ledger(bytes, length);
-    g_autoptr(GError) error = NULL;
-    g_assert_null(veil_ledger_charge(&(VeilLedgerCharge){"a", "table", "mlp", 1, 1e-5}, &error));
-    veil_assert_contains(error->message, "ledger.sqlite");
-    veil_assert_contains(error->message, reason);
+    put_fixture("ledger-1.sqlite", "");
+    g_autoptr(GBytes) before = read_ledger();
+    g_autofree char *model = veil_ledger_dup_model(1, NULL);
+    assert_made_up();
+    assert_unchanged(before);
+
     g_autofree char *path = veil_ledger_dup_path();
-    g_autofree char *after = NULL;
-    gsize after_length = 0;
-    g_assert_true(g_file_get_contents(path, &after, &after_length, NULL));
-    g_assert_cmpmem(after, after_length, bytes, length);
+    g_assert_cmpint(g_chmod(path, 0644), ==, 0);
+    g_assert_cmpfloat(charge("Later", 1, 1e-5), <=, 1);
+    g_autoptr(GBytes) after = read_ledger();
+    g_assert_cmpint(((const char *)g_bytes_get_data(after, NULL))[LAST_BYTE_OF_VERSION], ==, 2);
+    assert_made_up();
+    assert_private();
+    g_autofree char *kept = veil_ledger_dup_model(1, NULL);
+    g_assert_cmpstr(kept, ==, model);
+}
+
+static void test_version_1_merges(void)
+{
+    /* Epsilon 9 at 1e-12 is the strictest of the budgets. */
+    put_fixture("ledger-1.sqlite",
+                "UPDATE cohorts SET key = 'made-up', name = 'Made-up';"
+                "UPDATE releases SET cohort = 'made-up';"
+                "INSERT INTO cohorts VALUES ('madeup', 'Made up', 9, 1e-12),"
+                " ('made.up', 'made.up', NULL, NULL), ('madeup!', 'Made up!', 7, 1e-3),"
+                " ('?+', '? +', NULL, NULL), ('!', '!', NULL, NULL);"
+                "INSERT INTO releases (cohort, date, method, epsilon, delta, fingerprint) VALUES"
+                " ('made.up', '', 'mlp', 5, 1e-5, 'a'), ('?+', '', 'mlp', 30, 1e-5, 'b')");
+    for (int version = 1; version <= 2; version++) {
+        g_autoptr(GPtrArray) accounts = veil_ledger_list(NULL);
+        g_assert_cmpuint(accounts->len, ==, 3);
+        const VeilLedgerAccount *spent = accounts->pdata[1];
+        const VeilLedgerAccount *merged = accounts->pdata[2];
+        g_assert_cmpstr(spent->name, ==, "? +");
+        g_assert_cmpfloat_with_epsilon(spent->budget, 30, 1e-9);
+        g_assert_cmpstr(merged->name, ==, "Made-up");
+        g_assert_cmpuint(merged->entries->len, ==, 3);
+        g_assert_cmpfloat_with_epsilon(merged->strength, 1.121242 * sqrt(3), 1e-5);
+        g_assert_cmpfloat(merged->budget, ==, 9);
+        g_assert_cmpfloat(merged->budget_delta, ==, 1e-12);
+        g_assert_true(veil_ledger_set_budget("!", 1, 1e-5, NULL));
+    }
+}
+
+static void test_version_2(void)
+{
+    put_fixture("ledger-2.sqlite", "");
+    assert_made_up();
+    g_autoptr(VeilLedgerAccount) lifted = veil_ledger_find("Lifted", NULL);
+    g_assert_true(isinf(lifted->budget));
+    g_autoptr(VeilLedgerAccount) unset = veil_ledger_find("Sketched", NULL);
+    g_assert_cmpfloat(unset->budget, ==, 10);
+    g_autoptr(VeilRowSketch) cut = sketch_patients(50, 30);
+    g_autoptr(VeilRowSketch) grown = sketch_patients(0, 9000);
+    assert_charge((VeilLedgerCharge){"Cut", .sketch = cut}, "“Sketched”");
+    assert_charge((VeilLedgerCharge){"Grown", .sketch = grown}, "“Sketched”");
+}
+
+static void assert_refused_untouched(const char *reason)
+{
+    g_autoptr(GBytes) before = read_ledger();
+    assert_charge((VeilLedgerCharge){.name = "a"}, "ledger.sqlite");
+    assert_charge((VeilLedgerCharge){.name = "a"}, reason);
+    g_assert_null(veil_ledger_list(NULL));
+    g_assert_null(veil_ledger_find("a", NULL));
+    g_assert_null(veil_ledger_find_names(NULL, "a", NULL));
+    g_assert_null(veil_ledger_dup_model(1, NULL));
+    g_assert_false(veil_ledger_set_budget("a", 1, 1e-5, NULL));
+    g_assert_false(veil_ledger_keep_model(1, "", NULL));
+    assert_unchanged(before);
 }
 
 /* Starting afresh would forget what was spent. */
-static void test_never_replaced(void)
+static void test_never_replaced(gconstpointer fixture)
 {
-    enum {
-        LAST_BYTE_OF_VERSION = 63
-    };
     gsize length = 0;
-    g_autofree char *bytes = read_fixture(&length);
-    assert_refused_untouched(bytes, length / 2, "damaged");
-    assert_refused_untouched(bytes + 16, length - 16, "is not a");
-    bytes[LAST_BYTE_OF_VERSION] = 99;
-    assert_refused_untouched(bytes, length, "newer");
+    g_autofree char *bytes = read_fixture(fixture, &length);
+    put_ledger(bytes, length / 2);
+    assert_refused_untouched("damaged");
+    put_ledger(bytes + 16, length - 16);
+    assert_refused_untouched("is not a");
+    put_ledger("", 0);
+    assert_refused_untouched("damaged and cannot be read as a privacy ledger. Restore it from a "
+                             "backup. Without a backup, move");
+    static const char *const harms[] = {"DROP TABLE releases", "DROP TABLE cohorts",
+                                        "DELETE FROM cohorts"};
+    for (size_t i = 0; i < G_N_ELEMENTS(harms); i++) {
+        put_fixture(fixture, harms[i]);
+        assert_refused_untouched("damaged");
+    }
+    put_fixture(fixture, "PRAGMA user_version = 3");
+    assert_refused_untouched("newer");
+}
+
+static void test_damaged_sketch(void)
+{
+    put_fixture("ledger-2.sqlite", "UPDATE releases SET sketch = substr(sketch, 1, 300)");
+    assert_charge((VeilLedgerCharge){.name = "a"}, "damaged");
+}
+
+static void test_broken_link(void)
+{
+    put_ledger("", 0);
+    remove_ledger();
+    g_autofree char *path = veil_ledger_dup_path();
+    g_assert_cmpint(symlink("unplugged/ledger.sqlite", path), ==, 0);
+    g_assert_null(veil_ledger_list(NULL));
+    assert_charge((VeilLedgerCharge){.name = "a"}, "Cannot open");
+    remove_ledger();
 }
 
 int main(int argc, char **argv)
@@ -185,10 +440,18 @@ int main(int argc, char **argv)
     veil_test_init(&argc, &argv);
     g_test_add_func("/ledger/composes-tightly", test_composes_tightly);
     g_test_add_func("/ledger/budget", test_budget);
-    g_test_add_func("/ledger/large-delta-buys-nothing", test_large_delta_buys_nothing);
+    g_test_add_func("/ledger/default-budget", test_default_budget);
+    g_test_add_func("/ledger/other-deltas", test_other_deltas);
     g_test_add_func("/ledger/names", test_names);
+    g_test_add_func("/ledger/same-patients", test_same_patients);
+    g_test_add_func("/ledger/processes-at-once", test_processes_at_once);
     g_test_add_func("/ledger/writers-at-once", test_writers_at_once);
     g_test_add_func("/ledger/version-1", test_version_1);
-    g_test_add_func("/ledger/never-replaced", test_never_replaced);
+    g_test_add_func("/ledger/version-1-merges", test_version_1_merges);
+    g_test_add_func("/ledger/version-2", test_version_2);
+    g_test_add_data_func("/ledger/never-replaced/1", "ledger-1.sqlite", test_never_replaced);
+    g_test_add_data_func("/ledger/never-replaced/2", "ledger-2.sqlite", test_never_replaced);
+    g_test_add_func("/ledger/damaged-sketch", test_damaged_sketch);
+    g_test_add_func("/ledger/broken-link", test_broken_link);
     return g_test_run();
 }
