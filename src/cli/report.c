@@ -57,10 +57,13 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
     const Options *options = invocation->options;
     if (!check_output(options->output, error))
         return FALSE;
-    g_autoptr(VeilProject) project = veil_project_load(invocation->operands[0], job, error);
-    if (project == NULL)
+    /* The card owes nothing to the project, which is then not even opened. */
+    g_autoptr(VeilProject) project =
+        options->is_card_only ? NULL : veil_project_load(invocation->operands[0], job, error);
+    if (project == NULL && !options->is_card_only)
         return FALSE;
-    const VeilReportRequest request = {&project->findings, options->cohort, options->is_card_only};
+    const VeilReportRequest request = {project != NULL ? &project->findings : NULL, options->cohort,
+                                       options->is_card_only};
     VeilReportContents contents;
     if (!veil_report_write(&request, options->output, &contents, job, error))
         return FALSE;

@@ -161,8 +161,9 @@ static void finish_page(Printer *printer, const VeilDocument *document)
     veil_draw_set_colour(cr, theme.muted, 1);
     veil_draw_text(cr, &theme, document->title, 0, top,
                    (VeilTextStyle){FOOTER_SCALE, .max_width = 0.75 * VEIL_BODY_WIDTH});
-    veil_draw_text(cr, &theme, number, VEIL_BODY_WIDTH, top,
-                   (VeilTextStyle){FOOTER_SCALE, .anchor_x = 1});
+    if (!document->is_unnumbered)
+        veil_draw_text(cr, &theme, number, VEIL_BODY_WIDTH, top,
+                       (VeilTextStyle){FOOTER_SCALE, .anchor_x = 1});
     cairo_restore(cr);
     cairo_show_page(cr);
     printer->page++;

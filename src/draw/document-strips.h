@@ -45,6 +45,7 @@ struct VeilDocument {
     char *title;
     char *mark;
     gboolean mark_is_warning;
+    gboolean is_unnumbered;
     GArray *strips; /* VeilStrip */
     guint figure_count;
     gboolean wants_break;

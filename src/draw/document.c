@@ -80,6 +80,7 @@ VeilDocument *veil_document_new(VeilDocumentFooter footer)
     document->title = g_strdup(footer.title);
     document->mark = g_strdup(footer.mark);
     document->mark_is_warning = footer.mark_is_warning;
+    document->is_unnumbered = footer.is_unnumbered;
     document->strips = g_array_new(FALSE, FALSE, sizeof(VeilStrip));
     g_array_set_clear_func(document->strips, clear_strip);
     document->columns = g_array_new(FALSE, FALSE, sizeof(VeilDocumentColumn));

@@ -12,6 +12,7 @@ typedef struct {
     const char *title;
     const char *mark; /* a line above the title; may be NULL */
     gboolean mark_is_warning;
+    gboolean is_unnumbered; /* so that its pages tell nothing of the parts before it */
 } VeilDocumentFooter;
 
 VeilDocument *veil_document_new(VeilDocumentFooter footer);

@@ -87,7 +87,8 @@ gboolean veil_handout_write(const GPtrArray *runs, const char *path, guint *page
     const VeilLesson *lesson = ((const VeilStepRun *)runs->pdata[0])->lesson;
     g_autoptr(GHashTable) terms = g_hash_table_new(NULL, NULL);
     g_autoptr(VeilDocument) document = veil_document_new((VeilDocumentFooter){
-        lesson->title, _("Computed by Graphveil from public samples and made-up data."), FALSE});
+        .title = lesson->title,
+        .mark = _("Computed by Graphveil from public samples and made-up data.")});
     veil_document_add(document, VEIL_TEXT_TITLE, lesson->title);
     if (*lesson->summary != '\0')
         veil_document_add(document, VEIL_TEXT_BODY, lesson->summary);

@@ -146,8 +146,8 @@ static void add_test(const VeilReleased *released, VeilDocument *document)
 
 char *veil_report_describe_odds(const VeilReportLedger *ledger)
 {
-    const guint caught = veil_odds_out_of_100(
-        veil_odds_for_epsilon(ledger->epsilon, ledger->delta, VEIL_USUAL_FALSE_ALARMS));
+    const guint caught = veil_odds_out_of_100(veil_odds_for_epsilon(
+        ledger->account->epsilon_total, ledger->account->delta, VEIL_USUAL_FALSE_ALARMS));
     return g_strdup_printf(
         _("An attacker who has all that was released, and who wrongly accuses %u in 100 outsiders "
           "(false alarms), can pick out at most %u of 100 patients as having been in the table."),
@@ -171,8 +171,8 @@ static void add_odds(const VeilReportLedger *ledger, VeilDocument *document)
         .missed = 1 - find_share_right(released, positive, positive + 1),
         .missed_without_privacy = NAN,
         .flagged = NAN,
-        .epsilon = ledger->epsilon,
-        .delta = ledger->delta,
+        .epsilon = ledger->account->epsilon_total,
+        .delta = ledger->account->delta,
         .false_alarms = VEIL_USUAL_FALSE_ALARMS,
         .is_for_card = TRUE,
     });
@@ -212,22 +212,10 @@ static void add_account(const VeilReportLedger *ledger, VeilDocument *document)
                                count);
     if (isinf(account->budget))
         veil_document_add_fact(document, _("Budget"), "%s",
-                               _("None is set, so further releases can raise the total"));
+                               _("No limit, so further releases can raise the total"));
     else
         veil_document_add_fact(document, _("Budget"), "%s",
-                               veil_report_show_loss(account->budget, account->delta).text);
-    if (ledger->others->len == 0)
-        return;
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0; i < ledger->others->len; i++) {
-        const VeilLedgerAccount *other = ledger->others->pdata[i];
-        g_string_append_printf(names, "%s“%s”", i > 0 ? ", " : "",
-                               veil_report_shorten(other->name).text);
-    }
-    veil_document_printf(document, VEIL_TEXT_WARNING,
-                         _("The same table was also released as %s, which that total and budget "
-                           "leave out. Under all its names together, the total is %s."),
-                         names->str, veil_report_show_loss(ledger->epsilon, ledger->delta).text);
+                               veil_report_show_loss(account->budget, account->budget_delta).text);
 }
 
 static void add_scope(const VeilGuarantee *guarantee, VeilDocument *document)
@@ -253,8 +241,7 @@ static void add_assumptions(gboolean has_scope, VeilDocument *document)
           "these patients."),
         _("Each person must have one row. Someone with several is protected less."),
         _("The total counts releases, not studies, and only those in this ledger. It knows nothing "
-          "of other computers, "
-          "or of the same patients in another table under another name."),
+          "of other computers, or of the same patients under another name."),
         _("What holds for patients in general is not hidden: learning that is a model’s purpose."),
     };
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("Limits of any release"));
@@ -299,7 +286,7 @@ static void add_lead(const VeilReportLedger *ledger, VeilDocument *document)
         g_auto(GStrv) caveats = veil_guarantee_describe_caveats(&ledger->released->guarantee);
         for (char **caveat = caveats; *caveat != NULL; caveat++)
             veil_document_add(document, VEIL_TEXT_WARNING, *caveat);
-    } else if (ledger->release_count > 0) {
+    } else if (veil_report_count_releases(ledger) > 0) {
         veil_document_add(document, VEIL_TEXT_NOTE,
                           _("No finished model is recorded under this name, but the ledger has "
                             "been charged for these patients. A release is charged before it "
@@ -327,7 +314,7 @@ void veil_report_add_card(const VeilReportLedger *ledger, VeilDocument *document
             add_model(released, document);
         add_account(ledger, document);
     }
-    if (ledger->release_count > 0)
+    if (veil_report_count_releases(ledger) > 0)
         add_odds(ledger, document);
     if (released != NULL) {
         add_test(released, document);

@@ -2,14 +2,16 @@
 #include "base/i18n.h"
 #include "base/number.h"
 #include "cohort/encode.h"
+#include "cohort/leak.h"
 #include "cohort/similarity.h"
 #include "draw/report-parts.h"
+#include "table/condition.h"
 #include "table/visits.h"
 
 enum {
     MAX_TABLED_COLUMNS = 40, /* more are run together in paragraphs */
     MAX_LISTED_COLUMNS = 100,
-    MAX_WARNINGS = 40,
+    MAX_LEAKS = 40,
 };
 
 typedef enum {
@@ -156,13 +158,40 @@ static void add_step(const char *term, GStrv texts, VeilDocument *document)
         veil_document_add_fact(document, term, "%s", list->str);
 }
 
-static void add_steps(const VeilTableSettings *settings, VeilDocument *document)
+/* The column that a condition tests. A named one follows a colon, and may be a column alone. */
+static const char *find_tested(const VeilTable *table, const char *text, gboolean is_named)
 {
-    add_step(_("Taken as missing"), settings->missing, document);
+    const char *colon = is_named ? strchr(text, ':') : NULL;
+    const char *rest = colon != NULL ? colon + 1 : text;
+    VeilCondition condition;
+    return veil_condition_parse(table, rest, &condition, NULL) ||
+                   veil_table_find_column(table, rest, &condition.column, NULL)
+               ? table->columns[condition.column].name
+               : "…";
+}
+
+static void add_conditions(const char *term, const VeilTable *table, GStrv texts, gboolean is_named,
+                           VeilDocument *document)
+{
+    g_autofree GStrv columns = g_new0(char *, texts != NULL ? g_strv_length(texts) + 1 : 1);
+    for (guint i = 0, count = 0; texts != NULL && texts[i] != NULL; i++) {
+        const char *column = find_tested(table, texts[i], is_named);
+        if (!g_strv_contains((const char *const *)columns, column))
+            columns[count++] = (char *)column;
+    }
+    add_step(term, columns, document);
+}
+
+static void add_steps(const VeilTable *table, VeilDocument *document)
+{
+    const VeilTableSettings *settings = &table->settings;
+    if (settings->missing != NULL && settings->missing[0] != NULL)
+        veil_document_add_fact(document, _("Taken as missing"), "%s",
+                               _("Further codes that the data holder gave"));
     add_step(_("Types given"), settings->types, document);
     add_step(_("Columns renamed"), settings->rename, document);
-    add_step(_("Rows kept where"), settings->where, document);
-    add_step(_("Values grouped"), settings->group, document);
+    add_conditions(_("Rows chosen by"), table, settings->where, FALSE, document);
+    add_conditions(_("Values grouped in"), table, settings->group, TRUE, document);
     if (settings->per_patient == NULL)
         return;
     veil_document_add_fact(document, _("One row a patient"),
@@ -170,7 +199,8 @@ static void add_steps(const VeilTableSettings *settings, VeilDocument *document)
                                                                : _("The last row of each “%s”"),
                            veil_report_shorten(settings->per_patient).text);
     add_step(_("In the order of"), (char *[]){settings->order_by, NULL}, document);
-    add_step(_("Outcome from"), (char *[]){settings->outcome_from, NULL}, document);
+    add_conditions(_("Outcome from"), table, (char *[]){settings->outcome_from, NULL}, TRUE,
+                   document);
 }
 
 static void add_mark(const char *term, char mark, VeilDocument *document)
@@ -201,7 +231,22 @@ static void add_reading(const VeilTable *table, VeilDocument *document)
     add_mark(_("Decimal mark"), reading->decimal, document);
     if (reading->encoding != NULL)
         veil_document_add_fact(document, _("Encoding"), "%s", reading->encoding);
-    add_steps(&table->settings, document);
+    add_steps(table, document);
+}
+
+/* A board should hear of these, so they are found again, in words that name only the column. */
+static void add_leaks(const VeilCohort *cohort, VeilDocument *document)
+{
+    g_autoptr(GArray) used = veil_cohort_list_feature_columns(cohort);
+    for (guint i = 0, count = 0; i < used->len && count < MAX_LEAKS; i++) {
+        const VeilColumn *column = &cohort->table->columns[g_array_index(used, guint32, i)];
+        const VeilLeak leak = veil_cohort_find_leak(cohort, column);
+        if (leak == VEIL_LEAK_NONE)
+            continue;
+        g_autofree char *finding = veil_leak_describe(leak, veil_report_shorten(column->name).text);
+        veil_document_add_item(document, "•", finding);
+        count++;
+    }
 }
 
 static void add_warnings(const VeilCohort *cohort, VeilDocument *document)
@@ -210,13 +255,18 @@ static void add_warnings(const VeilCohort *cohort, VeilDocument *document)
     if (count == 0)
         return;
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("Warnings and notes"));
-    for (guint i = 0; i < MIN(count, MAX_WARNINGS); i++)
-        veil_document_add_item(document, "•", cohort->warnings[i]);
-    if (count > MAX_WARNINGS)
-        veil_document_printf(document, VEIL_TEXT_SMALL,
-                             ngettext("%u further note is not shown.",
-                                      "%u further notes are not shown.", count - MAX_WARNINGS),
-                             count - MAX_WARNINGS);
+    veil_document_printf(
+        document, VEIL_TEXT_BODY,
+        ngettext("Reading the table gave %u warning or note. The data holder can "
+                 "see it in Graphveil; it is not copied here, since it may quote a "
+                 "patient’s record.",
+                 "Reading the table gave %u warnings and notes. The data holder "
+                 "can see them in Graphveil; they are not copied here, since they "
+                 "may quote a patient’s record.",
+                 count),
+        count);
+    if (cohort->table != NULL)
+        add_leaks(cohort, document);
 }
 
 void veil_report_add_cohort(const VeilCohort *cohort, VeilDocument *document)

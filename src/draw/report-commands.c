@@ -38,10 +38,33 @@ char *veil_report_fold_command(const char *command)
     return g_string_free(folded, FALSE);
 }
 
+static gboolean may_take_cells(const char *option)
+{
+    static const char *const options[] = {"--missing", "--where", "--group", "--outcome-from",
+                                          NULL};
+    return g_strv_contains(options, option);
+}
+
+char *veil_report_withhold_cells(const char *command)
+{
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(command, NULL, &words, NULL))
+        return g_strdup("…");
+    GString *shown = g_string_new(words[0]);
+    for (char **word = words + 1; *word != NULL; word++) {
+        if (may_take_cells(word[-1]))
+            g_string_append(shown, " …");
+        else
+            veil_command_append(shown, *word);
+    }
+    return g_string_free(shown, FALSE);
+}
+
 /* Takes `command`. */
 static void add_command(VeilDocument *document, char *command)
 {
-    g_autofree char *folded = veil_report_fold_command(command);
+    g_autofree char *shown = veil_report_withhold_cells(command);
+    g_autofree char *folded = veil_report_fold_command(shown);
     veil_document_add(document, VEIL_TEXT_CODE, folded);
     g_free(command);
 }
@@ -54,7 +77,9 @@ void veil_report_add_commands(const VeilReport *report, VeilDocument *document)
         return;
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("Repeating the results"));
     veil_document_add(document, VEIL_TEXT_INTRODUCTION,
-                      _("Given the same files, these commands repeat the results in this report."));
+                      _("Given the same files, these commands repeat the results in this report. "
+                        "Where one has “…”, the data holder fills in a value that the report "
+                        "withholds, since it may be a patient’s."));
     const VeilCohort *studied =
         findings->trade_off != NULL ? findings->trade_off->cohort : findings->cohort;
     if (studied != NULL && veil_cohort_has_ranges(studied) && studied->settings.ranges == NULL)

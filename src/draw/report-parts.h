@@ -1,4 +1,7 @@
-/* Inside the report: what its parts share. */
+/* Inside the report: what its parts share.
+ *
+ * No report quotes a cell. Of a table's text, only the names of its columns and of the outcome's
+ * classes are printed. Warnings, notes and the values in import steps may all hold cells. */
 #pragma once
 
 #include "draw/document.h"
@@ -10,12 +13,12 @@
 typedef struct {
     VeilLedgerAccount *account; /* NULL if the cohort has no name there */
     VeilReleased *released;     /* the account's latest finished release, or NULL */
-    GPtrArray *others;          /* the VeilLedgerAccounts of the same table under other names */
-    guint release_count;        /* this and the next three are of all those accounts together */
-    double strength;
-    double epsilon;
-    double delta;
 } VeilReportLedger;
+
+static inline guint veil_report_count_releases(const VeilReportLedger *ledger)
+{
+    return ledger->account != NULL ? ledger->account->entries->len : 0;
+}
 
 /* Where the first page sends the reader. Each is 0 if there is no such page. */
 typedef struct {
@@ -32,8 +35,10 @@ typedef struct {
     const VeilFindings *findings;
     gboolean has_real_patients;
     VeilReportLedger ledger;
-    gboolean is_named_by_hand; /* the ledger does not link the account to this very table */
-    gboolean has_other_tables; /* the ledger has releases, but none that is linked to this table */
+    /* These three come from the table, so they are for the first page and never for the card. */
+    GPtrArray *others;         /* the VeilLedgerAccounts of these patients under other names */
+    gboolean is_named_by_hand; /* the ledger does not link the account to these patients */
+    gboolean has_other_tables; /* the ledger has releases, but none that is linked to them */
     VeilReportPages pages;     /* counted from the first after the summary */
     char *who_pays;            /* that figure's sentence and command, or NULL */
     char *who_pays_command;
@@ -58,6 +63,10 @@ VeilShortName veil_report_shorten(const char *name);
 
 /* Such as "ε = 5 at δ = 0.00001", rounded upward. */
 VeilShortName veil_report_show_loss(double epsilon, double delta);
+
+/* The same command, with “…” for the value of each import step that may hold a cell. The caller
+ * frees it. */
+char *veil_report_withhold_cells(const char *command);
 
 /* The same command in lines that fit the page, and that a shell joins again. The caller frees it.
  */

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "draw/report-parts.h"
 #include "draw/study-figures.h"
+#include "privacy/gaussian.h"
 
 #include <math.h>
 
@@ -40,10 +41,13 @@ static void answer_sharing(const VeilReport *report, GString *text)
                    "card. The model file "
                    "holds no patient’s row and no exact count. The table is not shared."),
                  ledger->released->weights.method->name, ledger->released->date);
-    else if (ledger->release_count > 0)
+    else if (veil_report_count_releases(ledger) > 0)
         VEIL_SAY(text, "%s",
                  _("There is no finished model under this cohort’s name, but the ledger has been "
                    "charged for these patients. The privacy card lists the charges."));
+    else if (report->others->len > 0)
+        VEIL_SAY(text, _("Nothing has been released as “%s”."),
+                 veil_report_shorten(ledger->account->name).text);
     else
         VEIL_SAY(
             text, "%s",
@@ -64,7 +68,7 @@ static void answer_sharing(const VeilReport *report, GString *text)
 static void answer_protection(const VeilReport *report, GString *text)
 {
     const VeilReportLedger *ledger = &report->ledger;
-    if (ledger->release_count == 0) {
+    if (veil_report_count_releases(ledger) == 0) {
         VEIL_SAY(
             text, "%s",
             _("None is claimed. A release would add secret random noise while a model learns, to "
@@ -79,12 +83,14 @@ static void answer_protection(const VeilReport *report, GString *text)
                  veil_report_show_loss(ledger->released->guarantee.epsilon,
                                        ledger->released->guarantee.delta)
                      .text);
-    if (ledger->release_count > 1 || ledger->released == NULL)
-        VEIL_SAY(text,
-                 ngettext("The ledger has %u release of these patients, which totals %s.",
-                          "The ledger has %u releases of these patients, which together total %s.",
-                          ledger->release_count),
-                 ledger->release_count, veil_report_show_loss(ledger->epsilon, ledger->delta).text);
+    if (veil_report_count_releases(ledger) > 1 || ledger->released == NULL)
+        VEIL_SAY(
+            text,
+            ngettext("The ledger has %u release of these patients, which totals %s.",
+                     "The ledger has %u releases of these patients, which together total %s.",
+                     veil_report_count_releases(ledger)),
+            veil_report_count_releases(ledger),
+            veil_report_show_loss(ledger->account->epsilon_total, ledger->account->delta).text);
     g_autofree char *odds = veil_report_describe_odds(ledger);
     VEIL_SAY(text, "%s", odds);
 }
@@ -145,6 +151,29 @@ static void answer_limits(const VeilReport *report, GString *text)
             text, "%s",
             _("The table, every exact score and picture, a patient’s own prediction, and settings "
               "that were chosen by looking at studies. The privacy card has the full list."));
+}
+
+/* A second name does not give the same patients a second allowance. */
+static void add_other_names(const VeilReport *report, VeilDocument *document)
+{
+    if (report->others->len == 0)
+        return;
+    double strength = report->ledger.account->strength;
+    double delta = report->ledger.account->delta;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < report->others->len; i++) {
+        const VeilLedgerAccount *other = report->others->pdata[i];
+        strength = hypot(strength, other->strength);
+        delta = fmin(delta, other->delta);
+        g_string_append_printf(names, "%s“%s”", i > 0 ? ", " : "",
+                               veil_report_shorten(other->name).text);
+    }
+    veil_document_printf(document, VEIL_TEXT_WARNING,
+                         _("Rows of this file were also released as %s, which the other totals "
+                           "here and the privacy card leave out. For a patient who is under all "
+                           "the names, the total is %s."),
+                         names->str,
+                         veil_report_show_loss(veil_gaussian_epsilon(strength, delta), delta).text);
 }
 
 static void add_page_notice(const VeilReport *report, const VeilReportContents *contents,
@@ -225,6 +254,7 @@ void veil_report_add_summary(const VeilReport *report, const VeilReportContents 
         questions[i].answer(report, text);
         veil_document_add_fact(document, _(questions[i].question), "%s", text->str);
     }
+    add_other_names(report, document);
     add_contents(report, contents->first_card, summary_pages, document);
     veil_document_add(document, VEIL_TEXT_SMALL,
                       _("Epsilon (ε) measures how much one patient can change what is shared: "

@@ -1,13 +1,11 @@
 #include "draw/report.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
 #include "base/number.h"
 #include "draw/report-parts.h"
-#include "privacy/gaussian.h"
 #include "study/release.h"
-
-#include <math.h>
 
 enum {
     MAX_NAME_LENGTH = 100
@@ -43,7 +41,7 @@ static void clear_report(VeilReport *report)
 {
     g_clear_pointer(&report->ledger.account, veil_ledger_account_free);
     g_clear_pointer(&report->ledger.released, veil_released_unref);
-    g_clear_pointer(&report->ledger.others, g_ptr_array_unref);
+    g_clear_pointer(&report->others, g_ptr_array_unref);
     g_free(report->who_pays);
     g_free(report->who_pays_command);
 }
@@ -51,21 +49,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilReport, clear_report)
 
 /* ---- The ledger ---- */
 
-static void add_to_total(VeilReportLedger *ledger, const VeilLedgerAccount *account)
+/* All that the card is made from. */
+static gboolean read_account(VeilReportLedger *ledger, const char *name, GError **error)
 {
-    if (account->entries->len == 0)
-        return;
-    ledger->delta =
-        ledger->release_count > 0 ? fmin(ledger->delta, account->delta) : account->delta;
-    ledger->release_count += account->entries->len;
-    ledger->strength = hypot(ledger->strength, account->strength);
-    ledger->epsilon = ledger->release_count == account->entries->len
-                          ? account->epsilon_total
-                          : veil_gaussian_epsilon(ledger->strength, ledger->delta);
-}
-
-static gboolean load_latest_release(VeilReportLedger *ledger, GError **error)
-{
+    ledger->account = veil_ledger_find(name, error);
+    if (ledger->account == NULL)
+        return FALSE;
     const GArray *entries = ledger->account->entries;
     for (guint i = entries->len; i-- > 0;) {
         const VeilLedgerEntry *entry = &g_array_index(entries, VeilLedgerEntry, i);
@@ -77,47 +66,57 @@ static gboolean load_latest_release(VeilReportLedger *ledger, GError **error)
     return TRUE;
 }
 
-static gboolean look_for_other_tables(VeilReport *report, GError **error)
+static GPtrArray *list_charged_accounts(GError **error)
 {
-    g_autoptr(GPtrArray) accounts = veil_ledger_list(error);
-    for (guint i = 0; accounts != NULL && i < accounts->len; i++)
-        report->has_other_tables |= ((VeilLedgerAccount *)accounts->pdata[i])->entries->len > 0;
-    return accounts != NULL;
+    GPtrArray *accounts = veil_ledger_list(error);
+    for (guint i = accounts != NULL ? accounts->len : 0; i-- > 0;)
+        if (((VeilLedgerAccount *)accounts->pdata[i])->entries->len == 0)
+            g_ptr_array_remove_index(accounts, i);
+    return accounts;
+}
+
+/* The table is not asked even whose card it is, or the card would tell whether it was recognised.
+ */
+static gboolean read_for_card(VeilReportLedger *ledger, const char *name, GError **error)
+{
+    if (name != NULL)
+        return read_account(ledger, name, error);
+    g_autoptr(GPtrArray) accounts = list_charged_accounts(error);
+    if (accounts == NULL)
+        return FALSE;
+    if (accounts->len > 1)
+        return veil_fail(
+            error, VEIL_ERROR_USAGE,
+            _("The ledger has several cohorts. Say whose card to write, with --cohort. "
+              "“graphveil-cli ledger” lists the names."));
+    return accounts->len == 0 ||
+           read_account(ledger, ((VeilLedgerAccount *)accounts->pdata[0])->name, error);
 }
 
 /* A ledger that cannot be read fails the report, which would otherwise deny real releases. */
-static gboolean read_ledger(VeilReport *report, const char *name, VeilJob *job, GError **error)
+static gboolean read_for_whole(VeilReport *report, const char *name, VeilJob *job, GError **error)
 {
-    VeilReportLedger *ledger = &report->ledger;
     const VeilCohort *cohort = report->findings->cohort;
-    ledger->others = g_ptr_array_new_with_free_func((GDestroyNotify)veil_ledger_account_free);
-    g_auto(GStrv) names = cohort != NULL && cohort->table != NULL
-                              ? veil_release_find_names(cohort, job, error)
-                              : g_new0(char *, 1);
-    if (names == NULL)
+    g_auto(GStrv) names =
+        cohort != NULL ? veil_release_find_names(cohort, job, error) : g_new0(char *, 1);
+    report->others = names != NULL ? list_charged_accounts(error) : NULL;
+    if (report->others == NULL)
         return FALSE;
     name = name != NULL ? name : names[0];
-    if (name == NULL)
-        return look_for_other_tables(report, error);
-    ledger->account = veil_ledger_find(name, error);
-    if (ledger->account == NULL)
+    report->has_other_tables = name == NULL && report->others->len > 0;
+    if (name != NULL && !read_account(&report->ledger, name, error))
         return FALSE;
-    add_to_total(ledger, ledger->account);
 
-    /* A second name does not give the same patients a second allowance. */
-    report->is_named_by_hand = ledger->release_count > 0;
-    for (char **other = names; *other != NULL; other++) {
-        g_autoptr(VeilLedgerAccount) account = veil_ledger_find(*other, error);
-        if (account == NULL)
-            return FALSE;
-        if (g_str_equal(account->name, ledger->account->name)) {
-            report->is_named_by_hand = FALSE;
-        } else {
-            add_to_total(ledger, account);
-            g_ptr_array_add(ledger->others, g_steal_pointer(&account));
-        }
+    const char *own = name != NULL ? report->ledger.account->name : "";
+    const char *const *linked = (const char *const *)names;
+    report->is_named_by_hand =
+        veil_report_count_releases(&report->ledger) > 0 && !g_strv_contains(linked, own);
+    for (guint i = report->others->len; i-- > 0;) {
+        const VeilLedgerAccount *other = report->others->pdata[i];
+        if (!g_strv_contains(linked, other->name) || g_str_equal(other->name, own))
+            g_ptr_array_remove_index(report->others, i);
     }
-    return load_latest_release(ledger, error);
+    return TRUE;
 }
 
 /* ---- The pages ---- */
@@ -136,30 +135,35 @@ static gboolean has_real_patients(const VeilFindings *findings)
     return is_real;
 }
 
-/* The card's footer does not even name the file. */
+/* The card's footer names no file and no page, since the pages before it vary with the table. */
 static VeilDocument *compose_card(const VeilReportLedger *ledger)
 {
     VeilDocument *card = veil_document_new(
         (VeilDocumentFooter){_("Privacy card"),
                              _("May be handed on: nothing on this page is an exact figure about "
                                "patients."),
-                             FALSE});
+                             .is_unnumbered = TRUE});
     veil_report_add_card(ledger, card);
     return card;
 }
 
-static GBytes *render_card(const VeilReport *report, VeilReportContents *contents, VeilJob *job,
-                           GError **error)
+static GBytes *render_card(VeilReport *report, const char *name, VeilReportContents *contents,
+                           VeilJob *job, GError **error)
 {
+    if (!read_for_card(&report->ledger, name, error))
+        return NULL;
     g_autoptr(VeilDocument) card = compose_card(&report->ledger);
     contents->first_card = 1;
     contents->pages = veil_document_count_pages(card);
     return veil_documents_render(&card, 1, _("Privacy card"), job, error);
 }
 
-static GBytes *render_whole(VeilReport *report, VeilReportContents *contents, VeilJob *job,
-                            GError **error)
+static GBytes *render_whole(VeilReport *report, const char *name, VeilReportContents *contents,
+                            VeilJob *job, GError **error)
 {
+    if (!read_for_whole(report, name, job, error))
+        return NULL;
+    report->has_real_patients = has_real_patients(report->findings);
     const VeilCohort *cohort = report->findings->cohort;
     g_autofree char *title =
         cohort != NULL
@@ -170,7 +174,7 @@ static GBytes *render_whole(VeilReport *report, VeilReportContents *contents, Ve
         report->has_real_patients
             ? _("Not private: exact patient-derived figures. Share only as you would the table.")
             : _("No real patient was used."),
-        report->has_real_patients,
+        .mark_is_warning = report->has_real_patients,
     };
     g_autoptr(VeilDocument) body = veil_document_new(footer);
     if (cohort != NULL) {
@@ -207,14 +211,13 @@ static GBytes *render_whole(VeilReport *report, VeilReportContents *contents, Ve
 gboolean veil_report_write(const VeilReportRequest *request, const char *path,
                            VeilReportContents *contents, VeilJob *job, GError **error)
 {
-    g_auto(VeilReport) report = {.findings = request->findings,
-                                 .has_real_patients = has_real_patients(request->findings)};
-    if (!veil_file_check_writable(path, error) ||
-        !read_ledger(&report, request->ledger_name, job, error))
+    if (!veil_file_check_writable(path, error))
         return FALSE;
-    VeilReportContents found = {.releases = report.ledger.release_count};
-    g_autoptr(GBytes) pdf = request->is_card_only ? render_card(&report, &found, job, error)
-                                                  : render_whole(&report, &found, job, error);
+    g_auto(VeilReport) report = {.findings = request->is_card_only ? NULL : request->findings};
+    VeilReportContents found = {0};
+    g_autoptr(GBytes) pdf = (request->is_card_only ? render_card : render_whole)(
+        &report, request->ledger_name, &found, job, error);
+    found.releases = veil_report_count_releases(&report.ledger);
     if (pdf == NULL || !veil_file_write(path, g_bytes_get_data(pdf, NULL), g_bytes_get_size(pdf),
                                         VEIL_FILE_PATIENT_DATA, error))
         return FALSE;

@@ -5,9 +5,11 @@
 
 /* Everything is borrowed. */
 typedef struct {
-    const VeilFindings *findings; /* any part may be missing */
-    const char *ledger_name;      /* the cohort's name in the ledger; NULL to look it up */
-    gboolean is_card_only;        /* the privacy card alone, which holds nothing exact */
+    const VeilFindings *findings; /* any part may be missing; not read for the card alone */
+    /* The cohort's name in the ledger. If it is NULL, a whole report looks the patients up, and the
+     * card alone is of the only cohort that has releases. */
+    const char *ledger_name;
+    gboolean is_card_only; /* the privacy card alone, which holds nothing exact */
 } VeilReportRequest;
 
 /* A plain value. Pages count from 1. */

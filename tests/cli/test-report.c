@@ -37,6 +37,50 @@ static void test_pages_are_as_listed(void)
     veil_assert_contains(card.errors, "no release under that name");
 }
 
+/* Every cell but the numbers and the outcome holds “zq”. */
+static char *write_marked_table(void)
+{
+    g_autoptr(GString) table = g_string_new("mrn,visit,age,weight,ward,marker,giveaway,outcome\n");
+    for (guint row = 0; row < 240; row++) {
+        const guint patient = row / 2;
+        g_string_append_printf(table, "zq%u,%u,%u,", patient, row % 2, 30 + patient * 7 % 53);
+        if (patient == 5 || patient == 9)
+            g_string_append(table, patient == 5 ? "zq left the ward" : "zqnone");
+        else
+            g_string_append_printf(table, "%u", 50 + patient * 11 % 47);
+        g_string_append_printf(table, ",zq%c,%s\n", 'a' + patient % 5,
+                               patient % 3 == 0 ? "zqv,zqx,died" : "zqw,zqy,alive");
+    }
+    return veil_test_write_file("marked.csv", table->str, -1);
+}
+
+static void test_no_cell_is_quoted(void)
+{
+    static const char *const commands[] = {"train --repeats 1", "audit membership --shadows 8",
+                                           "audit links", "audit canary"};
+    g_autofree char *table = write_marked_table();
+    g_autofree char *project = veil_test_scratch_path("marked.graphveil");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_auto(VeilCliResult) result = veil_test_run_cli(
+            "%s %s --label outcome --id mrn --missing weight=zqnone --where \"mrn!=zq7|zq's 8\" "
+            "--group 'zqa:ward=zqb|zqc' --per-patient mrn --order-by visit "
+            "--outcome-from any:giveaway=zqx --method gcn --epsilon inf --steps 3 --save %s",
+            commands[i], table, project);
+        g_assert_cmpint(result.status, ==, 0);
+        veil_assert_contains(result.errors, "zq left the ward");
+    }
+    g_autofree char *path = veil_test_scratch_path("marked.pdf");
+    g_autoptr(JsonObject) report = veil_test_run_cli_json("report %s -o %s", project, path);
+    g_auto(GStrv) pages = veil_test_read_pdf(path);
+    g_autofree char *all = g_strjoinv(" ", pages);
+    g_assert_null(strstr(all, "zq"));
+    veil_assert_contains(all, "warnings and notes");
+    veil_assert_contains(all, "• “marker”");
+    veil_assert_contains(all, "Rows chosen by mrn Values grouped in ward");
+    veil_assert_contains(all, "--per-patient mrn");
+    veil_assert_contains(all, "who is linked to whom?");
+}
+
 static void test_refusals(void)
 {
     g_autofree char *path = veil_test_write_file("old.pdf", "%PDF-, not a project", -1);
@@ -68,6 +112,7 @@ int main(int argc, char **argv)
 {
     veil_test_init(&argc, &argv);
     g_test_add_func("/cli/report/pages", test_pages_are_as_listed);
+    g_test_add_func("/cli/report/no-cell", test_no_cell_is_quoted);
     g_test_add_func("/cli/report/refusals", test_refusals);
     return g_test_run();
 }

@@ -36,7 +36,8 @@ static void test_long_text_loses_nothing(void)
 
 static void test_tables_repeat_headings_and_parts_keep_footers(void)
 {
-    g_autoptr(VeilDocument) first = veil_document_new((VeilDocumentFooter){"One", "Secret", TRUE});
+    g_autoptr(VeilDocument) first =
+        veil_document_new((VeilDocumentFooter){"One", "Secret", TRUE, FALSE});
     const VeilDocumentColumn columns[] = {{"Name", 2, FALSE}, {"Count", 1, TRUE}};
     veil_document_begin_table(first, columns, 2);
     for (guint i = 0; i < 60; i++)

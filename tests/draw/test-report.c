@@ -61,6 +61,7 @@ static void release(const VeilCohort *cohort, const char *name)
     set(veil_release_settings, &settings, "cohort", name);
     set(veil_release_settings, &settings, "method", "anchor");
     settings.epsilon = 5;
+    settings.are_other_patients = TRUE;
     g_autoptr(GError) error = NULL;
     g_autoptr(VeilReleased) released = veil_release_run(cohort, &settings, NULL, &error);
     g_assert_no_error(error);
@@ -83,12 +84,9 @@ static GStrv write_report(VeilReportRequest request, VeilReportContents *content
     return pages;
 }
 
-/* Without page numbers. */
 static char *read_card(GStrv pages, const VeilReportContents *contents)
 {
-    g_autofree char *card = g_strjoinv(" ", pages + contents->first_card - 1);
-    g_autoptr(GRegex) numbers = g_regex_new("Page \\d+ of \\d+", 0, 0, NULL);
-    return g_regex_replace_literal(numbers, card, -1, 0, "", 0, NULL);
+    return g_strjoinv(" ", pages + contents->first_card - 1);
 }
 
 static void test_unmarked_pages_hold_nothing_exact(void)
@@ -118,7 +116,7 @@ static void test_unmarked_pages_hold_nothing_exact(void)
     g_assert_cmpstr(card, ==, other_card);
     veil_assert_contains(other_pages[0], "not made from this exact table");
 
-    g_auto(GStrv) alone = write_report((VeilReportRequest){&findings, NULL, TRUE}, &contents);
+    g_auto(GStrv) alone = write_report((VeilReportRequest){NULL, NULL, TRUE}, &contents);
     g_assert_cmpuint(contents.last_exact, ==, 0);
     g_autofree char *card_alone = read_card(alone, &contents);
     g_assert_cmpstr(card, ==, card_alone);
@@ -128,7 +126,7 @@ static void test_the_card_totals_every_release(void)
 {
     g_autoptr(VeilCohort) cohort = make_cohort(300, 3, "x");
     g_auto(VeilFindings) findings = veil_findings_new(cohort);
-    const VeilReportRequest request = {&findings, .is_card_only = TRUE};
+    const VeilReportRequest request = {NULL, "Ward", TRUE};
     VeilReportContents contents;
     g_assert_true(veil_ledger_set_budget("Ward", 9, 1e-5, NULL));
     release(cohort, "Ward");
@@ -141,12 +139,25 @@ static void test_the_card_totals_every_release(void)
     veil_assert_contains(card, "settings chosen by looking at the table or at studies");
     g_assert_null(strstr(card, "ideal arithmetic"));
 
-    /* With the strength 1.1212 √2, that is 0.2295. */
+    /* Only the first page tells of another name, which is known from the table. */
     release(cohort, "Another name");
+    g_auto(GStrv) again = write_report(request, &contents);
+    g_assert_cmpstrv(again, one);
+    g_auto(GStrv) whole = write_report((VeilReportRequest){&findings, "Ward", FALSE}, &contents);
+    g_assert_cmpstrv(whole + contents.first_card - 1, one);
+    veil_assert_contains(whole[0], "also released as “Another name”");
+    veil_assert_contains(whole[0], "the total is ε = 7.5");
+
+    g_autofree char *path = veil_test_scratch_path("unnamed.pdf");
+    g_autoptr(GError) error = NULL;
+    g_assert_false(
+        veil_report_write(&(VeilReportRequest){&findings, NULL, TRUE}, path, NULL, NULL, &error));
+    veil_assert_contains(error->message, "--cohort");
+
+    /* With the strength 1.1212 √2, that is 0.2295. */
+    release(cohort, "Ward");
     g_auto(GStrv) two = write_report(request, &contents);
     g_assert_cmpuint(contents.releases, ==, 2);
-    veil_assert_contains(two[0], "also released as “Ward”");
-    veil_assert_contains(two[0], "the total is ε = 7.5");
     veil_assert_contains(two[0], "at most 23 of 100");
 }
 
@@ -233,7 +244,8 @@ static void test_folded_commands_still_run(void)
         g_autoptr(GString) command = g_string_new("printf %s,");
         veil_command_append(command, awkward);
         veil_command_append(command, plain);
-        g_autofree char *folded = veil_report_fold_command(command->str);
+        g_autofree char *shown = veil_report_withhold_cells(command->str);
+        g_autofree char *folded = veil_report_fold_command(shown);
         g_auto(GStrv) lines = g_strsplit(folded, "\n", -1);
         for (char **line = lines; *line != NULL; line++)
             g_assert_cmpint(g_utf8_strlen(*line, -1), <=, VEIL_DOCUMENT_CODE_WIDTH);
