@@ -50,6 +50,7 @@ static VeilReleaseSettings make_settings(const char *method)
     VeilReleaseSettings settings;
     veil_settings_init(veil_release_settings, &settings);
     settings.cohort = (char *)g_test_get_path();
+    settings.are_other_patients = TRUE; /* the tests share a table and a ledger */
     settings.method = veil_method_index(veil_method_find(method));
     settings.epsilon = 5;
     return settings;
