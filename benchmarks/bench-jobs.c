@@ -269,6 +269,7 @@ static void measure_sharing(void)
     veil_drive_click(dialog, "next");
     await_quiet();
     choose(dialog, "choose_file", model);
+    veil_drive_type(dialog, "budget", "inf"); /* each release that is stopped stays charged */
     veil_drive_wait_until(gtk_widget_is_sensitive(veil_drive_find(dialog, "next")));
     measure("release", (Start){dialog, NULL, "next", TRUE});
     close_dialog();
