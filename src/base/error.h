@@ -6,12 +6,13 @@
 #define VEIL_ERROR (veil_error_quark())
 
 typedef enum {
-    VEIL_ERROR_INPUT,   /* a file or a cohort cannot be used as it is */
-    VEIL_ERROR_SETTING, /* a setting has an impossible value */
-    VEIL_ERROR_USAGE,   /* something required was left out, or does not belong */
-    VEIL_ERROR_LIMIT,   /* past a stated limit, or more memory than is free */
-    VEIL_ERROR_OUTPUT,  /* a result could not be written */
-    VEIL_ERROR_STOPPED, /* the user stopped the job */
+    VEIL_ERROR_INPUT,    /* a file or a cohort cannot be used as it is */
+    VEIL_ERROR_SETTING,  /* a setting has an impossible value */
+    VEIL_ERROR_USAGE,    /* something required was left out, or does not belong */
+    VEIL_ERROR_LIMIT,    /* past a stated limit, or more memory than is free */
+    VEIL_ERROR_OUTPUT,   /* a result could not be written */
+    VEIL_ERROR_MISMATCH, /* new patients do not seem to suit a model; the user may overrule it */
+    VEIL_ERROR_STOPPED,  /* the user stopped the job */
 } VeilError;
 
 GQuark veil_error_quark(void);

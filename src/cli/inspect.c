@@ -1,14 +1,30 @@
 /* graphveil-cli inspect: how a table is read. */
+#include "base/file.h"
 #include "base/i18n.h"
 #include "base/number.h"
 #include "cli/cohort-options.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cohort/open.h"
+#include "cohort/template.h"
 #include "table/cell.h"
 
 enum {
     MAX_SHOWN_LEVELS = 4
+};
+
+typedef struct {
+    VeilCohortOptions cohort;
+    char *template;
+} Options;
+
+static const VeilSetting settings[] = {
+    {.name = "template",
+     .type = VEIL_SETTING_TEXT,
+     .offset = offsetof(Options, template),
+     .placeholder = "FILE",
+     .help = N_("Write a ranges file to fill in, with the names on the line that --header gives")},
+    {0},
 };
 
 static void add_column_json(JsonBuilder *json, const VeilColumn *column)
@@ -77,9 +93,40 @@ static void append_columns(const VeilTable *table, GString *text)
     veil_text_table_append_to(lines, text);
 }
 
+/* It prints nothing from the rows either, since what she sees might guide the ranges. */
+static gboolean write_template(VeilInvocation *invocation, VeilJob *job, GError **error)
+{
+    const Options *options = invocation->options;
+    const char *source = invocation->operands[0];
+    g_autoptr(GBytes) bytes = veil_cohort_read_source(source, job, error);
+    g_autoptr(VeilRanges) ranges =
+        bytes != NULL ? veil_ranges_new_template(bytes, source, &options->cohort.table,
+                                                 &options->cohort.cohort, job, error)
+                      : NULL;
+    if (ranges == NULL)
+        return FALSE;
+    veil_json_begin_array(invocation->json, "columns");
+    for (guint i = 0; i < ranges->rows->len; i++) {
+        json_builder_begin_object(invocation->json);
+        veil_json_add_text(invocation->json, "name", veil_ranges_get(ranges, i)->column);
+        json_builder_end_object(invocation->json);
+    }
+    json_builder_end_array(invocation->json);
+    veil_text_append_paragraph(
+        invocation->text, "",
+        _("The template has a line for each column. Give each a min and a max, or its categories "
+          "separated by “|”, from clinical knowledge and never from the table. Delete the lines "
+          "of columns that the model should not use."));
+    g_autofree char *csv = veil_ranges_to_csv(ranges);
+    return veil_file_write(options->template, csv, strlen(csv), VEIL_FILE_ORDINARY, error);
+}
+
 static gboolean run_inspect(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
-    const VeilCohortOptions *options = invocation->options;
+    const Options *all = invocation->options;
+    if (all->template != NULL)
+        return write_template(invocation, job, error);
+    const VeilCohortOptions *options = &all->cohort;
     g_autoptr(VeilTable) table =
         veil_cohort_read_table(invocation->operands[0], &options->table, job, error);
     if (table == NULL)
@@ -109,7 +156,8 @@ const VeilCommand veil_inspect_command = {
     .summary = N_("Show how a table is read: its rows, columns, types and missing values"),
     .min_operands = 1,
     .max_operands = 1,
-    .options_size = sizeof(VeilCohortOptions),
-    .groups = {VEIL_COHORT_OPTION_GROUPS(0)},
+    .options_size = sizeof(Options),
+    .groups = {{settings, 0}, VEIL_COHORT_OPTION_GROUPS(offsetof(Options, cohort))},
+    .outputs = {{.option = "template", .start = VEIL_TEMPLATE_START}},
     .run = run_inspect,
 };

@@ -1,16 +1,15 @@
 #include "study/predict.h"
-#include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
 #include "base/number.h"
 #include "cli/cohort-options.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cohort/open.h"
 
 typedef struct {
     VeilTableSettings table;
     char *csv;
+    gboolean allows_mismatch;
 } Options;
 
 static const VeilSetting settings[] = {
@@ -20,6 +19,10 @@ static const VeilSetting settings[] = {
      .offset = offsetof(Options, csv),
      .placeholder = "FILE",
      .help = N_("Write each patient’s prediction and probabilities")},
+    {.name = "allow-mismatch",
+     .type = VEIL_SETTING_FLAG,
+     .offset = offsetof(Options, allows_mismatch),
+     .help = N_("Predict even if a column is empty, or seems to be in another unit")},
     {0},
 };
 
@@ -61,34 +64,17 @@ static void append_text(const VeilPredictions *predictions, GString *text)
     veil_text_table_append_to(lines, text);
 }
 
-static gboolean check_csv(const VeilInvocation *invocation, const char *path, GError **error)
-{
-    if (veil_file_is_same(invocation->operands[0], path) ||
-        veil_file_is_same(invocation->operands[1], path))
-        return veil_fail(error, VEIL_ERROR_OUTPUT,
-                         _("The predictions would replace the model or the table. Choose another "
-                           "file."));
-    return veil_file_check_writable(path, error);
-}
-
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     const Options *options = invocation->options;
-    if (options->csv != NULL && !check_csv(invocation, options->csv, error))
-        return FALSE;
     g_autoptr(VeilReleased) model = veil_released_load(invocation->operands[0], job, error);
-    g_autoptr(VeilTable) table =
-        model != NULL ? veil_cohort_read_table(invocation->operands[1], &options->table, job, error)
-                      : NULL;
+    const VeilPredictionRequest request = {invocation->operands[1], &options->table,
+                                           options->allows_mismatch};
     g_autoptr(VeilPredictions) predictions =
-        table != NULL ? veil_released_predict(model, table, job, error) : NULL;
+        model != NULL ? veil_released_predict(model, &request, job, error) : NULL;
     if (predictions == NULL)
         return FALSE;
-    g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
-    g_strv_builder_addv(notes, (const char **)table->notes);
-    g_strv_builder_addv(notes, (const char **)predictions->warnings);
-    g_auto(GStrv) warnings = g_strv_builder_end(notes);
-    veil_invocation_warn(invocation, warnings);
+    veil_invocation_warn(invocation, predictions->warnings);
     if (invocation->common.json)
         add_json(predictions, invocation->json);
     else

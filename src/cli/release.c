@@ -1,16 +1,15 @@
 /* Standard output holds the privacy card alone, so that it is as safe to share as the model. What
- * is exact, the warnings and the rehearsal, goes to standard error. */
+ * is exact, the warnings, goes to standard error. */
 #include "study/release.h"
 #include "audit/odds.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "base/i18n.h"
 #include "base/number.h"
 #include "cli/cohort-options.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cohort/synthetic.h"
 #include "draw/release-figures.h"
-#include "privacy/ledger.h"
 
 #include <math.h>
 
@@ -19,6 +18,7 @@ typedef struct {
     VeilCohortOptions cohort;
     VeilFigureOptions figure;
     char *output;
+    gboolean is_one_row_each;
     gboolean rehearse;
 } Options;
 
@@ -29,10 +29,14 @@ static const VeilSetting settings[] = {
      .offset = offsetof(Options, output),
      .placeholder = "MODEL",
      .help = N_("Where to write the model")},
+    {.name = "one-row-each",
+     .type = VEIL_SETTING_FLAG,
+     .offset = offsetof(Options, is_one_row_each),
+     .help = N_("No patient has two rows; needed unless --id or --per-patient names them")},
     {.name = "rehearse",
      .type = VEIL_SETTING_FLAG,
      .offset = offsetof(Options, rehearse),
-     .help = N_("Stop after the rehearsal study, and charge nothing")},
+     .help = N_("Run a study of the same recipe instead, and charge nothing")},
     {0},
 };
 
@@ -43,57 +47,45 @@ static gboolean was_given(const VeilInvocation *invocation, const char *name)
 
 static gboolean check_options(const VeilInvocation *invocation, GError **error)
 {
-    static const char *const required[] = {"method", "epsilon", "ranges", "cohort", "output"};
+    static const char *const required[] = {"epsilon", "cohort", "output"};
     const Options *options = invocation->options;
     if (was_given(invocation, "seed"))
         return veil_fail(error, VEIL_ERROR_USAGE,
                          _("A release takes no --seed: whoever knew it could remove the noise."));
     if (!veil_release_check_method(veil_method_at(options->release.method), error))
         return FALSE;
-    for (size_t i = 0; i < (options->rehearse ? 3 : G_N_ELEMENTS(required)); i++)
+    for (size_t i = 0; i < (options->rehearse ? 1 : G_N_ELEMENTS(required)); i++)
         if (!was_given(invocation, required[i]))
             return veil_fail(error, VEIL_ERROR_USAGE, _("A release needs --%s."), required[i]);
+    if (options->cohort.cohort.ranges == NULL)
+        return veil_fail(error, VEIL_ERROR_USAGE,
+                         _("A release needs public ranges for the columns (--ranges), since ranges "
+                           "taken from the table would give patients away. “inspect --template” "
+                           "writes a file to fill in."));
+    if (g_str_equal(invocation->operands[0], VEIL_SYNTHETIC_SOURCE))
+        return veil_fail(error, VEIL_ERROR_INPUT,
+                         _("A release needs a table of patients. Open a file or a sample."));
     if (veil_figure_options_wanted(&options->figure) &&
         (options->rehearse || !g_str_equal(veil_method_name_at(options->release.method), "anchor")))
         return veil_fail(error, VEIL_ERROR_USAGE,
                          _("Only a release of anchor has a figure. Leave out --plot and --csv."));
-    if (options->rehearse)
-        return TRUE;
-    g_autofree char *ledger = veil_ledger_dup_path();
-    const char *const others[] = {ledger, options->figure.plot, options->figure.csv};
-    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
-        if (others[i] != NULL && (g_str_equal(others[i], options->output) ||
-                                  veil_file_is_same(others[i], options->output)))
-            return veil_fail(error, VEIL_ERROR_OUTPUT,
-                             _("The model needs a file of its own. Choose another."));
     return veil_figure_options_check(&options->figure, error);
 }
 
-/* Ahead of the charge, so that a refusal costs no waiting. */
-static gboolean consult_ledger(const VeilReleaseSettings *release, GError **error)
-{
-    g_autoptr(VeilLedgerAccount) account = veil_ledger_find(release->cohort, error);
-    return account != NULL &&
-           veil_ledger_account_check(account, release->epsilon, release->delta, error);
-}
-
-static gboolean rehearse(VeilInvocation *invocation, const VeilCohort *cohort, VeilJob *job,
+static gboolean rehearse(VeilInvocation *invocation, const VeilRows *rows, VeilJob *job,
                          GError **error)
 {
     const Options *options = invocation->options;
     const VeilStudySettings plan = veil_release_plan_rehearsal(&options->release);
+    g_autoptr(VeilCohort) cohort = veil_cohort_new_from_rows(rows);
     g_autoptr(VeilStudy) study = veil_study_run(cohort, &plan, job, error);
     if (study == NULL)
         return FALSE;
     g_autofree char *summary = veil_study_summarise(study, veil_score_for_cohort(cohort));
     g_autofree char *note =
         g_strdup_printf(_("Rehearsal, exact and for your eyes only: %s"), summary);
-    if (options->rehearse) {
-        veil_study_add_json(study, invocation->json);
-        veil_text_append_paragraph(invocation->text, "", note);
-    } else {
-        veil_print_note(note);
-    }
+    veil_study_add_json(study, invocation->json);
+    veil_text_append_paragraph(invocation->text, "", note);
     return TRUE;
 }
 
@@ -138,6 +130,12 @@ static void report(const VeilReleased *released, VeilInvocation *invocation)
     veil_text_append_guarantee(invocation->text, promise, guarantee);
     veil_text_append_paragraph(invocation->text, "  ", odds);
     veil_text_append_paragraph(invocation->text, "  ", total);
+    if (released->decision.positive != VEIL_UNSET) {
+        g_autofree char *positive =
+            g_strdup_printf(_("The outcome that must not be missed is “%s”."),
+                            released->class_names[released->decision.positive]);
+        veil_text_append_paragraph(invocation->text, "  ", positive);
+    }
     append_counts(released, invocation->text);
     veil_released_add_card(released, invocation->json);
 }
@@ -156,27 +154,37 @@ static gboolean save(const VeilReleased *released, const Options *options, GErro
     return figure == NULL || veil_figure_options_save(&options->figure, figure, error);
 }
 
-static VeilCohort *open_cohort(const VeilInvocation *invocation, VeilJob *job, GError **error)
+static VeilIntake *read_patients(const VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     const Options *options = invocation->options;
-    g_autoptr(JsonBuilder) discarded = json_builder_begin_object(json_builder_new());
-    VeilInvocation unprinted = *invocation;
-    unprinted.json = discarded;
-    return veil_invocation_open_study_cohort(&unprinted, &options->cohort, job, error);
+    g_autoptr(VeilRanges) ranges = veil_ranges_read(options->cohort.cohort.ranges, job, error);
+    const VeilIntakeRequest request = {.source = invocation->operands[0],
+                                       .table = &options->cohort.table,
+                                       .roles = &options->cohort.cohort,
+                                       .ranges = ranges,
+                                       .is_one_row_each = options->is_one_row_each};
+    VeilIntake *intake = ranges != NULL ? veil_intake_read(&request, job, error) : NULL;
+    if (intake == NULL)
+        return NULL;
+    g_autoptr(GPtrArray) misfits = g_ptr_array_new_with_free_func(g_free);
+    veil_misfits_warn(intake->misfits, misfits);
+    for (char **warning = intake->warnings; *warning != NULL; warning++)
+        veil_print_warning(*warning);
+    for (guint i = 0; i < misfits->len; i++)
+        veil_print_warning(misfits->pdata[i]);
+    return intake;
 }
 
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     const Options *options = invocation->options;
-    g_autoptr(VeilCohort) cohort =
-        check_options(invocation, error) ? open_cohort(invocation, job, error) : NULL;
-    if (cohort == NULL || !veil_release_check(cohort, &options->release, error))
+    g_autoptr(VeilIntake) intake =
+        check_options(invocation, error) ? read_patients(invocation, job, error) : NULL;
+    if (intake == NULL || !veil_release_check(intake->rows, &options->release, error))
         return FALSE;
     if (options->rehearse)
-        return rehearse(invocation, cohort, job, error);
-    if (!consult_ledger(&options->release, error) || !rehearse(invocation, cohort, job, error))
-        return FALSE;
-    g_autoptr(VeilReleased) released = veil_release_run(cohort, &options->release, job, error);
+        return rehearse(invocation, intake->rows, job, error);
+    g_autoptr(VeilReleased) released = veil_release_run(intake, &options->release, job, error);
     if (released == NULL || !save(released, options, error))
         return FALSE;
     report(released, invocation);
@@ -185,7 +193,7 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 
 const VeilCommand veil_release_command = {
     .name = "release",
-    .usage = "COHORT --cohort NAME --method NAME --epsilon E --ranges FILE -o MODEL",
+    .usage = "COHORT --cohort NAME --epsilon E --ranges FILE --id COLUMN -o MODEL",
     .summary = N_("Train one model to be shared, and charge it to the ledger"),
     .min_operands = 1,
     .max_operands = 1,

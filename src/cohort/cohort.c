@@ -147,6 +147,28 @@ VeilCohort *veil_cohort_new_from_parts(VeilMatrix features, const gint32 *labels
     return cohort;
 }
 
+VeilCohort *veil_cohort_new_from_rows(const VeilRows *rows)
+{
+    const size_t count = rows->features.rows;
+    g_autofree gint32 *labels = g_new(gint32, count + 1);
+    for (size_t row = 0; row < count; row++)
+        labels[row] = rows->labels != NULL ? rows->labels[row] : VEIL_NO_LABEL;
+    g_autoptr(VeilGraph) graph = veil_graph_new_from_edges(count, NULL, 0);
+    VeilCohort *cohort = veil_cohort_new_from_parts(rows->features, labels, rows->class_count,
+                                                    graph, VEIL_GRAPH_DIRECTED, 1);
+    for (size_t i = 0; i < count * rows->features.columns; i++)
+        if (isnan(cohort->features.cells[i]))
+            cohort->features.cells[i] = 0;
+    g_strfreev(cohort->class_names);
+    cohort->class_names = g_strdupv(rows->class_names);
+    cohort->declared = (VeilDeclared){
+        .features = veil_matrix_copy(rows->features),
+        .number_count = rows->number_count,
+        .keys = g_memdup2(rows->keys, (count + 1) * sizeof *rows->keys),
+    };
+    return cohort;
+}
+
 VeilCohort *veil_cohort_new_with_graph(const VeilCohort *cohort, VeilGraph *graph)
 {
     VeilCohort *relinked = g_atomic_rc_box_new(VeilCohort);
@@ -175,8 +197,6 @@ static void clear_cohort(gpointer data)
     g_free(cohort->declared.keys);
     g_clear_pointer(&cohort->declared.ranges, veil_ranges_unref);
     g_clear_pointer(&cohort->declared.columns, g_array_unref);
-    g_clear_pointer(&cohort->declared.misfits, g_array_unref);
-    g_clear_pointer(&cohort->declared.schema, g_array_unref);
     g_strfreev(cohort->warnings);
     g_clear_pointer(&cohort->table, veil_table_unref);
     g_free(cohort->feature_columns);

@@ -4,11 +4,10 @@
 
 #include "base/job.h"
 #include "base/matrix.h"
-#include "cohort/ranges.h"
+#include "cohort/rows.h"
 #include "graph/graph.h"
 #include "table/table.h"
 
-#define VEIL_NO_LABEL (-1)
 #define VEIL_MAX_NEIGHBOURS 1000
 
 /* Where the edges come from decides what a guarantee about them is worth. */
@@ -48,19 +47,14 @@ typedef struct {
 
 extern const VeilSetting veil_cohort_settings[];
 
-/* The rows as public ranges declare them. No row's values depend on another row. */
+/* The rows as public ranges declare them: see VeilRows. */
 typedef struct {
-    /* First the numbers, clamped and mapped onto [-1, 1], or NaN where missing. Then a 0 or 1 for
-     * each listed category. */
     VeilMatrix features;
     size_t number_count;
-    guint64 *keys; /* one a patient, all different: they pick coins that no other row can shift */
-    /* What the rows were read by. Typed ranges have no file, so ask this and not the settings.
-     * A subset has none of these four. */
+    guint64 *keys;
+    /* What the rows were read by. A cohort without a table has neither. */
     VeilRanges *ranges;
-    GArray *columns; /* guint32: those of the table that were read, in the order of the ranges */
-    GArray *misfits; /* guint32: those of them in which some cell does not fit its range */
-    GArray *schema;  /* VeilSchemaColumn: those that gave features */
+    GArray *columns; /* guint32: those of the table that gave features */
 } VeilDeclared;
 
 typedef struct VeilCohort {
@@ -109,6 +103,10 @@ static inline gboolean veil_cohort_has_supplied_links(const VeilCohort *cohort)
 VeilCohort *veil_cohort_new_from_parts(VeilMatrix features, const gint32 *labels,
                                        guint32 class_count, const VeilGraph *graph,
                                        VeilGraphKind graph_kind, guint k);
+
+/* A cohort of declared rows, which are copied. It has no table and no links, so it serves the
+ * methods that learn from a patient's own row. */
+VeilCohort *veil_cohort_new_from_rows(const VeilRows *rows);
 
 /* The same patients, whose features are shared and not copied. Takes the reference to `graph`. */
 VeilCohort *veil_cohort_new_with_graph(const VeilCohort *cohort, VeilGraph *graph);

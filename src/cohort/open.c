@@ -13,6 +13,7 @@
 #include "cohort/similarity.h"
 #include "cohort/synthetic.h"
 #include "graph/homophily.h"
+#include "table/bytes.h"
 #include "table/graph-file.h"
 #include "table/identifier.h"
 
@@ -23,7 +24,6 @@ typedef struct {
     gboolean *is_dropped; /* for each column */
     GArray *used;         /* guint32: the columns that become features */
     GPtrArray *warnings;
-    const VeilRanges *ranges; /* in place of the file that the settings name */
 } Builder;
 
 static void clear_builder(Builder *builder)
@@ -224,12 +224,82 @@ static Builder start_builder(const VeilTable *table, const VeilCohortSettings *s
     };
 }
 
+/* The graph links patients by these columns, so a model of theirs must not lose one unawares. */
+static gboolean check_listed(const Builder *builder, GError **error)
+{
+    const VeilDeclared *declared = &builder->cohort->declared;
+    g_autofree const VeilRange **matches =
+        veil_ranges_match_columns(declared->ranges, builder->table, NULL, NULL);
+    for (guint i = 0; i < builder->used->len; i++) {
+        const guint32 column = g_array_index(builder->used, guint32, i);
+        if (matches[column] == NULL)
+            return veil_fail(error, VEIL_ERROR_INPUT,
+                             _("The ranges file “%s” has no line for the column “%s”. Add one, or "
+                               "leave the column out (--drop)."),
+                             declared->ranges->name, builder->table->columns[column].name);
+    }
+    return TRUE;
+}
+
+static gboolean check_classes(const VeilCohort *cohort, const char *outcome, GError **error)
+{
+    gint32 seen = VEIL_NO_LABEL;
+    for (guint32 row = 0; row < cohort->patient_count; row++) {
+        if (seen == VEIL_NO_LABEL)
+            seen = cohort->labels[row];
+        else if (cohort->labels[row] != VEIL_NO_LABEL && cohort->labels[row] != seen)
+            return TRUE;
+    }
+    return veil_fail(error, VEIL_ERROR_INPUT,
+                     _("Fewer than two of the classes that the ranges file “%s” lists occur in the "
+                       "outcome “%s”. Spell them as the table does."),
+                     cohort->declared.ranges->name, outcome);
+}
+
+static void adopt_rows(VeilCohort *cohort, VeilRows *rows)
+{
+    VeilDeclared *declared = &cohort->declared;
+    declared->features = rows->features;
+    rows->features = (VeilMatrix){0};
+    declared->number_count = rows->number_count;
+    declared->keys = g_steal_pointer(&rows->keys);
+    declared->columns = g_array_new(FALSE, FALSE, sizeof(guint32));
+    for (guint i = 0; i < rows->dictionary->rows->len; i++) {
+        guint32 column = 0;
+        veil_table_find_column(cohort->table, veil_ranges_get(rows->dictionary, i)->column, &column,
+                               NULL);
+        g_array_append_val(declared->columns, column);
+    }
+    cohort->class_count = rows->class_count;
+    cohort->class_names = g_steal_pointer(&rows->class_names);
+    cohort->labels = g_steal_pointer(&rows->labels);
+}
+
+static gboolean declare(Builder *builder, VeilJob *job, GError **error)
+{
+    VeilCohort *cohort = builder->cohort;
+    g_autoptr(VeilMisfits) misfits = veil_misfits_new();
+    const VeilDeclaration declaration = {
+        .ranges = cohort->declared.ranges = veil_ranges_read(cohort->settings.ranges, job, error),
+        .outcome = cohort->outcome_column,
+        .is_dropped = builder->is_dropped,
+        .warnings = builder->warnings,
+        .misfits = misfits,
+    };
+    g_autoptr(VeilRows) rows = declaration.ranges != NULL
+                                   ? veil_table_declare(builder->table, &declaration, job, error)
+                                   : NULL;
+    if (rows == NULL)
+        return FALSE;
+    veil_misfits_warn(misfits, builder->warnings);
+    adopt_rows(cohort, rows);
+    return check_listed(builder, error) && check_classes(cohort, rows->outcome, error);
+}
+
 static gboolean read_outcome(Builder *builder, VeilJob *job, GError **error)
 {
-    const VeilDeclaration declaration = {builder->is_dropped, builder->used, builder->warnings,
-                                         builder->ranges};
-    return builder->ranges != NULL || builder->cohort->settings.ranges != NULL
-               ? veil_cohort_declare(builder->cohort, &declaration, job, error)
+    return builder->cohort->settings.ranges != NULL
+               ? declare(builder, job, error)
                : veil_cohort_read_outcome(builder->cohort, error);
 }
 
@@ -353,10 +423,9 @@ VeilCohort *veil_cohort_new_with_k(const VeilCohort *cohort, guint k, VeilJob *j
 }
 
 static VeilCohort *declare_again(const VeilCohort *cohort, const VeilCohortSettings *settings,
-                                 const VeilRanges *ranges, VeilJob *job, GError **error)
+                                 VeilJob *job, GError **error)
 {
     g_auto(Builder) builder = start_builder(cohort->table, settings);
-    builder.ranges = ranges;
     if (!review(&builder, job, error))
         return NULL;
     VeilCohort *declared = g_steal_pointer(&builder.cohort);
@@ -383,28 +452,7 @@ VeilCohort *veil_cohort_new_with_ranges(const VeilCohort *cohort, const char *pa
     /* Rewiring reads the labels, which the ranges may change. Supplied links are not read twice. */
     if (settings.homophily.count > 0 && !veil_cohort_has_supplied_links(cohort))
         return veil_cohort_new(cohort->table, &settings, job, error);
-    return declare_again(cohort, &settings, NULL, job, error);
-}
-
-GArray *veil_cohort_list_declarable(const VeilCohort *cohort)
-{
-    g_auto(Builder) builder = start_builder(cohort->table, &cohort->settings);
-    assign_roles(&builder, NULL); /* as it did when the cohort was made */
-    GArray *columns = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_array_append_val(columns, cohort->outcome_column);
-    for (guint32 i = 0; i < cohort->table->column_count; i++)
-        if (i != cohort->outcome_column && i != cohort->id_column && !builder.is_dropped[i])
-            g_array_append_val(columns, i);
-    return columns;
-}
-
-VeilCohort *veil_cohort_new_declared(const VeilCohort *cohort, const VeilRanges *ranges,
-                                     const char *const *left_out, VeilJob *job, GError **error)
-{
-    VeilCohortSettings settings = cohort->settings;
-    settings.ranges = NULL;
-    settings.drop = (GStrv)left_out;
-    return declare_again(cohort, &settings, ranges, job, error);
+    return declare_again(cohort, &settings, job, error);
 }
 
 static void refuse_sample(const char *source, GError **error)
@@ -417,18 +465,21 @@ static void refuse_sample(const char *source, GError **error)
               sources->str);
 }
 
+GBytes *veil_cohort_read_source(const char *source, VeilJob *job, GError **error)
+{
+    if (!g_str_has_prefix(source, VEIL_SAMPLE_PREFIX))
+        return veil_bytes_read(source, job, error);
+    const VeilSample *sample = veil_sample_find(source);
+    if (sample == NULL)
+        refuse_sample(source, error);
+    return sample != NULL ? veil_sample_load(sample) : NULL;
+}
+
 VeilTable *veil_cohort_read_table(const char *source, const VeilTableSettings *settings,
                                   VeilJob *job, GError **error)
 {
-    if (!g_str_has_prefix(source, VEIL_SAMPLE_PREFIX))
-        return veil_table_read(source, settings, job, error);
-    const VeilSample *sample = veil_sample_find(source);
-    if (sample == NULL) {
-        refuse_sample(source, error);
-        return NULL;
-    }
-    g_autoptr(GBytes) bytes = veil_sample_load(sample);
-    return veil_table_read_bytes(bytes, source, settings, job, error);
+    g_autoptr(GBytes) bytes = veil_cohort_read_source(source, job, error);
+    return bytes != NULL ? veil_table_read_bytes(bytes, source, settings, job, error) : NULL;
 }
 
 VeilCohort *veil_cohort_open(const char *source, const VeilTableSettings *table_settings,

@@ -11,6 +11,9 @@
 VeilCohort *veil_cohort_open(const char *source, const VeilTableSettings *table_settings,
                              const VeilCohortSettings *settings, VeilJob *job, GError **error);
 
+/* The bytes of a file, or of `sample:NAME`. */
+GBytes *veil_cohort_read_source(const char *source, VeilJob *job, GError **error);
+
 /* The first half of veil_cohort_open(). */
 VeilTable *veil_cohort_read_table(const char *source, const VeilTableSettings *settings,
                                   VeilJob *job, GError **error);
@@ -32,15 +35,6 @@ VeilCohort *veil_cohort_new_with_k(const VeilCohort *cohort, guint k, VeilJob *j
  * NULL. The classes then come from that file, in its order. */
 VeilCohort *veil_cohort_new_with_ranges(const VeilCohort *cohort, const char *path, VeilJob *job,
                                         GError **error);
-
-/* The columns (guint32) that may be given a range, whatever their cells hold: the outcome, and then
- * all but the identifier and those that the user left out. The cohort must have a table. */
-GArray *veil_cohort_list_declarable(const VeilCohort *cohort);
-
-/* The same patients and graph under ranges that are in memory. `left_out` names every column that
- * is to be no feature, in place of the setting `drop`. The cohort must have a table. */
-VeilCohort *veil_cohort_new_declared(const VeilCohort *cohort, const VeilRanges *ranges,
-                                     const char *const *left_out, VeilJob *job, GError **error);
 
 /* Whether `column` holds a few classes, so that it is worth offering as the outcome. */
 gboolean veil_cohort_can_be_outcome(const VeilTable *table, guint32 column);

@@ -1,19 +1,38 @@
-/* Public ranges: what each column may hold, declared without looking at the patients.
+/* Public ranges: a dictionary of what each column may hold, declared without looking at the
+ * patients.
  *
- * The file is a CSV with the header column,min,max,categories. */
+ * The file is a CSV with the header column,min,max,categories, and optionally type, unit and
+ * missing. */
 #pragma once
 
 #include "base/job.h"
+#include "table/table.h"
+
+#include <math.h>
+
+/* Takes a number whatever unit follows it. */
+#define VEIL_ANY_UNIT "*"
 
 typedef struct {
     char *column;
     guint32 line; /* 0 if it was typed */
-    double min;   /* both NaN for a category column */
+    guint type;   /* VEIL_COLUMN_NUMBER or VEIL_COLUMN_CATEGORY; VEIL_UNSET if nothing tells */
+    double min;   /* both NaN unless they were given */
     double max;
-    GStrv categories; /* NULL for a number column */
+    GStrv categories; /* NULL unless they were given */
     guint32 category_count;
     GHashTable *places; /* from a category's key to its place, counted from 1 */
+    char *unit;         /* that may follow a number; NULL for none */
+    GStrv missing;      /* further codes for a missing value; never NULL */
 } VeilRange;
+
+void veil_range_clear(VeilRange *range);
+
+/* Whether the column can be a feature or the outcome. A template's lines are not yet complete. */
+static inline gboolean veil_range_is_complete(const VeilRange *range)
+{
+    return range->categories != NULL || !isnan(range->min);
+}
 
 /* Counted by reference, and never changed once it is shared. */
 typedef struct {
@@ -25,8 +44,6 @@ typedef struct {
 VeilRanges *veil_ranges_read(const char *path, VeilJob *job, GError **error);
 /* The same from memory. */
 VeilRanges *veil_ranges_read_bytes(GBytes *bytes, const char *name, VeilJob *job, GError **error);
-/* The same for an editor: it passes over a line that holds only a name, as a template's do. */
-VeilRanges *veil_ranges_read_draft(const char *path, VeilJob *job, GError **error);
 
 /* Empty, for veil_ranges_add(). */
 VeilRanges *veil_ranges_new(const char *name);
@@ -34,25 +51,41 @@ VeilRanges *veil_ranges_ref(const VeilRanges *ranges);
 void veil_ranges_unref(VeilRanges *ranges);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilRanges, veil_ranges_unref)
 
-/* One range as it was typed, with "" for what was left blank. */
+static inline const VeilRange *veil_ranges_get(const VeilRanges *ranges, guint index)
+{
+    return &g_array_index(ranges->rows, VeilRange, index);
+}
+
+/* One range as it was typed, with "" or NULL for what was left blank. */
 typedef struct {
     const char *column;
     const char *min;
     const char *max;
-    const char *categories; /* separated by | */
+    const char *categories; /* separated by |, as the missing-value codes are */
+    const char *type;
+    const char *unit;
+    const char *missing;
 } VeilTypedRange;
 
 /* The user's locale settles a number such as 1,000. On failure nothing is added. */
 gboolean veil_ranges_add(VeilRanges *ranges, const VeilTypedRange *typed, GError **error);
 
-/* The same for a range that was read before. `categories` is NULL for a number column. */
-gboolean veil_ranges_add_known(VeilRanges *ranges, const char *column, double min, double max,
-                               const char *const *categories, GError **error);
+/* Adds a copy of a range that was read before. Its count and places are worked out afresh, and its
+ * `missing` may be NULL. */
+gboolean veil_ranges_add_known(VeilRanges *ranges, const VeilRange *known, GError **error);
 
-/* The text of a ranges file, and of one that holds only names. The caller frees both. */
+/* The text of a ranges file. The caller frees it. */
 char *veil_ranges_to_csv(const VeilRanges *ranges);
-char *veil_ranges_make_template(const char *const *columns);
+
+/* The columns' names, ended by NULL. The caller frees the array alone. */
+const char **veil_ranges_list_columns(const VeilRanges *ranges);
+
+/* The features are the number columns, and then a 0 or 1 for each category. Sets `number_count`. */
+size_t veil_ranges_count_features(const VeilRanges *ranges, size_t *number_count);
+
+/* For each feature, such as "age" or "sex: female". The caller frees them. */
+GStrv veil_ranges_name_features(const VeilRanges *ranges);
 
 /* The place of a cell's text among the categories, or -1. Case and spacing do not matter, and 1.0
- * is 1 unless both are listed. */
+ * is 1, and True too, unless both are listed. */
 gint32 veil_range_find_category(const VeilRange *range, const char *text);

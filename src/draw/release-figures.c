@@ -213,7 +213,7 @@ VeilFigure *veil_anchors_figure_new(const VeilReleased *released)
     Anchors *anchors = g_new(Anchors, 1);
     *anchors = (Anchors){
         .released = veil_released_ref(released),
-        .features = veil_schema_name_features(released->columns),
+        .features = veil_ranges_name_features(released->dictionary),
         .per_class = per_class,
         .anchor_count = MIN(count, MAX_ANCHORS / per_class * per_class),
         .reach = 1e-9,

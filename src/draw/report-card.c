@@ -26,10 +26,10 @@ static double count_class(const VeilReleased *released, guint32 truth)
     return count;
 }
 
-/* The class with the threshold, or else the rarest by its noisy count. */
+/* The class that the user chose, or else the rarest by its noisy count. */
 static guint32 choose_positive(const VeilReleased *released)
 {
-    if (!isnan(released->decision.threshold))
+    if (released->decision.positive != VEIL_UNSET)
         return released->decision.positive;
     guint32 rarest = 0;
     for (guint32 label = 1; label < released->class_count; label++)

@@ -5,7 +5,8 @@
 #include "base/i18n.h"
 #include "base/number.h"
 #include "draw/report-parts.h"
-#include "study/release.h"
+#include "cohort/marks.h"
+#include "study/released.h"
 
 enum {
     MAX_NAME_LENGTH = 100
@@ -97,8 +98,11 @@ static gboolean read_for_card(VeilReportLedger *ledger, const char *name, GError
 static gboolean read_for_whole(VeilReport *report, const char *name, VeilJob *job, GError **error)
 {
     const VeilCohort *cohort = report->findings->cohort;
-    g_auto(GStrv) names =
-        cohort != NULL ? veil_release_find_names(cohort, job, error) : g_new0(char *, 1);
+    g_auto(VeilPatientMarks) marks = {0};
+    if (cohort != NULL && cohort->table != NULL &&
+        !veil_table_mark_patients(cohort->table, &marks, job, error))
+        return FALSE;
+    g_auto(GStrv) names = veil_ledger_find_names(marks.sketch, marks.fingerprint, error);
     report->others = names != NULL ? list_charged_accounts(error) : NULL;
     if (report->others == NULL)
         return FALSE;

@@ -123,3 +123,14 @@ gboolean veil_scaler_is_usable(VeilMatrix scaler, size_t number_count)
             return FALSE;
     return TRUE;
 }
+
+VeilColumnScale veil_scaler_describe(VeilMatrix scaler, size_t column, double strength)
+{
+    const double sum_noise =
+        sqrt((double)scaler.columns * VEIL_WHOLE_BUDGET / CENTRE_SHARE) / strength;
+    return (VeilColumnScale){
+        .centre = veil_matrix_row(scaler, CENTRE)[column],
+        .spread = veil_matrix_row(scaler, SPREAD)[column],
+        .centre_noise = sum_noise / fmax(veil_matrix_row(scaler, OBSERVED)[column], 1),
+    };
+}

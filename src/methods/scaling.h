@@ -21,3 +21,13 @@ gboolean veil_scaler_apply(const VeilFit *fit, VeilMatrix scaler, VeilMatrix *sc
 
 /* Whether a stored scaler could have come from a fit to so many number columns. */
 gboolean veil_scaler_is_usable(VeilMatrix scaler, size_t number_count);
+
+/* What a released scaler tells of one number column, on the scale from -1 to 1. */
+typedef struct {
+    double centre;
+    double spread;
+    double centre_noise; /* a standard deviation */
+} VeilColumnScale;
+
+/* `strength` is that of the whole release, which took full batches. */
+VeilColumnScale veil_scaler_describe(VeilMatrix scaler, size_t column, double strength);

@@ -34,7 +34,8 @@ static const char *const aspect_texts[VEIL_ASPECT_COUNT] = {
     [VEIL_ASPECT_PREDICTIONS] = N_("predictions for any patient"),
     [VEIL_ASPECT_OWN_PREDICTION] = N_("a patient’s own prediction"),
     [VEIL_ASPECT_ALPHA] = N_("how much neighbours’ votes count (alpha)"),
-    [VEIL_ASPECT_FILE_LAYOUT] = N_("guessing the file’s layout, and warnings about its cells"),
+    [VEIL_ASPECT_FILE_LAYOUT] =
+        N_("guessing the file’s layout and types, and warnings about its cells"),
     [VEIL_ASPECT_SCALING] = N_("exact scaling, imputation and category lists"),
     [VEIL_ASPECT_PATIENT_COUNT] = N_("the exact number of patients and their train-test split"),
     [VEIL_ASPECT_GRAPH_BUILDING] = N_("building the graph"),
@@ -50,6 +51,12 @@ static const char *const aspect_texts[VEIL_ASPECT_COUNT] = {
     [VEIL_ASPECT_CHOSEN_SETTINGS] = N_("settings chosen by looking at the table or at studies"),
     [VEIL_ASPECT_ARITHMETIC] =
         N_("the computer’s rounding errors, since ε assumes ideal arithmetic"),
+    [VEIL_ASPECT_DECLARATIONS] = N_("what was declared, which is taken as public: the columns, "
+                                    "ranges, classes, conditions and the file’s layout"),
+    [VEIL_ASPECT_REFUSALS] = N_("whether the file is refused, for bytes that do not decode, broken "
+                                "structure or a repeated identifier"),
+    [VEIL_ASPECT_SEVERAL_ROWS] =
+        N_("anyone who has several rows, since no identifier checked that each has one"),
 };
 
 /* Stored in files, so never renamed. */
@@ -77,6 +84,9 @@ static const char *const aspect_keys[VEIL_ASPECT_COUNT] = {
     [VEIL_ASPECT_TEST_COUNTS] = "test-counts",
     [VEIL_ASPECT_CHOSEN_SETTINGS] = "chosen-settings",
     [VEIL_ASPECT_ARITHMETIC] = "arithmetic",
+    [VEIL_ASPECT_DECLARATIONS] = "declarations",
+    [VEIL_ASPECT_REFUSALS] = "refusals",
+    [VEIL_ASPECT_SEVERAL_ROWS] = "several-rows",
 };
 
 /* These two are in the order of VeilCaveats' bits. */

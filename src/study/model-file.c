@@ -15,27 +15,29 @@
 #define MARK "graphveil-model"
 
 enum {
-    VERSION = 1,
+    VERSION = 2,
     MAX_WIDTH = 2048,
     PARSED_BYTES_PER_BYTE = 48, /* at worst, for a run of one-digit numbers */
 };
 
 /* ---- Writing ---- */
 
-static void add_columns(const GArray *columns, JsonBuilder *json)
+static void add_columns(const VeilRanges *dictionary, JsonBuilder *json)
 {
     veil_json_begin_array(json, "columns");
-    for (guint i = 0; i < columns->len; i++) {
-        const VeilSchemaColumn *column = &g_array_index(columns, VeilSchemaColumn, i);
+    for (guint i = 0; i < dictionary->rows->len; i++) {
+        const VeilRange *range = veil_ranges_get(dictionary, i);
         json_builder_begin_object(json);
-        veil_json_add_text(json, "name", column->name);
-        if (column->categories != NULL) {
-            veil_json_add_texts(json, "categories", (const char *const *)column->categories);
+        veil_json_add_text(json, "name", range->column);
+        veil_json_add_text(json, "type", veil_column_type_name(range->type));
+        if (range->categories != NULL) {
+            veil_json_add_texts(json, "categories", (const char *const *)range->categories);
         } else {
-            veil_json_add_number(json, "min", column->min);
-            veil_json_add_number(json, "max", column->max);
+            veil_json_add_number(json, "min", range->min);
+            veil_json_add_number(json, "max", range->max);
+            veil_json_add_text(json, "unit", range->unit);
         }
-        veil_json_add_texts(json, "missing", (const char *const *)column->missing);
+        veil_json_add_texts(json, "missing", (const char *const *)range->missing);
         json_builder_end_object(json);
     }
     json_builder_end_array(json);
@@ -62,7 +64,7 @@ char *veil_released_to_text(const VeilReleased *released)
     veil_json_add_count(json, "version", VERSION);
     veil_released_add_card(released, json);
     veil_guarantee_store(&released->guarantee, "guarantee_keys", json);
-    add_columns(released->columns, json);
+    add_columns(released->dictionary, json);
     veil_json_begin_array(json, "hidden");
     for (guint i = 0; i < weights->hidden_count; i++)
         json_builder_add_int_value(json, weights->hidden[i]);
@@ -79,7 +81,13 @@ char *veil_released_to_text(const VeilReleased *released)
 gboolean veil_released_save(const VeilReleased *released, const char *path, GError **error)
 {
     g_autofree char *text = veil_released_to_text(released);
-    return veil_file_write(path, text, strlen(text), VEIL_FILE_ORDINARY, error);
+    if (!veil_file_write(path, text, strlen(text), VEIL_FILE_ORDINARY, error))
+        return FALSE;
+    /* What went into a pipe cannot be read again. */
+    g_autoptr(VeilReleased) copy = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                                       ? veil_released_load(path, NULL, error)
+                                       : veil_released_ref(released);
+    return copy != NULL;
 }
 
 /* ---- Reading: each part returns the name of the member that is wrong, or NULL ---- */
@@ -167,12 +175,13 @@ static const char *read_outcome(JsonObject *object, VeilReleased *released)
     decision->threshold = veil_json_get_number(object, "threshold");
     if (positive == NULL)
         return isnan(decision->threshold) ? NULL : "positive";
+    decision->positive = 0;
     while (decision->positive < count &&
            !g_str_equal(released->class_names[decision->positive], positive))
         decision->positive++;
-    return decision->positive < count && decision->threshold >= 0 && decision->threshold <= 1
-               ? NULL
-               : "threshold";
+    if (decision->positive == count)
+        return "positive";
+    return decision->threshold < 0 || decision->threshold > 1 ? "threshold" : NULL;
 }
 
 /* As in a ranges file, or else they would give other features than the weights were made for. */
@@ -184,26 +193,34 @@ static gboolean can_be_listed(GStrv categories)
     return categories[0] != NULL;
 }
 
+static gboolean read_column(JsonObject *stored, gboolean has_units, VeilRanges *dictionary)
+{
+    VeilRange range = {
+        .column = g_strdup(veil_json_get_text(stored, "name")),
+        .min = veil_json_get_number(stored, "min"),
+        .max = veil_json_get_number(stored, "max"),
+        .categories = veil_json_dup_texts(stored, "categories"),
+        .unit = g_strdup(has_units ? veil_json_get_text(stored, "unit") : VEIL_ANY_UNIT),
+        .missing = veil_json_dup_texts(stored, "missing"),
+    };
+    const gboolean is_sound =
+        range.column != NULL && range.missing != NULL &&
+        (range.categories != NULL ? can_be_listed(range.categories) : range.min < range.max) &&
+        veil_ranges_add_known(dictionary, &range, NULL);
+    veil_range_clear(&range);
+    return is_sound;
+}
+
+/* A version 1 model was trained on numbers in whatever unit they had. */
 static const char *read_columns(JsonObject *object, VeilReleased *released)
 {
     JsonArray *columns = veil_json_get_array(object, "columns");
-    released->columns = veil_schema_new();
-    for (guint i = 0; columns != NULL && i < json_array_get_length(columns); i++) {
-        JsonObject *stored = veil_json_array_get_object(columns, i);
-        const VeilSchemaColumn column = {
-            .name = g_strdup(veil_json_get_text(stored, "name")),
-            .min = veil_json_get_number(stored, "min"),
-            .max = veil_json_get_number(stored, "max"),
-            .categories = veil_json_dup_texts(stored, "categories"),
-            .missing = veil_json_dup_texts(stored, "missing"),
-        };
-        g_array_append_val(released->columns, column);
-        if (column.name == NULL || column.missing == NULL ||
-            !(column.categories != NULL ? can_be_listed(column.categories)
-                                        : column.min < column.max))
+    const gboolean has_units = veil_json_get_number(object, "version") >= 2;
+    released->dictionary = veil_ranges_new(_("the model"));
+    for (guint i = 0; columns != NULL && i < json_array_get_length(columns); i++)
+        if (!read_column(veil_json_array_get_object(columns, i), has_units, released->dictionary))
             return "columns";
-    }
-    return released->columns->len > 0 ? NULL : "columns";
+    return released->dictionary->rows->len > 0 ? NULL : "columns";
 }
 
 static const char *read_weights(JsonObject *object, VeilReleased *released)
@@ -224,7 +241,7 @@ static const char *read_weights(JsonObject *object, VeilReleased *released)
         weights->hidden[weights->hidden_count] = (guint)width;
     }
     size_t number_count = 0;
-    const size_t feature_count = veil_schema_count_features(released->columns, &number_count);
+    const size_t feature_count = veil_ranges_count_features(released->dictionary, &number_count);
     return feature_count <= VEIL_MAX_ENCODED_COLUMNS &&
                    read_matrix(object, "scaler", &weights->scaler) &&
                    read_matrix(object, "anchors", &weights->prototypes) &&

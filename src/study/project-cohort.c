@@ -1,7 +1,6 @@
 /* Cohorts as they were built, with their features, graphs and public ranges. */
 #include "base/capacity.h"
 #include "base/i18n.h"
-#include "cohort/schema.h"
 #include "study/project-parts.h"
 
 #include <math.h>
@@ -108,40 +107,31 @@ static void describe_features(VeilArchive *archive, VeilMatrix *features, guint3
 
 /* ---- Public ranges ---- */
 
-static void describe_bounds(VeilArchive *archive, double *min, double *max, GStrv *categories)
-{
-    veil_archive_number(archive, "min", min);
-    veil_archive_number(archive, "max", max);
-    if (veil_archive_has(archive, "categories", *categories != NULL))
-        veil_archive_texts(archive, "categories", categories);
-    else
-        veil_archive_require(archive, isfinite(*min) && isfinite(*max) && *min < *max);
-}
-
 static void describe_range(VeilArchive *archive, VeilRange *range)
 {
     veil_archive_text(archive, "column", &range->column);
     veil_archive_count(archive, "line", &range->line, G_MAXUINT);
-    describe_bounds(archive, &range->min, &range->max, &range->categories);
+    veil_archive_number(archive, "min", &range->min);
+    veil_archive_number(archive, "max", &range->max);
+    veil_archive_require(
+        archive, isnan(range->min) ||
+                     (isfinite(range->min) && isfinite(range->max) && range->min < range->max));
+    if (veil_archive_has(archive, "categories", range->categories != NULL))
+        veil_archive_texts(archive, "categories", &range->categories);
+    if (veil_archive_has(archive, "type", range->type != VEIL_UNSET))
+        veil_archive_choice(archive, "type", &range->type, veil_column_type_name);
+    veil_archive_optional_text(archive, "unit", &range->unit);
+    if (veil_archive_has(archive, "missing", range->missing != NULL && *range->missing != NULL))
+        veil_archive_texts(archive, "missing", &range->missing);
 }
 
-/* The bounds that are typed only hold a place, since typed numbers depend on the locale. */
 static void read_range(VeilArchive *archive, VeilRanges *ranges)
 {
-    VeilRange saved = {0};
+    VeilRange saved = {.type = VEIL_UNSET};
     describe_range(archive, &saved);
-    g_autofree char *column = saved.column;
-    g_auto(GStrv) categories = saved.categories;
-    g_autofree char *list = categories != NULL ? g_strjoinv("|", categories) : NULL;
-    const VeilTypedRange typed = list != NULL ? (VeilTypedRange){column, "", "", list}
-                                              : (VeilTypedRange){column, "0", "1", ""};
-    if (!veil_archive_is_sound(archive) ||
-        !veil_archive_require(archive, veil_ranges_add(ranges, &typed, NULL)))
-        return;
-    VeilRange *range = &g_array_index(ranges->rows, VeilRange, ranges->rows->len - 1);
-    range->line = saved.line;
-    range->min = saved.min;
-    range->max = saved.max;
+    if (veil_archive_is_sound(archive))
+        veil_archive_require(archive, veil_ranges_add_known(ranges, &saved, NULL));
+    veil_range_clear(&saved);
 }
 
 static void describe_ranges(VeilArchive *archive, VeilRanges **place)
@@ -178,29 +168,6 @@ static void describe_column_list(VeilArchive *archive, const char *name, GArray 
     veil_archive_leave(archive);
 }
 
-static void describe_schema(VeilArchive *archive, VeilDeclared *declared)
-{
-    const gboolean is_reading = veil_archive_is_reading(archive);
-    if (is_reading)
-        declared->schema = veil_schema_new();
-    guint count = declared->schema->len;
-    veil_archive_length(archive, "schema", &count, G_MAXINT);
-    for (guint i = 0; i < count && veil_archive_is_sound(archive); i++) {
-        if (is_reading)
-            g_array_append_vals(declared->schema, &(VeilSchemaColumn){0}, 1);
-        VeilSchemaColumn *column = &g_array_index(declared->schema, VeilSchemaColumn, i);
-        veil_archive_enter_item(archive, "schema", i);
-        veil_archive_text(archive, "name", &column->name);
-        describe_bounds(archive, &column->min, &column->max, &column->categories);
-        veil_archive_texts(archive, "missing", &column->missing);
-        veil_archive_leave(archive);
-    }
-    size_t number_count = 0;
-    const size_t feature_count = veil_schema_count_features(declared->schema, &number_count);
-    veil_archive_require(archive, feature_count == declared->features.columns &&
-                                      number_count == declared->number_count);
-}
-
 static void describe_declared(VeilArchive *archive, VeilCohort *cohort)
 {
     VeilDeclared *declared = &cohort->declared;
@@ -215,9 +182,7 @@ static void describe_declared(VeilArchive *archive, VeilCohort *cohort)
     describe_ranges(archive, &declared->ranges);
     veil_archive_leave(archive);
     describe_column_list(archive, "read", &declared->columns, cohort->table);
-    describe_column_list(archive, "misfits", &declared->misfits, cohort->table);
     veil_archive_require(archive, declared->columns->len <= declared->ranges->rows->len);
-    describe_schema(archive, declared);
 }
 
 /* ---- Cohorts ---- */

@@ -17,7 +17,7 @@
 const VeilDatabaseFormat veil_project_format = {
     .name = N_("Graphveil project"),
     .application_id = 0x5665696C, /* "Veil" */
-    .version = 1,
+    .version = 2,
     .schema = VEIL_ARCHIVE_SCHEMA,
 };
 

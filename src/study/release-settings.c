@@ -46,7 +46,7 @@ const VeilSetting veil_release_settings[] = {
      .offset = AT(positive),
      .placeholder = "CLASS",
      .title = N_("Positive class"),
-     .help = N_("The class that the threshold is for")},
+     .help = N_("The class that must not be missed: the card and the threshold are about it")},
     VEIL_HIDDEN_SETTING(AT(hidden)),
     VEIL_STEPS_SETTING(AT(steps)),
     VEIL_CLIP_SETTING(AT(clip)),

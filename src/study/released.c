@@ -8,7 +8,7 @@
 VeilReleased *veil_released_new(void)
 {
     VeilReleased *released = g_atomic_rc_box_new0(VeilReleased);
-    released->decision.threshold = NAN;
+    released->decision = (VeilDecision){VEIL_UNSET, NAN};
     return released;
 }
 
@@ -20,7 +20,7 @@ static void clear_released(gpointer data)
     g_free(released->outcome);
     g_strfreev(released->class_names);
     g_free(released->confusion);
-    g_clear_pointer(&released->columns, g_array_unref);
+    g_clear_pointer(&released->dictionary, veil_ranges_unref);
     veil_weights_clear(&released->weights);
 }
 
@@ -60,10 +60,10 @@ void veil_released_add_card(const VeilReleased *released, JsonBuilder *json)
     veil_json_add_number(json, "delta_total", released->delta_total);
     veil_json_add_text(json, "outcome", released->outcome);
     veil_json_add_texts(json, "classes", (const char *const *)released->class_names);
-    const gboolean has_threshold = !isnan(released->decision.threshold);
+    const guint32 positive = released->decision.positive;
     veil_json_add_number(json, "threshold", released->decision.threshold);
     veil_json_add_text(json, "positive",
-                       has_threshold ? released->class_names[released->decision.positive] : NULL);
+                       positive != VEIL_UNSET ? released->class_names[positive] : NULL);
     veil_json_begin_array(json, "confusion");
     for (size_t truth = 0; truth < released->class_count; truth++) {
         json_builder_begin_array(json);

@@ -2,7 +2,7 @@
  * share. Immutable and counted by reference. docs/releasing.md gives the format. */
 #pragma once
 
-#include "cohort/schema.h"
+#include "cohort/ranges.h"
 #include "learn/decision.h"
 #include "methods/weights.h"
 
@@ -19,13 +19,13 @@ typedef struct {
     char *outcome;
     guint32 class_count;
     GStrv class_names;
-    VeilDecision decision;
+    VeilDecision decision; /* `positive` is VEIL_UNSET unless the user chose one */
     /* Test patients by true class (row) and predicted class (column), each with noise of standard
      * deviation `confusion_noise`, so they need not be whole or positive. */
     double *confusion;
     double confusion_noise;
 
-    GArray *columns; /* VeilSchemaColumn */
+    VeilRanges *dictionary; /* by which its columns are read */
     VeilWeights weights;
 
     gint64 number; /* under which the ledger has just kept a copy, or 0; not in the file */
@@ -46,6 +46,7 @@ char *veil_released_describe_promise(const VeilReleased *released);
 /* ---- The model file ---- */
 
 char *veil_released_to_text(const VeilReleased *released);
+/* Succeeds only if the file then reads back. */
 gboolean veil_released_save(const VeilReleased *released, const char *path, GError **error);
 
 /* Both refuse a newer or damaged model by `name`. */

@@ -110,8 +110,9 @@ static gboolean read_nominal_values(Reader *reader, const char *at, VeilDeclared
         if (is_first)
             attribute->omitted =
                 veil_grid_store_text(reader->grid, reader->word->str, reader->word->len);
-        if (reader->word->len > 0 && !g_str_equal(reader->word->str, "?"))
-            g_hash_table_add(declared->values, g_strdup(reader->word->str));
+        if (reader->word->len > 0 && !g_str_equal(reader->word->str, "?") &&
+            g_hash_table_add(declared->values, g_strdup(reader->word->str)))
+            g_ptr_array_add(declared->categories, g_strdup(reader->word->str));
         at += *at == ',';
     }
     return TRUE;
@@ -133,6 +134,7 @@ static gboolean read_attribute(Reader *reader, const char *at)
     } else if (skip_keyword(&at, "relational")) {
         return FALSE;
     } else if (!skip_keyword(&at, "string")) {
+        declared->holds_numbers = TRUE;
         attribute = (Attribute){TRUE, veil_grid_store_number(reader->grid, 0)};
     }
     g_array_append_val(reader->attributes, attribute);

@@ -126,6 +126,13 @@ gboolean veil_cell_read_number(const char *text, VeilCellNumber *number)
     return TRUE;
 }
 
+double veil_cell_read_truth(const char *text)
+{
+    if (g_ascii_strcasecmp(text, "true") == 0)
+        return 1;
+    return g_ascii_strcasecmp(text, "false") == 0 ? 0 : NAN;
+}
+
 static gboolean is_among(const char *text, const char *const *codes)
 {
     for (; *codes != NULL; codes++)

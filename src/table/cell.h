@@ -20,6 +20,9 @@ typedef struct {
 /* FALSE if the cell is no number under either mark. */
 gboolean veil_cell_read_number(const char *text, VeilCellNumber *number);
 
+/* 1 for True and 0 for False, in any case; NaN for anything else. */
+double veil_cell_read_truth(const char *text);
+
 /* Blank, or a code such as NA that means missing unless the column shows otherwise. */
 gboolean veil_cell_is_missing(const char *text);
 

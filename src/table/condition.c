@@ -88,8 +88,7 @@ char *veil_condition_print(const VeilTable *table, const VeilCondition *conditio
 
 /* ---- Order ---- */
 
-/* 2024-03-01 or 2024-03-01 14:30:00, as the digits 20240301143000. */
-static gboolean read_date(const char *text, double *order)
+gboolean veil_date_read_order(const char *text, double *order)
 {
     static const char shape[] = "0000-00-00 00:00:00";
     const size_t length = strlen(text);
@@ -106,7 +105,7 @@ static gboolean read_date(const char *text, double *order)
 
 static gboolean read_order(const char *text, double *order)
 {
-    return veil_number_parse(text, order) || read_date(text, order);
+    return veil_number_parse(text, order) || veil_date_read_order(text, order);
 }
 
 double *veil_table_get_order(const VeilTable *table, guint32 column, VeilJob *job, GError **error)
@@ -133,30 +132,41 @@ double *veil_table_get_order(const VeilTable *table, guint32 column, VeilJob *jo
     return g_steal_pointer(&order);
 }
 
-static gboolean test_order(const VeilTable *table, const VeilCondition *condition, gboolean *meets,
-                           VeilJob *job, GError **error)
+gboolean veil_condition_read_bound(const VeilTable *table, const VeilCondition *condition,
+                                   VeilBound *bound, GError **error)
 {
-    g_autofree double *order = veil_table_get_order(table, condition->column, job, error);
-    if (order == NULL)
-        return FALSE;
     g_autofree char *value = g_strstrip(g_strdup(condition->value));
-    double bound = 0;
-    const gboolean is_date = read_date(value, &bound);
-    if (!is_date && !veil_number_parse(value, &bound))
+    const VeilRelation relation = bound->relation = condition->relation;
+    bound->is_date = veil_date_read_order(value, &bound->order);
+    if (!bound->is_date && !veil_number_parse(value, &bound->order))
         return veil_fail(error, VEIL_ERROR_SETTING,
                          _("“%s” cannot be compared with “%s”. Give a number such as 2.5, or a "
                            "date such as 2024-03-01."),
                          table->columns[condition->column].name, value);
-    const VeilRelation relation = condition->relation;
     /* A day without a time lasts until its last second. */
-    if (is_date && strlen(value) == DATE_LENGTH &&
+    if (bound->is_date && strlen(value) == DATE_LENGTH &&
         (relation == VEIL_IS_AT_MOST || relation == VEIL_IS_ABOVE))
-        bound += 235959;
+        bound->order += 235959;
+    return TRUE;
+}
+
+gboolean veil_bound_admits(const VeilBound *bound, double order)
+{
+    return bound->relation == VEIL_IS_BELOW     ? order < bound->order
+           : bound->relation == VEIL_IS_AT_MOST ? order <= bound->order
+           : bound->relation == VEIL_IS_ABOVE   ? order > bound->order
+                                                : order >= bound->order;
+}
+
+static gboolean test_order(const VeilTable *table, const VeilCondition *condition, gboolean *meets,
+                           VeilJob *job, GError **error)
+{
+    g_autofree double *order = veil_table_get_order(table, condition->column, job, error);
+    VeilBound bound;
+    if (order == NULL || !veil_condition_read_bound(table, condition, &bound, error))
+        return FALSE;
     for (guint32 row = 0; row < table->row_count; row++)
-        meets[row] = relation == VEIL_IS_BELOW     ? order[row] < bound
-                     : relation == VEIL_IS_AT_MOST ? order[row] <= bound
-                     : relation == VEIL_IS_ABOVE   ? order[row] > bound
-                                                   : order[row] >= bound;
+        meets[row] = veil_bound_admits(&bound, order[row]);
     return TRUE;
 }
 

@@ -34,6 +34,21 @@ char *veil_condition_print(const VeilTable *table, const VeilCondition *conditio
 gboolean *veil_condition_test(const VeilTable *table, const VeilCondition *condition,
                               GPtrArray *notes, VeilJob *job, GError **error);
 
+/* What a condition with <, <=, > or >= compares cells with. */
+typedef struct {
+    VeilRelation relation;
+    double order;
+    gboolean is_date;
+} VeilBound;
+
+gboolean veil_condition_read_bound(const VeilTable *table, const VeilCondition *condition,
+                                   VeilBound *bound, GError **error);
+/* FALSE for NaN. */
+gboolean veil_bound_admits(const VeilBound *bound, double order);
+
+/* 2024-03-01 or 2024-03-01 14:30:00, as the digits 20240301143000. */
+gboolean veil_date_read_order(const char *text, double *order);
+
 /* For each row, a number that sorts as its number or ISO date does; NaN where the cell is missing.
  * Refuses a column that holds anything else. The caller frees the result. */
 double *veil_table_get_order(const VeilTable *table, guint32 column, VeilJob *job, GError **error);

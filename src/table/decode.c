@@ -217,6 +217,13 @@ static gboolean check_format(const Signature *refused, GBytes *bytes, const char
                      name, _(format));
 }
 
+const char *veil_decode_get_marked_encoding(GBytes *bytes)
+{
+    const char *marked =
+        match(byte_order_marks, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    return marked != NULL ? marked : "UTF-8";
+}
+
 gboolean veil_decode_check_plain(GBytes *text, const char *name, GError **error)
 {
     return check_format(markup_formats, text, name, error);

@@ -15,3 +15,6 @@ GBytes *veil_decode_and_tell(GBytes *bytes, const char *name, const char *encodi
 
 /* Refuses XML, web pages and JSON. */
 gboolean veil_decode_check_plain(GBytes *text, const char *name, GError **error);
+
+/* The encoding that a byte-order mark names, or else UTF-8. */
+const char *veil_decode_get_marked_encoding(GBytes *bytes);

@@ -2,8 +2,10 @@
 
 #include "base/capacity.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/i18n.h"
 #include "base/number.h"
+#include "table/layout.h"
 
 #include <csv.h>
 
@@ -17,9 +19,10 @@ enum {
 typedef struct {
     VeilGrid *grid;
     const char *name;
-    gboolean is_sample; /* only the first rows are wanted */
-    guint32 row_line;   /* where the row under way began */
-    guint32 cell_count; /* of that row */
+    gboolean is_sample;  /* only the first rows are wanted */
+    guint32 strict_line; /* from which every row must be quoted by the book; 0 for none */
+    guint32 row_line;    /* where the row under way began */
+    guint32 cell_count;  /* of that row */
     gboolean row_ended;
     gboolean is_too_wide;
 } Splitter;
@@ -54,7 +57,8 @@ static void start_parser(struct csv_parser *parser, char separator, unsigned cha
 }
 
 /* A stray quotation mark is harmless within a line, as in 5'10". One that joins lines would swallow
- * patients, so a row of several lines must be quoted by the book. */
+ * patients, so a row of several lines must be quoted by the book. In a strict reading every row
+ * must: a stray mark could close one that an added row opens, and the rows between would vanish. */
 static gboolean check_quotes(const Splitter *splitter, const char *row, const char *end,
                              GError **error)
 {
@@ -118,7 +122,9 @@ static gboolean feed_lines(Splitter *splitter, struct csv_parser *parser, const 
         if (next[-1] != '\n' && next[-1] != '\r')
             csv_parse(parser, "\n", 1, take_cell, take_row, splitter);
         const gboolean joins_lines = splitter->row_ended ? line > splitter->row_line : next == end;
-        if ((joins_lines && !check_quotes(splitter, row, next, error)) ||
+        const gboolean is_strict = splitter->strict_line > 0 && line >= splitter->strict_line &&
+                                   splitter->row_ended && memchr(row, '"', next - row) != NULL;
+        if (((joins_lines || is_strict) && !check_quotes(splitter, row, next, error)) ||
             !check_limits(splitter, error))
             return FALSE;
         at = next;
@@ -153,28 +159,42 @@ typedef struct {
     guint32 rows; /* that have so many columns */
 } Fit;
 
-static Fit try_separator(char separator, const char *text, const char *end, VeilJob *job)
+/* The text below Excel's `sep=` line, if it has one. */
+typedef struct {
+    const char *start;
+    const char *end;
+    guint32 line;
+    char separator; /* as that line or the user gives it, or 0 */
+} Body;
+
+static VeilGrid *read_sample(char separator, const Body *body, VeilJob *job)
 {
-    g_autoptr(VeilGrid) grid = veil_grid_new();
+    VeilGrid *grid = veil_grid_new();
     grid->separator = separator;
-    Splitter splitter = {.grid = grid, .name = "", .is_sample = TRUE};
-    split(&splitter, text, end, job, NULL);
+    Splitter splitter = {.grid = grid, .name = "", .is_sample = TRUE, .row_line = body->line};
+    split(&splitter, body->start, body->end, job, NULL);
+    return grid;
+}
+
+static Fit try_separator(char separator, const Body *body, VeilJob *job)
+{
+    g_autoptr(VeilGrid) grid = read_sample(separator, body, job);
     Fit fit = {.separator = separator};
     fit.columns = veil_grid_usual_cell_count(grid, &fit.rows);
     return fit;
 }
 
 /* Commas also occur in numbers and titles, and spaces everywhere, so they yield to the others. */
-static char guess_separator(const char *text, const char *end, VeilJob *job)
+static char guess_separator(const Body *body, VeilJob *job)
 {
-    Fit best = try_separator(',', text, end, job);
+    Fit best = try_separator(',', body, job);
     for (const char *separator = "|;\t"; *separator != '\0'; separator++) {
-        const Fit fit = try_separator(*separator, text, end, job);
+        const Fit fit = try_separator(*separator, body, job);
         const gboolean is_wider = fit.columns > best.columns && 3 * fit.rows >= 2 * best.rows;
         if (fit.rows > 0 && (fit.rows >= best.rows || is_wider))
             best = fit;
     }
-    return try_separator(' ', text, end, job).rows > 4 * best.rows ? ' ' : best.separator;
+    return try_separator(' ', body, job).rows > 4 * best.rows ? ' ' : best.separator;
 }
 
 static gboolean parse_separator(const char *text, char *separator, GError **error)
@@ -201,30 +221,95 @@ static gboolean check_memory(const char *text, const char *end, char separator, 
                              _("Reading this table"), error);
 }
 
-VeilGrid *veil_delimited_read(GBytes *text, const char *name, const char *separator, VeilJob *job,
-                              GError **error)
+static gboolean find_body(GBytes *text, const char *separator, Body *body, GError **error)
 {
     gsize length = 0;
     const char *start = g_bytes_get_data(text, &length);
-    const char *end = start + length;
-    g_autoptr(VeilGrid) grid = veil_grid_new();
-    Splitter splitter = {.grid = grid, .name = name, .row_line = 1};
-
-    /* Excel's way to name the separator, on a line of its own. */
+    *body = (Body){start, start + length, 1, '\0'};
     if (length > 5 && g_ascii_strncasecmp(start, "sep=", 4) == 0 &&
-        (start[5] == '\r' || start[5] == '\n')) {
-        grid->separator = start[4];
-        start = find_line_end(start, end);
-        splitter.row_line++;
-    }
-    if (separator != NULL && !parse_separator(separator, &grid->separator, error))
-        return NULL;
-    if (grid->separator == '\0')
-        grid->separator = guess_separator(start, end, job);
+        (start[5] == '\r' || start[5] == '\n'))
+        *body = (Body){find_line_end(start, body->end), body->end, 2, start[4]};
+    return separator == NULL || parse_separator(separator, &body->separator, error);
+}
 
-    veil_job_begin_stage(job, _("Reading the table"), (double)length);
-    if (!check_memory(start, end, grid->separator, error) ||
-        !split(&splitter, start, end, job, error))
+static VeilGrid *read_body(const Body *body, const char *name, guint32 strict_line, VeilJob *job,
+                           GError **error)
+{
+    g_autoptr(VeilGrid) grid = veil_grid_new();
+    grid->separator = body->separator != '\0' ? body->separator : guess_separator(body, job);
+    Splitter splitter = {
+        .grid = grid, .name = name, .strict_line = strict_line, .row_line = body->line};
+    veil_job_begin_stage(job, _("Reading the table"), (double)(body->end - body->start));
+    if (!check_memory(body->start, body->end, grid->separator, error) ||
+        !split(&splitter, body->start, body->end, job, error))
         return NULL;
     return g_steal_pointer(&grid);
+}
+
+VeilGrid *veil_delimited_read(GBytes *text, const char *name, const char *separator, VeilJob *job,
+                              GError **error)
+{
+    Body body;
+    return find_body(text, separator, &body, error) ? read_body(&body, name, 0, job, error) : NULL;
+}
+
+/* ---- By declared names ---- */
+
+/* Spaces part the words of any title too, so they must do better than a header needs to. */
+static gboolean is_better(const VeilHeading *heading, char separator, const VeilHeading *best)
+{
+    if (heading->row == VEIL_NO_ROW || (separator == ' ' && !heading->shows_all))
+        return FALSE;
+    if (best->row == VEIL_NO_ROW || heading->line != best->line)
+        return best->row == VEIL_NO_ROW || heading->line < best->line;
+    if (heading->shown != best->shown)
+        return heading->shown > best->shown;
+    return separator == ' ' ? best->filled == 1 : heading->filled > best->filled;
+}
+
+/* Settles the separator, and returns the header's line; or 0 if no line shows the names. */
+static guint32 find_heading(const VeilTable *table, Body *body, VeilJob *job)
+{
+    const char given[] = {body->separator, '\0'};
+    VeilHeading best = {.row = VEIL_NO_ROW};
+    for (const char *separator = *given != '\0' ? given : ",;\t| "; *separator != '\0';
+         separator++) {
+        g_autoptr(VeilGrid) sample = read_sample(*separator, body, job);
+        const VeilHeading heading = veil_layout_find_heading(table, sample);
+        if (is_better(&heading, *given != '\0' ? '\0' : *separator, &best)) {
+            best = heading;
+            body->separator = *separator;
+        }
+    }
+    return best.line;
+}
+
+/* No line of a file without a header is public. Its rows may refuse a separator, but not choose. */
+static gboolean assume_separator(const VeilTable *table, Body *body, VeilJob *job, GError **error)
+{
+    if (body->separator != '\0')
+        return TRUE;
+    body->separator = veil_file_has_suffix(table->name, ".tsv") ? '\t' : ',';
+    return guess_separator(body, job) == body->separator ||
+           veil_fail(error, VEIL_ERROR_INPUT,
+                     _("“%s” has no header to show what separates its cells. Give that character "
+                       "(--separator)."),
+                     table->name);
+}
+
+VeilGrid *veil_delimited_read_table(GBytes *text, const VeilTable *table, VeilJob *job,
+                                    GError **error)
+{
+    Body body;
+    if (!find_body(text, table->settings.separator, &body, error))
+        return NULL;
+    const gboolean is_strict = veil_table_is_read_strictly(table);
+    guint32 line = 1;
+    if (table->layout != NULL && !veil_layout_is_headless(table))
+        line = find_heading(table, &body, job);
+    else if (is_strict && !assume_separator(table, &body, job, error))
+        return NULL;
+    if (is_strict && body.separator == '\0')
+        body.separator = ',';
+    return read_body(&body, table->name, is_strict ? MAX(line, 1) : 0, job, error);
 }

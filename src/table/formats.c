@@ -54,7 +54,10 @@ static VeilGrid *read_workbook(gboolean (*read)(GBytes *, VeilTable *, VeilWorkb
 static VeilGrid *read_text(GBytes *bytes, VeilTable *table, GPtrArray *notes, VeilJob *job,
                            GError **error)
 {
-    g_autoptr(GBytes) text = veil_decode_and_tell(bytes, table->name, table->settings.encoding,
+    const char *encoding = table->settings.encoding;
+    if (encoding == NULL && veil_table_is_read_strictly(table))
+        encoding = veil_decode_get_marked_encoding(bytes);
+    g_autoptr(GBytes) text = veil_decode_and_tell(bytes, table->name, encoding,
                                                   &table->reading.encoding, notes, job, error);
     if (text == NULL)
         return NULL;
@@ -70,7 +73,7 @@ static VeilGrid *read_text(GBytes *bytes, VeilTable *table, GPtrArray *notes, Ve
         return veil_arff_read(text, table->name, job, error);
     }
     table->reading.format = "text";
-    VeilGrid *grid = veil_delimited_read(text, table->name, table->settings.separator, job, error);
+    VeilGrid *grid = veil_delimited_read_table(text, table, job, error);
     if (grid != NULL)
         table->reading.separator = grid->separator;
     return grid;

@@ -12,6 +12,7 @@
 typedef struct {
     const char *name;
     gboolean is_number;
+    gboolean is_declared; /* apart from the nodes that have it */
     const char *fallback;
     guint32 filled;
     guint32 column; /* VEIL_UNSET if no node has it */
@@ -163,6 +164,7 @@ static gboolean take_attribute(gpointer data, const char *name, gboolean is_numb
     if (attribute == NULL)
         return FALSE;
     attribute->is_number = is_number;
+    attribute->is_declared = TRUE;
     if (fallback != NULL)
         attribute->fallback = g_string_chunk_insert(reader->words, fallback);
     return TRUE;
@@ -287,7 +289,8 @@ static guint32 add_column(VeilTable *table, const char *name, guint type)
 static gboolean name_columns(const Reader *reader, VeilTable *table)
 {
     gboolean repeats_ids = FALSE;
-    const Attribute *identifier = find_identifier(reader, table, &repeats_ids);
+    const gboolean is_strict = veil_table_is_read_strictly(table);
+    const Attribute *identifier = is_strict ? NULL : find_identifier(reader, table, &repeats_ids);
     const char *listed = veil_table_get_fact(table, "texts");
     g_auto(GStrv) texts = g_strsplit(listed != NULL ? listed : "", "\n", -1);
     table->columns = g_new0(VeilColumn, reader->attributes->len + 1);
@@ -302,9 +305,9 @@ static gboolean name_columns(const Reader *reader, VeilTable *table)
         const guint type = identifier != NULL && attribute == identifier
                                ? VEIL_COLUMN_TEXT
                                : find_type(table, attribute, texts);
-        attribute->column = attribute->filled > 0 || attribute->fallback != NULL
-                                ? add_column(table, attribute->name, type)
-                                : VEIL_UNSET;
+        const gboolean is_kept = is_strict ? attribute->is_declared
+                                           : attribute->filled > 0 || attribute->fallback != NULL;
+        attribute->column = is_kept ? add_column(table, attribute->name, type) : VEIL_UNSET;
     }
     table->graph_file->id_column = identifier != NULL ? identifier->column : 0;
     table->columns[table->graph_file->id_column].is_identifier = TRUE;
@@ -370,6 +373,13 @@ VeilGrid *veil_graph_file_read(VeilTable *table, GBytes *text, const char *forma
 {
     static const VeilGraphListener listener = {
         take_node, take_edge, take_direction, end_graph, take_attribute, take_value, take_fact};
+    if (veil_table_is_read_strictly(table) && g_str_equal(format, "gml")) {
+        veil_fail(error, VEIL_ERROR_INPUT,
+                  _("“%s” is GML, whose columns are known only from its nodes. To share from it, "
+                    "save it as GraphML or CSV."),
+                  table->name);
+        return NULL;
+    }
     table->reading.format = format;
     table->graph_file = g_new(VeilGraphFile, 1);
     *table->graph_file = (VeilGraphFile){

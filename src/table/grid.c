@@ -30,7 +30,7 @@ void veil_grid_free(VeilGrid *grid)
 static gboolean is_padding(const char *at)
 {
     if ((guchar)*at < 0x80)
-        return g_ascii_isspace(*at);
+        return g_ascii_isspace(*at) || *at == VEIL_GRID_EXACT_MARK;
     const gunichar character = g_utf8_get_char(at);
     return g_unichar_isspace(character) || character == 0x200B || character == 0xFEFF;
 }
@@ -85,6 +85,8 @@ static void free_declared(gpointer data)
     g_hash_table_unref(column->labels);
     g_hash_table_unref(column->missing);
     g_hash_table_unref(column->values);
+    g_ptr_array_unref(column->categories);
+    g_ptr_array_unref(column->missing_codes);
     g_free(column);
 }
 
@@ -97,6 +99,8 @@ VeilDeclaredColumn *veil_grid_declare_column(VeilGrid *grid)
         .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .missing = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .categories = g_ptr_array_new_null_terminated(1, g_free, TRUE),
+        .missing_codes = g_ptr_array_new_null_terminated(1, g_free, TRUE),
     };
     if (grid->declared == NULL)
         grid->declared = g_ptr_array_new_with_free_func(free_declared);

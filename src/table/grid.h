@@ -23,6 +23,11 @@ typedef struct {
     GHashTable *labels;  /* the label of each cell that shows a code */
     GHashTable *missing; /* the cells that mean missing */
     GHashTable *values;  /* those that never do, though they be spelt NA */
+
+    /* From the file's dictionary alone, whichever values occur. A project does not keep these. */
+    gboolean holds_numbers;
+    GPtrArray *categories;    /* in the file's order */
+    GPtrArray *missing_codes; /* each a value, or a span such as 97..99 */
 } VeilDeclaredColumn;
 
 struct VeilGrid {

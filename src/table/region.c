@@ -3,9 +3,8 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "table/cell.h"
+#include "table/layout.h"
 #include "table/profile.h"
-
-#define NO_ROW G_MAXUINT32
 
 enum {
     MAX_TITLE_ROWS = 300,
@@ -18,7 +17,7 @@ typedef struct {
     const VeilGrid *grid;
     const VeilProfile *profile; /* NULL if the file declares its columns */
     GPtrArray *notes;
-    guint32 header; /* or NO_ROW */
+    guint32 header; /* or VEIL_NO_ROW */
     guint32 first;  /* the patients lie from here to just before `end` */
     guint32 end;
     guint32 unnamed; /* 1 if the header leaves out the first column, as R's does */
@@ -50,7 +49,7 @@ static void note_skipped(const Region *region, Skipped rows, const char *reason)
 /* Of the rows above the first patients, the one that most looks like names. */
 static guint32 guess_header(const Region *region)
 {
-    guint32 best = NO_ROW;
+    guint32 best = VEIL_NO_ROW;
     guint32 best_score = 0;
     guint32 patients = 0;
     for (guint32 row = 0; row < MIN(region->end, MAX_TITLE_ROWS) && patients < 2; row++) {
@@ -58,7 +57,7 @@ static guint32 guess_header(const Region *region)
         if (traits.is_sparse)
             continue;
         if (!veil_profile_is_header(region->profile, row)) {
-            patients += traits.has_shape ? 1 + (best != NO_ROW) : 0;
+            patients += traits.has_shape ? 1 + (best != VEIL_NO_ROW) : 0;
             continue;
         }
         /* Below a likely patient, only words in the place of numbers make a header. */
@@ -71,19 +70,28 @@ static guint32 guess_header(const Region *region)
     return best;
 }
 
+gboolean veil_table_refuse_header_line(const VeilTable *table, GError **error)
+{
+    return veil_fail(error, VEIL_ERROR_SETTING,
+                     _("Line %u of “%s” is blank or past the end, so it cannot be the header. "
+                       "Give another line, or 0 for no header."),
+                     table->settings.header, table->name);
+}
+
 static gboolean find_header(Region *region, GError **error)
 {
-    const guint line = region->table->settings.header;
-    region->header = line == VEIL_UNSET ? guess_header(region) : NO_ROW;
+    const VeilTable *table = region->table;
+    const guint line = table->settings.header;
+    region->header =
+        table->layout != NULL ? veil_layout_find_heading(table, region->grid).row : VEIL_NO_ROW;
+    if (line == VEIL_UNSET && region->header == VEIL_NO_ROW)
+        region->header = guess_header(region);
     if (line == VEIL_UNSET || line == 0)
         return TRUE;
     for (region->header = 0; region->header < region->end; region->header++)
         if (veil_grid_row(region->grid, region->header)->line == line)
             return TRUE;
-    return veil_fail(error, VEIL_ERROR_SETTING,
-                     _("Line %u of “%s” is blank or past the end, so it cannot be the header. "
-                       "Give another line, or 0 for no header."),
-                     line, region->table->name);
+    return veil_table_refuse_header_line(table, error);
 }
 
 static gboolean is_title(const Region *region, guint32 row)
@@ -97,7 +105,7 @@ static void note_doubtful_header(const Region *region)
 {
     if (region->table->settings.header != VEIL_UNSET)
         return;
-    if (region->header == NO_ROW)
+    if (region->header == VEIL_NO_ROW)
         g_ptr_array_add(region->notes,
                         g_strdup(_("No header was found, so the columns go by number. If there is "
                                    "one, give its line (--header).")));
@@ -110,7 +118,7 @@ static void note_doubtful_header(const Region *region)
 
 static void skip_top(Region *region)
 {
-    if (region->header == NO_ROW) {
+    if (region->header == VEIL_NO_ROW) {
         while (region->first < region->end && is_title(region, region->first))
             region->first++;
     } else {
@@ -118,7 +126,7 @@ static void skip_top(Region *region)
     }
     note_skipped(region, (Skipped){0, MIN(region->first, region->header)},
                  _("a title above the table."));
-    if (region->header == NO_ROW || region->first + 1 >= region->end)
+    if (region->header == VEIL_NO_ROW || region->first + 1 >= region->end)
         return;
     const VeilRowTraits below = veil_profile_compare(region->profile, region->first);
     if (below.misfits > 0 && below.numbers == 0 && below.familiar == 0 &&
@@ -179,7 +187,7 @@ static void skip_bottom(Region *region)
 
 static gboolean repeats_header(const Region *region, guint32 row)
 {
-    if (region->header == NO_ROW)
+    if (region->header == VEIL_NO_ROW)
         return FALSE;
     for (guint32 i = 0; i < veil_grid_row(region->grid, region->header)->width; i++)
         if (!g_str_equal(veil_grid_cell(region->grid, row, i),
@@ -207,6 +215,14 @@ static gboolean is_comment(const Region *region, guint32 row)
            (is_marked || veil_profile_compare(region->profile, row).misfits > 0);
 }
 
+gboolean veil_table_refuse_no_rows(const VeilTable *table, GError **error)
+{
+    return veil_fail(error, VEIL_ERROR_INPUT,
+                     _("“%s” has only a header and no rows of patients. Choose a table with one "
+                       "row for each patient."),
+                     table->name);
+}
+
 static gboolean collect_rows(const Region *region, VeilJob *job, GError **error)
 {
     VeilTable *table = region->table;
@@ -223,15 +239,12 @@ static gboolean collect_rows(const Region *region, VeilJob *job, GError **error)
     }
     note_skipped(region, skipped, _("a comment, a row of dashes or the header again."));
     if (table->row_count == 0)
-        return veil_fail(error, VEIL_ERROR_INPUT,
-                         _("“%s” has only a header and no rows of patients. Choose a table with "
-                           "one row for each patient."),
-                         table->name);
+        return veil_table_refuse_no_rows(table, error);
     return veil_check_patient_limit(table->row_count, table->name, error);
 }
 
-static gboolean refuse_ragged(const Region *region, const VeilGridRow *row, guint32 expected,
-                              GError **error)
+gboolean veil_table_refuse_ragged(const VeilTable *table, const VeilGridRow *row, guint32 expected,
+                                  GError **error)
 {
     return veil_fail(
         error, VEIL_ERROR_INPUT,
@@ -240,7 +253,7 @@ static gboolean refuse_ragged(const Region *region, const VeilGridRow *row, guin
                  "Line %u of “%s” has %u cells, where %u are expected. Look there for a missing or "
                  "extra separator, or give the right one (--separator) or the header (--header).",
                  row->cell_count),
-        row->line, region->table->name, row->cell_count, expected);
+        row->line, table->name, row->cell_count, expected);
 }
 
 /* A row with too many or too few cells may have them in the wrong columns, so it is refused. */
@@ -250,7 +263,7 @@ static gboolean count_columns(Region *region, GError **error)
     guint32 usual_rows = 0;
     guint32 room = veil_grid_usual_cell_count(region->grid, &usual_rows);
     guint32 count = 1;
-    if (region->header != NO_ROW) {
+    if (region->header != VEIL_NO_ROW) {
         const VeilGridRow *header = veil_grid_row(region->grid, region->header);
         region->unnamed = g_ascii_isspace(region->grid->separator) &&
                           header->cell_count + 1 == room &&
@@ -261,13 +274,13 @@ static gboolean count_columns(Region *region, GError **error)
     for (guint32 i = 0; i < table->row_count; i++) {
         const VeilGridRow *row = veil_grid_row(region->grid, table->grid_rows[i]);
         if (row->width > room)
-            return refuse_ragged(region, row, room, error);
+            return veil_table_refuse_ragged(table, row, room, error);
         count = MAX(count, row->width);
     }
     for (guint32 i = 0; i < table->row_count; i++) {
         const VeilGridRow *row = veil_grid_row(region->grid, table->grid_rows[i]);
         if (row->cell_count < count)
-            return refuse_ragged(region, row, count, error);
+            return veil_table_refuse_ragged(table, row, count, error);
     }
     if (region->unnamed > 0)
         g_ptr_array_add(region->notes, g_strdup(_("The header is one name short, so the first "
@@ -277,10 +290,10 @@ static gboolean count_columns(Region *region, GError **error)
     return TRUE;
 }
 
-static char *read_name(const Region *region, guint32 column)
+static char *read_name(const VeilGrid *grid, guint32 header, guint32 unnamed, guint32 column)
 {
-    const char *cell = region->header != NO_ROW && column >= region->unnamed
-                           ? veil_grid_cell(region->grid, region->header, column - region->unnamed)
+    const char *cell = header != VEIL_NO_ROW && column >= unnamed
+                           ? veil_grid_cell(grid, header, column - unnamed)
                            : "";
     if (*cell == '\0')
         return g_strdup_printf("%u", column + 1);
@@ -289,24 +302,24 @@ static char *read_name(const Region *region, guint32 column)
     return g_strdelimit(g_string_free(name, FALSE), "\t\r\n", ' ');
 }
 
-static void name_columns(const Region *region)
+void veil_table_name_columns(VeilTable *table, guint32 header, guint32 unnamed, GPtrArray *notes)
 {
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     gboolean has_noted = FALSE;
-    for (guint32 i = 0; i < region->table->column_count; i++) {
-        char *name = read_name(region, i);
+    for (guint32 i = 0; i < table->column_count; i++) {
+        char *name = read_name(table->grid, header, unnamed, i);
         while (g_hash_table_contains(taken, name)) {
             g_autofree char *repeated = name;
             name = g_strdup_printf("%s (%u)", repeated, i + 1);
             if (!has_noted)
-                g_ptr_array_add(region->notes,
+                g_ptr_array_add(notes,
                                 g_strdup_printf(_("Columns that repeat a name have their number "
                                                   "added to it, as in “%s”."),
                                                 name));
             has_noted = TRUE;
         }
         g_hash_table_add(taken, name);
-        region->table->columns[i].name = name;
+        table->columns[i].name = name;
     }
 }
 
@@ -314,7 +327,7 @@ static gboolean find_patients(Region *region, GError **error)
 {
     if (!find_header(region, error))
         return FALSE;
-    if (region->header != NO_ROW)
+    if (region->header != VEIL_NO_ROW)
         region->table->reading.header = veil_grid_row(region->grid, region->header)->line;
     note_doubtful_header(region);
     skip_top(region);
@@ -342,9 +355,9 @@ gboolean veil_table_find_region(VeilTable *table, GPtrArray *notes, VeilJob *job
         region.first = 1;
     else if (!find_patients(&region, error))
         return FALSE;
-    table->has_header = region.header != NO_ROW;
+    table->has_header = region.header != VEIL_NO_ROW;
     if (!collect_rows(&region, job, error) || !count_columns(&region, error))
         return FALSE;
-    name_columns(&region);
+    veil_table_name_columns(table, region.header, region.unnamed, notes);
     return TRUE;
 }

@@ -4,10 +4,8 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "table/condition.h"
 #include "table/levels.h"
 #include "table/numbers.h"
-#include "table/visits.h"
 
 #include <math.h>
 
@@ -112,25 +110,35 @@ static gboolean *filter_rows(const VeilTable *table, GPtrArray *notes, VeilJob *
 
 /* ---- Groups ---- */
 
+const char *veil_table_begin_group(VeilTable *table, const char *text, VeilCondition *condition,
+                                   GError **error)
+{
+    g_autofree char *name = NULL;
+    if (!veil_condition_parse_named(table, text, &name, condition, error))
+        return NULL;
+    if (veil_cell_is_missing(name)) {
+        veil_fail(error, VEIL_ERROR_SETTING,
+                  _("A group called “%s” would be read as missing. Choose another name."), name);
+        return NULL;
+    }
+    VeilColumn *column = &table->columns[condition->column];
+    if (column->cells == NULL)
+        column->cells = g_new0(const char *, table->row_count);
+    return g_string_chunk_insert_const(table->words, name);
+}
+
 /* Puts the group's name into the cells that meet its condition and have no group yet. */
 static gboolean mark_group(VeilTable *table, const char *text, GPtrArray *notes, VeilJob *job,
                            GError **error)
 {
-    g_autofree char *name = NULL;
     VeilCondition condition;
-    if (!veil_condition_parse_named(table, text, &name, &condition, error))
+    const char *word = veil_table_begin_group(table, text, &condition, error);
+    if (word == NULL)
         return FALSE;
-    if (veil_cell_is_missing(name))
-        return veil_fail(error, VEIL_ERROR_SETTING,
-                         _("A group called “%s” would be read as missing. Choose another name."),
-                         name);
     g_autofree gboolean *meets = veil_condition_test(table->file, &condition, notes, job, error);
     if (meets == NULL)
         return FALSE;
-    VeilColumn *column = &table->columns[condition.column];
-    if (column->cells == NULL)
-        column->cells = g_new0(const char *, table->row_count);
-    const char *word = g_string_chunk_insert_const(table->words, name);
+    const VeilColumn *column = &table->columns[condition.column];
     /* "Not 0" must not give an outcome to those who have none; only "COLUMN=" may. */
     const gboolean wants_missing = condition.relation == VEIL_IS;
     for (guint32 row = 0; row < table->row_count; row++)
@@ -266,8 +274,8 @@ static void keep_cells(VeilTable *table, guint32 index, const VeilSelection *sel
     table->columns[index] = kept;
 }
 
-static gboolean keep_rows(VeilTable *table, const VeilSelection *selection, GPtrArray *notes,
-                          VeilJob *job, GError **error)
+gboolean veil_table_keep_rows(VeilTable *table, const VeilSelection *selection, GPtrArray *notes,
+                              VeilJob *job, GError **error)
 {
     if (selection->count == table->row_count)
         return TRUE;
@@ -288,22 +296,31 @@ static gboolean keep_rows(VeilTable *table, const VeilSelection *selection, GPtr
     return TRUE;
 }
 
-VeilTable *veil_table_reshape(const VeilTable *file, const VeilTableSettings *settings,
-                              VeilJob *job, GError **error)
+VeilTable *veil_table_begin_reshaping(const VeilTable *file, const VeilTableSettings *settings,
+                                      GPtrArray *notes, GError **error)
 {
     g_assert(file->file == NULL);
     g_autoptr(VeilTable) table = copy_table(file, settings);
-    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     for (char **note = file->notes; *note != NULL; note++)
         g_ptr_array_add(notes, g_strdup(*note));
     for (char **text = settings->rename; text != NULL && *text != NULL; text++)
         if (!rename_column(table, *text, error))
             return NULL;
+    return g_steal_pointer(&table);
+}
+
+VeilTable *veil_table_reshape(const VeilTable *file, const VeilTableSettings *settings,
+                              VeilJob *job, GError **error)
+{
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(VeilTable) table = veil_table_begin_reshaping(file, settings, notes, error);
+    if (table == NULL)
+        return NULL;
     g_autofree gboolean *passes = filter_rows(table, notes, job, error);
     g_auto(VeilSelection) selection = {0};
     if (passes == NULL || !group_values(table, notes, job, error) ||
         !veil_table_select_rows(table, passes, &selection, notes, job, error) ||
-        !keep_rows(table, &selection, notes, job, error))
+        !veil_table_keep_rows(table, &selection, notes, job, error))
         return NULL;
     g_ptr_array_add(notes, NULL);
     table->notes = (GStrv)g_ptr_array_steal(notes, NULL);

@@ -80,7 +80,7 @@ static void measure(Layout *layout)
         layout->height += i == 0 || cells[i].address.row != cells[i - 1].address.row;
     }
     for (guint32 column = 0; column < layout->span; column++)
-        if (layout->places[column] != 0)
+        if (layout->places[column] != 0 || layout->sheet->keeps_blank_columns)
             layout->places[column] = ++layout->width;
 }
 

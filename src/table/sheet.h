@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     char *name;
     gboolean is_hidden;
+    gboolean keeps_blank_columns;
     VeilGrid *grid; /* holds the text from the start, and rows once the cells are placed */
     GArray *cells;  /* VeilSheetCell, none of them blank */
     GArray *merges; /* VeilMerge */
@@ -36,8 +37,8 @@ typedef struct {
 VeilSheet *veil_sheet_new(const char *name, gboolean is_hidden);
 void veil_sheet_free(VeilSheet *sheet);
 
-/* Gives the grid its rows. Columns that are blank throughout are left out, and a cell merged over
- * several rows counts in each of them. `name` is the file's. */
+/* Gives the grid its rows. Columns that are blank throughout are left out unless the sheet keeps
+ * them, and a cell merged over several rows counts in each of them. `name` is the file's. */
 gboolean veil_sheet_place_cells(VeilSheet *sheet, const char *name, VeilJob *job, GError **error);
 
 /* Adds a sentence for each thing about the sheet that its user may not expect. */

@@ -1,7 +1,7 @@
 #include "table/stats-labels.h"
 
 #include "base/number.h"
-#include "table/cell.h"
+#include "table/tally.h"
 
 enum {
     CHECK_ROWS = 4096,
@@ -46,17 +46,22 @@ static GHashTable *count_bearers(GHashTable *labels)
     return counts;
 }
 
-/* Returns where the label is stored. Two codes with one label stay apart, and so does a label that
- * could be taken for a code. */
-static guint32 store_label(VeilGrid *grid, VeilDeclaredColumn *declared, const char *code,
-                           const char *label, GHashTable *bearers)
+/* Two codes with one label stay apart, and so does a label that could be taken for a code. */
+static char *spell_label(const char *code, const char *label, GHashTable *bearers)
 {
     g_autofree char *key = veil_cell_fold(label);
     double number = 0;
     const gboolean is_number = veil_number_parse(label, &number);
     const gboolean is_unclear = GPOINTER_TO_UINT(g_hash_table_lookup(bearers, key)) > 1 ||
                                 (is_number && !g_str_equal(label, code));
-    g_autofree char *text = is_unclear ? g_strdup_printf("%s (%s)", label, code) : g_strdup(label);
+    return is_unclear ? g_strdup_printf("%s (%s)", label, code) : g_strdup(label);
+}
+
+/* Returns where the label is stored. */
+static guint32 store_label(VeilGrid *grid, VeilDeclaredColumn *declared, const char *code,
+                           const char *label, GHashTable *bearers)
+{
+    g_autofree char *text = spell_label(code, label, bearers);
     const guint32 start = veil_grid_store_text(grid, text, strlen(text));
     const char *cell = grid->text->str + start;
     if (start == 0)
@@ -104,4 +109,28 @@ gboolean veil_grid_apply_labels(VeilGrid *grid, guint32 column, GHashTable *labe
         show_labels(grid, column, starts);
     }
     return TRUE;
+}
+
+static int compare_codes(gconstpointer a, gconstpointer b)
+{
+    double first = 0;
+    double second = 0;
+    const gboolean is_first_number = veil_number_parse(a, &first);
+    if (is_first_number != veil_number_parse(b, &second))
+        return is_first_number ? -1 : 1;
+    return is_first_number ? (first > second) - (first < second) : strcmp(a, b);
+}
+
+void veil_grid_attach_labels(VeilGrid *grid, guint32 column, GHashTable *labels)
+{
+    VeilDeclaredColumn *declared = veil_grid_declared(grid, column);
+    g_autoptr(GHashTable) bearers = count_bearers(labels);
+    g_autoptr(GList) codes = g_list_sort(g_hash_table_get_keys(labels), compare_codes);
+    for (const GList *link = codes; link != NULL; link = link->next) {
+        const char *code = link->data;
+        char *label = spell_label(code, g_hash_table_lookup(labels, code), bearers);
+        g_hash_table_insert(declared->labels, g_strdup(code), label);
+        if (!veil_cell_is_missing_number(code) && !veil_codes_cover(declared->missing_codes, code))
+            g_ptr_array_add(declared->categories, g_strdup(label));
+    }
 }

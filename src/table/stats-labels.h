@@ -9,3 +9,7 @@
  * each labelled cell's other name. */
 gboolean veil_grid_apply_labels(VeilGrid *grid, guint32 column, GHashTable *labels, VeilJob *job,
                                 GError **error);
+
+/* The same with no look at the rows. The cells keep their codes, and the declaration gives each
+ * code's label and lists the labels as categories. */
+void veil_grid_attach_labels(VeilGrid *grid, guint32 column, GHashTable *labels);

@@ -8,6 +8,7 @@
 #include "table/dates.h"
 #include "table/stats-labels.h"
 
+#include <math.h>
 #include <readstat.h>
 
 enum {
@@ -303,6 +304,30 @@ static Unit find_unit(const Clock *clock, const char *format)
     return UNIT_NONE;
 }
 
+/* SPSS leaves a span open with its lowest or highest number, which prints as nothing. */
+static char *print_code(const Reader *reader, readstat_value_t value)
+{
+    const gboolean is_open = readstat_value_type_class(value) != READSTAT_TYPE_CLASS_STRING &&
+                             fabs(readstat_double_value(value)) > 1e300;
+    const guint32 start = is_open ? 0 : store_value(reader, value, UNIT_NONE);
+    return g_strdup(reader->grid->text->str + start);
+}
+
+static void take_missing_codes(const Reader *reader, const readstat_variable_t *variable,
+                               GPtrArray *codes)
+{
+    for (int i = 0; i < readstat_variable_get_missing_ranges_count(variable); i++) {
+        g_autofree char *low =
+            print_code(reader, readstat_variable_get_missing_range_lo(variable, i));
+        g_autofree char *high =
+            print_code(reader, readstat_variable_get_missing_range_hi(variable, i));
+        if (!g_str_equal(low, high))
+            g_ptr_array_add(codes, g_strconcat(low, "..", high, NULL));
+        else if (*low != '\0')
+            g_ptr_array_add(codes, g_steal_pointer(&low));
+    }
+}
+
 static int take_variable(int index, readstat_variable_t *variable, const char *label_set,
                          void *data)
 {
@@ -314,6 +339,9 @@ static int take_variable(int index, readstat_variable_t *variable, const char *l
                           g_strndup(label_set, reader->longest_set_name)};
     g_array_append_val(reader->variables, own);
     VeilDeclaredColumn *declared = veil_grid_declare_column(reader->grid);
+    declared->holds_numbers = own.unit == UNIT_NONE && readstat_variable_get_type_class(variable) ==
+                                                           READSTAT_TYPE_CLASS_NUMERIC;
+    take_missing_codes(reader, variable, declared->missing_codes);
     if (readstat_variable_get_label(variable) != NULL)
         declared->description = copy_text(readstat_variable_get_label(variable));
     g_autofree char *name = copy_text(readstat_variable_get_name(variable));
@@ -417,9 +445,11 @@ static gboolean read_all(Reader *reader, GError **error)
     for (guint32 i = 0; i < reader->variables->len; i++) {
         const char *name = g_array_index(reader->variables, Variable, i).label_set;
         GHashTable *labels = name != NULL ? g_hash_table_lookup(reader->label_sets, name) : NULL;
-        if (labels != NULL &&
-            !(veil_grid_apply_labels(reader->grid, i, labels, reader->job, error) &&
-              veil_bytes_check_limit(reader->grid->text->len, reader->table->name, error)))
+        if (labels != NULL && reader->table->layout != NULL)
+            veil_grid_attach_labels(reader->grid, i, labels);
+        else if (labels != NULL &&
+                 !(veil_grid_apply_labels(reader->grid, i, labels, reader->job, error) &&
+                   veil_bytes_check_limit(reader->grid->text->len, reader->table->name, error)))
             return FALSE;
     }
     return TRUE;

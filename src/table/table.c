@@ -70,8 +70,7 @@ const char *veil_table_code_of(const VeilTable *table, guint32 column, const cha
     return code != NULL ? code : cell;
 }
 
-/* Names that differ only in case, accents' encoding, spaces or underscores give the same key. */
-static char *make_name_key(const char *name)
+char *veil_column_name_key(const char *name)
 {
     char *key = veil_cell_fold(name);
     char *end = key;
@@ -85,12 +84,12 @@ static char *make_name_key(const char *name)
 static gboolean find_loosely(const VeilTable *table, const char *wanted, gboolean is_old,
                              guint32 *column)
 {
-    g_autofree char *wanted_key = make_name_key(wanted);
+    g_autofree char *wanted_key = veil_column_name_key(wanted);
     guint matches = 0;
     for (guint32 i = 0; i < table->column_count; i++) {
         const VeilColumn *other = &table->columns[i];
         g_autofree char *key =
-            make_name_key(is_old ? veil_column_get_file_name(other) : other->name);
+            veil_column_name_key(is_old ? veil_column_get_file_name(other) : other->name);
         if (g_str_equal(key, wanted_key)) {
             *column = i;
             matches++;

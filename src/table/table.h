@@ -76,6 +76,16 @@ typedef struct {
     char *encoding;     /* NULL where the format settles it */
 } VeilTableReading;
 
+/* The columns that the user has declared. The sheet, separator and header line are the first that
+ * show their names. */
+typedef struct {
+    const char *const *names;
+    /* Nothing is guessed, so that no row has a say in how another is read: text is UTF-8 unless the
+     * file or the settings say otherwise, every line below the header is a row, and every column is
+     * left as text. */
+    gboolean is_strict;
+} VeilLayout;
+
 typedef struct VeilGrid VeilGrid;
 
 typedef struct VeilTable {
@@ -83,6 +93,7 @@ typedef struct VeilTable {
     char *name;   /* for people and messages */
     VeilTableSettings settings;
     VeilTableReading reading;
+    const VeilLayout *layout; /* while it is being read by one; else NULL */
 
     guint32 row_count;
     guint32 column_count;
@@ -106,6 +117,16 @@ VeilTable *veil_table_read(const char *path, const VeilTableSettings *settings, 
 VeilTable *veil_table_read_bytes(GBytes *bytes, const char *source,
                                  const VeilTableSettings *settings, VeilJob *job, GError **error);
 
+/* The same short of reshaping. `layout` may be NULL. */
+VeilTable *veil_table_read_unshaped(GBytes *bytes, const char *source,
+                                    const VeilTableSettings *settings, const VeilLayout *layout,
+                                    VeilJob *job, GError **error);
+
+static inline gboolean veil_table_is_read_strictly(const VeilTable *table)
+{
+    return table->layout != NULL && table->layout->is_strict;
+}
+
 VeilTable *veil_table_ref(const VeilTable *table);
 void veil_table_unref(VeilTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilTable, veil_table_unref)
@@ -119,6 +140,10 @@ const char *veil_table_code_of(const VeilTable *table, guint32 column, const cha
 /* `wanted` is a column's name, new or old, or its number counted from 1. */
 gboolean veil_table_find_column(const VeilTable *table, const char *wanted, guint32 *column,
                                 GError **error);
+
+/* The same for names that differ only in case, accents' encoding, spaces or underscores. The caller
+ * frees it. */
+char *veil_column_name_key(const char *name);
 
 /* "number", "category" or "text", untranslated; NULL past the last. */
 const char *veil_column_type_name(guint type);

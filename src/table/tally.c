@@ -13,7 +13,23 @@ typedef struct {
     const char *text;
     gboolean is_kept;
     VeilCellNumber number;
+    double low; /* both NaN unless it is a span, such as 97..99 or ..0 */
+    double high;
 } Code;
+
+static gboolean read_end(const char *text, double open, double *end)
+{
+    *end = open;
+    return *text == '\0' || veil_number_parse(text, end);
+}
+
+static void read_span(Code *code)
+{
+    g_auto(GStrv) ends = g_strsplit(code->text, "..", 2);
+    if (g_strv_length(ends) < 2 || strlen(code->text) == 2 ||
+        !read_end(ends[0], -INFINITY, &code->low) || !read_end(ends[1], INFINITY, &code->high))
+        code->low = code->high = NAN;
+}
 
 static GArray *read_codes(const GPtrArray *texts)
 {
@@ -23,6 +39,7 @@ static GArray *read_codes(const GPtrArray *texts)
         Code code = {.is_kept = text[0] == '!' && text[1] != '\0'};
         code.text = text + code.is_kept;
         veil_cell_read_number(code.text, &code.number);
+        read_span(&code);
         g_array_append_val(codes, code);
     }
     return codes;
@@ -35,6 +52,7 @@ static gboolean matches(const Code *code, const VeilSpelling *spelling)
     const double value = isnan(cell->with_point) ? cell->with_comma : cell->with_point;
     return g_ascii_strcasecmp(code->text, spelling->text) == 0 ||
            (spelling->alias != NULL && g_ascii_strcasecmp(code->text, spelling->alias) == 0) ||
+           (value >= code->low && value <= code->high) ||
            (value == code->number.with_point && cell->is_bound == code->number.is_bound &&
             g_str_equal(cell->unit, code->number.unit));
 }
@@ -45,6 +63,16 @@ static VeilCellNumber read_exact(const char *text)
     if (!veil_number_parse(text, &value))
         value = NAN;
     return (VeilCellNumber){.with_point = value, .with_comma = value, .unit = ""};
+}
+
+gboolean veil_codes_cover(const GPtrArray *codes, const char *text)
+{
+    g_autoptr(GArray) own = read_codes(codes);
+    const VeilSpelling spelling = {.text = text, .number = read_exact(text)};
+    for (guint i = 0; i < own->len; i++)
+        if (matches(&g_array_index(own, Code, i), &spelling))
+            return TRUE;
+    return FALSE;
 }
 
 static VeilSpelling read_spelling(const char *text, gboolean is_exact,

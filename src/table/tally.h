@@ -42,12 +42,8 @@ VeilTally *veil_tally_new(const VeilTable *table, guint32 column, const GPtrArra
 void veil_tally_free(VeilTally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilTally, veil_tally_free)
 
-/* Hands `each` a tally of each of `columns` (guint32) in turn, made from the user's settings alone:
- * nothing that was guessed from other cells enters it. */
-gboolean veil_table_tally_columns(const VeilTable *table, const GArray *columns,
-                                  gboolean (*each)(const VeilTally *tally, gpointer data,
-                                                   GError **error),
-                                  gpointer data, VeilJob *job, GError **error);
+/* Whether one of the missing-value `codes` stands for a plain number or a word. */
+gboolean veil_codes_cover(const GPtrArray *codes, const char *text);
 
 /* Call after changing a spelling's kind. */
 void veil_tally_recount(VeilTally *tally);

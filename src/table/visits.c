@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "table/condition.h"
 #include "table/levels.h"
 
 #include <math.h>
@@ -14,19 +13,13 @@ enum {
     CHECK_ROWS = 4096
 };
 
-typedef struct {
-    const VeilTable *table;
-    VeilPatients patients;
-    double *order; /* of each row; NULL for the file's */
-    GPtrArray *notes;
-} Visits;
-
-static void clear_visits(Visits *visits)
+void veil_visits_clear(VeilVisits *visits)
 {
     veil_patients_clear(&visits->patients);
     g_free(visits->order);
+    g_free(visits->has_outcome);
+    g_free(visits->meets);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Visits, clear_visits)
 
 const char *veil_visit_name(guint visit)
 {
@@ -87,7 +80,7 @@ guint32 veil_table_count_varying(const VeilTable *table, guint32 identifier, gui
 
 /* Whether `row` displaces `held`, which lies above it. A row with no place in the order is taken
  * only if the patient has no other. */
-static gboolean displaces(const Visits *visits, guint32 row, guint32 held, VeilVisit visit)
+static gboolean displaces(const VeilVisits *visits, guint32 row, guint32 held, VeilVisit visit)
 {
     const double *order = visits->order;
     if (held == NO_ROW)
@@ -100,11 +93,11 @@ static gboolean displaces(const Visits *visits, guint32 row, guint32 held, VeilV
 }
 
 /* For each patient, the first or last of the `eligible` rows, or NO_ROW. */
-static guint32 *pick_rows(const Visits *visits, const gboolean *eligible, VeilVisit visit)
+static guint32 *pick_rows(const VeilVisits *visits, const gboolean *eligible, VeilVisit visit)
 {
     guint32 *picked = g_new(guint32, visits->patients.count);
     memset(picked, 0xFF, visits->patients.count * sizeof *picked);
-    for (guint32 row = 0; row < visits->table->row_count; row++) {
+    for (guint32 row = 0; row < visits->row_count; row++) {
         guint32 *held = &picked[visits->patients.of_rows[row]];
         if (eligible[row] && displaces(visits, row, *held, visit))
             *held = row;
@@ -112,8 +105,54 @@ static guint32 *pick_rows(const Visits *visits, const gboolean *eligible, VeilVi
     return picked;
 }
 
-static gboolean parse_source(const VeilTable *table, VeilVisit *visit, VeilCondition *condition,
-                             GError **error)
+static void take_outcomes(const VeilVisits *visits, VeilSelection *selection)
+{
+    const VeilVisit source = visits->outcome_source;
+    g_autofree guint32 *recorded = pick_rows(visits, visits->has_outcome,
+                                             source == VEIL_VISIT_FIRST ? source : VEIL_VISIT_LAST);
+    g_autofree guint32 *meeting = NULL;
+    if (source == VEIL_VISIT_ANY) {
+        g_autofree gboolean *meets = g_new(gboolean, visits->row_count);
+        for (guint32 row = 0; row < visits->row_count; row++)
+            meets[row] = visits->meets[row] && visits->has_outcome[row];
+        meeting = pick_rows(visits, meets, VEIL_VISIT_FIRST);
+    }
+    selection->outcome = visits->outcome;
+    selection->outcome_rows = g_memdup2(selection->rows, selection->count * sizeof(guint32));
+    for (guint32 i = 0; i < selection->count; i++) {
+        const guint32 patient = visits->patients.of_rows[selection->rows[i]];
+        if (meeting != NULL && meeting[patient] != NO_ROW)
+            selection->outcome_rows[i] = meeting[patient];
+        else if (recorded[patient] != NO_ROW)
+            selection->outcome_rows[i] = recorded[patient];
+    }
+}
+
+VeilSelection veil_visits_select(const VeilVisits *visits, const gboolean *passes, VeilVisit visit)
+{
+    VeilSelection selection = {.rows = g_new(guint32, visits->row_count), .outcome = VEIL_UNSET};
+    const guint32 *patients = visits->patients.of_rows;
+    g_autofree guint32 *picked = patients != NULL ? pick_rows(visits, passes, visit) : NULL;
+    for (guint32 row = 0; row < visits->row_count; row++)
+        if (picked != NULL ? picked[patients[row]] == row : passes[row])
+            selection.rows[selection.count++] = row;
+    if (patients != NULL && visits->has_outcome != NULL)
+        take_outcomes(visits, &selection);
+    return selection;
+}
+
+gboolean veil_table_check_visit_settings(const VeilTableSettings *settings, GError **error)
+{
+    return settings->per_patient != NULL ||
+           (settings->outcome_from == NULL && settings->order_by == NULL &&
+            settings->visit != VEIL_VISIT_LAST) ||
+           veil_fail(error, VEIL_ERROR_USAGE,
+                     _("To choose among a patient’s rows, say which column names the patients, "
+                       "with --per-patient."));
+}
+
+gboolean veil_table_parse_outcome_source(const VeilTable *table, VeilVisit *visit,
+                                         VeilCondition *condition, GError **error)
 {
     const char *text = table->settings.outcome_from;
     const char *colon = strchr(text, ':');
@@ -137,18 +176,16 @@ static gboolean is_any_met(const gboolean *meets, guint32 count)
 }
 
 /* The condition may name a group, or else speaks of the file's values. */
-static gboolean *test_any_row(const Visits *visits, const VeilCondition *condition, VeilJob *job,
-                              GError **error)
+static gboolean *test_any_row(const VeilTable *table, const VeilCondition *condition,
+                              GPtrArray *notes, VeilJob *job, GError **error)
 {
-    const VeilTable *table = visits->table;
     g_autoptr(GPtrArray) unknown = g_ptr_array_new_with_free_func(g_free);
     g_autofree gboolean *meets = NULL;
     if (condition->relation <= VEIL_IS_NOT)
         meets = veil_condition_test(table, condition, unknown, job, NULL);
     if (meets == NULL || unknown->len > 0) {
         g_autofree gboolean *of_groups = g_steal_pointer(&meets);
-        if ((meets = veil_condition_test(table->file, condition, visits->notes, job, error)) ==
-            NULL)
+        if ((meets = veil_condition_test(table->file, condition, notes, job, error)) == NULL)
             return NULL;
         for (guint32 row = 0; of_groups != NULL && row < table->row_count; row++)
             meets[row] = condition->relation == VEIL_IS ? meets[row] || of_groups[row]
@@ -162,39 +199,18 @@ static gboolean *test_any_row(const Visits *visits, const VeilCondition *conditi
     return NULL;
 }
 
-static gboolean take_outcomes(const Visits *visits, VeilSelection *selection, VeilJob *job,
-                              GError **error)
+static gboolean examine_outcomes(const VeilTable *table, VeilVisits *visits, GPtrArray *notes,
+                                 VeilJob *job, GError **error)
 {
-    const VeilTable *table = visits->table;
-    VeilVisit visit = VEIL_VISIT_FIRST;
     VeilCondition condition = {0};
-    if (!parse_source(table, &visit, &condition, error))
+    if (!veil_table_parse_outcome_source(table, &visits->outcome_source, &condition, error))
         return FALSE;
-    g_autofree gboolean *is_recorded = g_new(gboolean, table->row_count);
+    visits->outcome = condition.column;
+    visits->has_outcome = g_new(gboolean, table->row_count);
     for (guint32 row = 0; row < table->row_count; row++)
-        is_recorded[row] = !veil_table_is_missing(table, row, condition.column);
-    g_autofree guint32 *recorded =
-        pick_rows(visits, is_recorded, visit == VEIL_VISIT_FIRST ? visit : VEIL_VISIT_LAST);
-    g_autofree guint32 *meeting = NULL;
-    if (visit == VEIL_VISIT_ANY) {
-        g_autofree gboolean *meets = test_any_row(visits, &condition, job, error);
-        if (meets == NULL)
-            return FALSE;
-        for (guint32 row = 0; row < table->row_count; row++)
-            meets[row] &= is_recorded[row];
-        meeting = pick_rows(visits, meets, VEIL_VISIT_FIRST);
-    }
-
-    selection->outcome = condition.column;
-    selection->outcome_rows = g_memdup2(selection->rows, selection->count * sizeof(guint32));
-    for (guint32 i = 0; i < selection->count; i++) {
-        const guint32 patient = visits->patients.of_rows[selection->rows[i]];
-        if (meeting != NULL && meeting[patient] != NO_ROW)
-            selection->outcome_rows[i] = meeting[patient];
-        else if (recorded[patient] != NO_ROW)
-            selection->outcome_rows[i] = recorded[patient];
-    }
-    return TRUE;
+        visits->has_outcome[row] = !veil_table_is_missing(table, row, condition.column);
+    return visits->outcome_source != VEIL_VISIT_ANY ||
+           (visits->meets = test_any_row(table, &condition, notes, job, error)) != NULL;
 }
 
 static void note_unidentified(const VeilColumn *id, GPtrArray *notes)
@@ -208,43 +224,30 @@ static void note_unidentified(const VeilColumn *id, GPtrArray *notes)
                        veil_number_show_count(id->missing_count).text, id->name));
 }
 
-static gboolean select_visits(const VeilTable *table, const gboolean *passes,
-                              VeilSelection *selection, GPtrArray *notes, VeilJob *job,
-                              GError **error)
+static gboolean examine_visits(const VeilTable *table, VeilVisits *visits, GPtrArray *notes,
+                               VeilJob *job, GError **error)
 {
     const VeilTableSettings *settings = &table->settings;
-    g_auto(Visits) visits = {.table = table, .notes = notes};
     guint32 column = 0;
     if (!veil_table_find_column(table, settings->per_patient, &column, error) ||
-        !veil_table_find_patients(table, column, &visits.patients, job, error))
+        !veil_table_find_patients(table, column, &visits->patients, job, error))
         return FALSE;
     note_unidentified(&table->columns[column], notes);
     if (settings->order_by != NULL &&
         (!veil_table_find_column(table, settings->order_by, &column, error) ||
-         (visits.order = veil_table_get_order(table, column, job, error)) == NULL))
+         (visits->order = veil_table_get_order(table, column, job, error)) == NULL))
         return FALSE;
-    g_autofree guint32 *picked = pick_rows(&visits, passes, settings->visit);
-    for (guint32 row = 0; row < table->row_count; row++)
-        if (picked[visits.patients.of_rows[row]] == row)
-            selection->rows[selection->count++] = row;
-    return settings->outcome_from == NULL || take_outcomes(&visits, selection, job, error);
+    return settings->outcome_from == NULL || examine_outcomes(table, visits, notes, job, error);
 }
 
 gboolean veil_table_select_rows(const VeilTable *table, const gboolean *passes,
                                 VeilSelection *selection, GPtrArray *notes, VeilJob *job,
                                 GError **error)
 {
-    const VeilTableSettings *settings = &table->settings;
-    *selection = (VeilSelection){.rows = g_new(guint32, table->row_count), .outcome = VEIL_UNSET};
-    if (settings->per_patient != NULL)
-        return select_visits(table, passes, selection, notes, job, error);
-    if (settings->outcome_from != NULL || settings->order_by != NULL ||
-        settings->visit == VEIL_VISIT_LAST)
-        return veil_fail(error, VEIL_ERROR_USAGE,
-                         _("To choose among a patient’s rows, say which column names the patients, "
-                           "with --per-patient."));
-    for (guint32 row = 0; row < table->row_count; row++)
-        if (passes[row])
-            selection->rows[selection->count++] = row;
+    g_auto(VeilVisits) visits = {.row_count = table->row_count};
+    if (!veil_table_check_visit_settings(&table->settings, error) ||
+        (table->settings.per_patient != NULL && !examine_visits(table, &visits, notes, job, error)))
+        return FALSE;
+    *selection = veil_visits_select(&visits, passes, table->settings.visit);
     return TRUE;
 }

@@ -1,7 +1,7 @@
 /* Tables in which a patient has several rows. */
 #pragma once
 
-#include "table/table.h"
+#include "table/condition.h"
 
 typedef struct {
     guint32 count;
@@ -37,6 +37,32 @@ typedef struct {
     guint outcome;         /* VEIL_UNSET if every cell comes from its own row */
     guint32 *outcome_rows; /* one for each of `rows` */
 } VeilSelection;
+
+/* What the cells say about the rows. Each array has an item for each row. */
+typedef struct {
+    guint32 row_count;
+    VeilPatients patients; /* all zeros if every row stands alone */
+    double *order;         /* NULL for the file's; NaN where a row has no place */
+
+    /* The column that is taken from another row, if `has_outcome` is not NULL. */
+    guint32 outcome;
+    VeilVisit outcome_source;
+    gboolean *has_outcome;
+    gboolean *meets; /* for VEIL_VISIT_ANY */
+} VeilVisits;
+
+void veil_visits_clear(VeilVisits *visits);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilVisits, veil_visits_clear)
+
+/* The rows that `pass`, or one of them for each patient. No patient's rows affect another's. */
+VeilSelection veil_visits_select(const VeilVisits *visits, const gboolean *passes, VeilVisit visit);
+
+/* Refuses a choice among a patient's rows if no column names the patients. */
+gboolean veil_table_check_visit_settings(const VeilTableSettings *settings, GError **error);
+
+/* Reads the setting `outcome_from`. Unless `visit` is VEIL_VISIT_ANY, only the column is set. */
+gboolean veil_table_parse_outcome_source(const VeilTable *table, VeilVisit *visit,
+                                         VeilCondition *condition, GError **error);
 
 /* Keeps the rows that `pass`, or one of them for each patient if the table's settings say so. */
 gboolean veil_table_select_rows(const VeilTable *table, const gboolean *passes,

@@ -7,6 +7,7 @@
 #include "table/bytes.h"
 #include "table/cell.h"
 #include "table/dates.h"
+#include "table/layout.h"
 #include "table/region.h"
 
 #include <math.h>
@@ -112,6 +113,8 @@ gboolean veil_workbook_begin_sheet(VeilWorkbook *book, const char *name, gboolea
         !g_str_equal(wanted, veil_number_print(book->names->len).text))
         return FALSE;
     book->sheet = veil_sheet_new(valid, is_hidden);
+    /* Or else one cell in a blank column would renumber those to its right. */
+    book->sheet->keeps_blank_columns = veil_table_is_read_strictly(book->table);
     g_ptr_array_add(book->sheets, book->sheet);
     g_hash_table_remove_all(book->stored);
     return TRUE;
@@ -306,6 +309,24 @@ static VeilSheet *guess_sheet(const VeilWorkbook *book)
     return best;
 }
 
+/* The first that shows the declared names. A strict reading falls back on the first in sight. */
+static VeilSheet *choose_sheet(const VeilWorkbook *book)
+{
+    const VeilTable *table = book->table;
+    VeilSheet *first = NULL;
+    for (guint i = 0; table->layout != NULL && i < book->sheets->len; i++) {
+        VeilSheet *sheet = book->sheets->pdata[i];
+        if (sheet->is_hidden || sheet->weight == 0)
+            continue;
+        if (veil_layout_find_heading(table, sheet->grid).shows_most)
+            return sheet;
+        first = first != NULL ? first : sheet;
+    }
+    if (!veil_table_is_read_strictly(table))
+        return guess_sheet(book);
+    return first != NULL ? first : book->sheets->pdata[0];
+}
+
 /* A sheet that is named “2” comes before the second sheet. */
 static VeilSheet *find_wanted_sheet(const VeilWorkbook *book, const char *wanted)
 {
@@ -341,7 +362,7 @@ VeilGrid *veil_workbook_finish(VeilWorkbook *book, GPtrArray *notes, GError **er
     }
     VeilTable *table = book->table;
     const char *wanted = table->settings.sheet;
-    VeilSheet *sheet = wanted != NULL ? find_wanted_sheet(book, wanted) : guess_sheet(book);
+    VeilSheet *sheet = wanted != NULL ? find_wanted_sheet(book, wanted) : choose_sheet(book);
     if (sheet == NULL) {
         g_autofree char *valid = g_utf8_make_valid(wanted, -1);
         g_autofree char *list = list_names(book->names);
