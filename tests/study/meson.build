@@ -5,6 +5,7 @@ names = [
   'lesson-runs',
   'membership',
   'release',
+  'release-neighbours',
   'project',
   'project-damage',
   'row-methods',

@@ -1,9 +1,9 @@
 /* Workbooks: xlsx, xls, ods, and web pages saved as if they were. */
 #include "base/error.h"
 #include "fixture.h"
+#include "support/table-files.h"
 
 #include <math.h>
-#include <zip.h>
 
 #define STRICT "http://purl.oclc.org/ooxml/"
 #define LINK(id, type, target)                                                                     \
@@ -15,21 +15,6 @@
 #define SHEET(rows) "<worksheet><sheetData>" rows "</sheetData></worksheet>"
 #define PATIENTS                                                                                   \
     ROW(TEXT("age") TEXT("dose")) ROW(NUMBER(54) NUMBER(1.25)) ROW(NUMBER(61) NUMBER(2.5))
-
-/* `parts` holds names and contents by turns, and ends in NULL. */
-static GBytes *pack(const char *const *parts)
-{
-    g_autofree char *path = veil_test_scratch_path("packed.zip");
-    zip_t *archive = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, NULL);
-    for (; *parts != NULL; parts += 2)
-        zip_file_add(archive, parts[0], zip_source_buffer(archive, parts[1], strlen(parts[1]), 0),
-                     0);
-    g_assert_cmpint(zip_close(archive), ==, 0);
-    char *contents = NULL;
-    gsize length = 0;
-    g_assert_true(g_file_get_contents(path, &contents, &length, NULL));
-    return g_bytes_new_take(contents, length);
-}
 
 typedef struct {
     const char *first;
@@ -55,7 +40,7 @@ static GBytes *write_xlsx(Book book)
         "<dxfs><dxf><numFmt numFmtId='164' formatCode='yyyy'/></dxf></dxfs></styleSheet>",
         book.format != NULL ? book.format : "General");
     // clang-format off
-    return pack((const char *[]){
+    return veil_test_pack((const char *[]){
         "_rels/.rels", "<Relationships>" LINK("w", "officeDocument", "xl/book.xml") "</Relationships>",
         "xl/_rels/book.xml.rels", "<Relationships>" LINK("b", "worksheet", "/xl/one.xml")
             LINK("a", "worksheet", "../xl/two.xml") LINK("c", "styles", "styles.xml")
@@ -208,7 +193,7 @@ static GBytes *write_ods(const char *rows)
         "<table-cell><p>a<s/>b</p><annotation><p>note</p></annotation></table-cell>"
         "<table-cell><p>c</p></table-cell></table-row>%s</table></spreadsheet></body></document>",
         rows);
-    return pack((const char *[]){"content.xml", content, NULL});
+    return veil_test_pack((const char *[]){"content.xml", content, NULL});
 }
 
 static void test_repeated_cells(void)
@@ -275,9 +260,9 @@ static void test_web_pages(void)
 
 static void test_other_files(void)
 {
-    g_autoptr(GBytes) archive = pack((const char *[]){"ward.csv", "a,b\n1,2\n", NULL});
+    g_autoptr(GBytes) archive = veil_test_pack((const char *[]){"ward.csv", "a,b\n1,2\n", NULL});
     assert_bytes_refused(archive, VEIL_ERROR_INPUT, "Unpack it");
-    g_autoptr(GBytes) locked_ods = pack((const char *[]){
+    g_autoptr(GBytes) locked_ods = veil_test_pack((const char *[]){
         "content.xml", "\x81\x92", "META-INF/manifest.xml", "<m><encryption-data/></m>", NULL});
     assert_bytes_refused(locked_ods, VEIL_ERROR_INPUT, "password");
 
