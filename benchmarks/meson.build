@@ -8,6 +8,7 @@ names = [
   'step',
   'large',
   'study',
+  'release',
   'homophily',
   'growth',
   'calibrate',

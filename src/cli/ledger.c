@@ -1,6 +1,5 @@
 #include "privacy/ledger.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "base/i18n.h"
 #include "base/number.h"
 #include "cli/commands.h"
@@ -126,10 +125,6 @@ static gboolean write_model(const Options *options, GError **error)
 {
     if (options->release == VEIL_UNSET || options->output == NULL)
         return veil_fail(error, VEIL_ERROR_USAGE, _("Give --release and -o together."));
-    g_autofree char *ledger = veil_ledger_dup_path();
-    if (veil_file_is_same(ledger, options->output))
-        return veil_fail(error, VEIL_ERROR_OUTPUT,
-                         _("The model needs a file of its own. Choose another."));
     g_autoptr(VeilReleased) released = veil_released_load_from_ledger(options->release, error);
     return released != NULL && veil_released_save(released, options->output, error);
 }
