@@ -93,6 +93,16 @@ static void append_columns(const VeilTable *table, GString *text)
     veil_text_table_append_to(lines, text);
 }
 
+/* A ranges file that has been filled in is somebody's work, unless it was the table that did so. */
+static gboolean check_unfilled(const char *path, const char *template, GError **error)
+{
+    g_autofree char *earlier = NULL;
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        g_file_get_contents(path, &earlier, NULL, NULL);
+    return g_strcmp0(earlier, template) == 0 ||
+           veil_check_replaceable(path, VEIL_TEMPLATE_START, (const char *[]){NULL}, error);
+}
+
 /* It prints nothing from the rows either, since what she sees might guide the ranges. */
 static gboolean write_template(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
@@ -118,7 +128,8 @@ static gboolean write_template(VeilInvocation *invocation, VeilJob *job, GError 
           "separated by “|”, from clinical knowledge and never from the table. Delete the lines "
           "of columns that the model should not use."));
     g_autofree char *csv = veil_ranges_to_csv(ranges);
-    return veil_file_write(options->template, csv, strlen(csv), VEIL_FILE_ORDINARY, error);
+    return check_unfilled(options->template, csv, error) &&
+           veil_file_write(options->template, csv, strlen(csv), VEIL_FILE_ORDINARY, error);
 }
 
 static gboolean run_inspect(VeilInvocation *invocation, VeilJob *job, GError **error)
@@ -158,6 +169,6 @@ const VeilCommand veil_inspect_command = {
     .max_operands = 1,
     .options_size = sizeof(Options),
     .groups = {{settings, 0}, VEIL_COHORT_OPTION_GROUPS(offsetof(Options, cohort))},
-    .outputs = {{.option = "template", .start = VEIL_TEMPLATE_START}},
+    .outputs = {{.option = "template", .start = "column,min,max,categories"}},
     .run = run_inspect,
 };

@@ -35,7 +35,8 @@ static VeilRowSketch *make_sketch(const VeilTable *file, VeilJob *job)
         if (!veil_job_check(job, NULL))
             return NULL;
         for (guint32 column = 0; column < file->column_count; column++)
-            add_cell(checksum, veil_table_code_of(file, column, veil_table_cell(file, row, column)));
+            add_cell(checksum,
+                     veil_table_code_of(file, column, veil_table_cell(file, row, column)));
         hashes[row] = finish_hash(checksum);
     }
     return veil_row_sketch_new(hashes, file->row_count);

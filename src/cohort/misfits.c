@@ -42,9 +42,22 @@ static VeilMisfitKind classify(const VeilRange *range, const VeilValue *value)
         return value->category < 0 ? VEIL_MISFIT_UNLISTED : VEIL_MISFIT_KINDS;
     if (isnan(value->number))
         return value->has_other_unit ? VEIL_MISFIT_UNIT : VEIL_MISFIT_WORD;
-    if (value->number < range->min || value->number > range->max)
-        return VEIL_MISFIT_OUTSIDE;
-    return value->assumed_mark != 0 ? VEIL_MISFIT_MARK : VEIL_MISFIT_KINDS;
+    return value->number < range->min || value->number > range->max ? VEIL_MISFIT_OUTSIDE
+                                                                    : VEIL_MISFIT_KINDS;
+}
+
+static void add_cells(VeilMisfit *found, VeilMisfitKind kind, const VeilTally *tally,
+                      const VeilValue *value)
+{
+    VeilMisfit *misfit = &found[kind];
+    if (misfit->first == NULL)
+        *misfit = (VeilMisfit){.kind = kind,
+                               .column = g_strdup(tally->table->columns[tally->column].name),
+                               .first = veil_cell_abridge(value->spelling->text),
+                               .line = veil_tally_line(tally, value->spelling)};
+    misfit->count += value->spelling->count;
+    misfit->assumed_marks |= value->assumed_mark;
+    misfit->has_open_mark |= !value->is_mark_by_range;
 }
 
 void veil_misfits_collect(VeilMisfits *misfits, const VeilValues *values)
@@ -54,37 +67,51 @@ void veil_misfits_collect(VeilMisfits *misfits, const VeilValues *values)
     for (guint32 i = 0; i < tally->count; i++) {
         const VeilValue *value = &values->of_spellings[i];
         const VeilMisfitKind kind = classify(values->range, value);
-        if (values->range->categories == NULL)
-            misfits->proved_marks |= value->proved_mark;
-        if (kind == VEIL_MISFIT_KINDS)
+        if (kind != VEIL_MISFIT_KINDS)
+            add_cells(found, kind, tally, value);
+        if (values->range->categories != NULL)
             continue;
-        if (found[kind].first == NULL)
-            found[kind] = (VeilMisfit){
-                .kind = kind,
-                .column = g_strdup(tally->table->columns[tally->column].name),
-                .first = veil_cell_abridge(value->spelling->text),
-                .line = veil_tally_line(tally, value->spelling),
-            };
-        found[kind].count += value->spelling->count;
-        found[kind].assumed_marks |= value->assumed_mark;
+        misfits->proved_marks |= value->proved_mark;
+        if (value->assumed_mark != 0)
+            add_cells(found, VEIL_MISFIT_MARK, tally, value);
     }
     for (guint kind = 0; kind < VEIL_MISFIT_KINDS; kind++)
         if (found[kind].first != NULL)
             g_array_append_val(misfits->list, found[kind]);
 }
 
-/* With nothing to show otherwise, a point is taken on trust, though not between semicolons. */
+/* The range is believed unless the other cells contradict it. Failing both, a point is taken on
+ * trust, though not between semicolons. */
+static gboolean is_borne_out(const VeilMisfit *misfit, VeilDecimal proved, char separator)
+{
+    if (!misfit->has_open_mark)
+        return proved == 0 || (misfit->assumed_marks & ~proved) == 0;
+    if (proved != 0)
+        return proved != VEIL_DECIMAL_EITHER && misfit->assumed_marks == proved;
+    return separator != ';' && strchr(misfit->first, ',') == NULL &&
+           misfit->assumed_marks == VEIL_DECIMAL_POINT;
+}
+
 void veil_misfits_finish(VeilMisfits *misfits, char separator)
 {
     for (guint i = misfits->list->len; i-- > 0;) {
         const VeilMisfit *misfit = &g_array_index(misfits->list, VeilMisfit, i);
-        if (misfit->kind != VEIL_MISFIT_MARK)
-            continue;
-        const gboolean is_trusted =
-            misfits->proved_marks == 0 && separator != ';' && strchr(misfit->first, ',') == NULL;
-        if (misfit->assumed_marks == (is_trusted ? VEIL_DECIMAL_POINT : misfits->proved_marks))
+        if (misfit->kind == VEIL_MISFIT_MARK &&
+            is_borne_out(misfit, misfits->proved_marks, separator))
             g_array_remove_index(misfits->list, i);
     }
+}
+
+gboolean veil_misfits_check_marks(const VeilMisfits *misfits, VeilError code, GError **error)
+{
+    for (guint i = 0; i < misfits->list->len; i++) {
+        const VeilMisfit *misfit = &g_array_index(misfits->list, VeilMisfit, i);
+        if (misfit->kind != VEIL_MISFIT_MARK)
+            continue;
+        g_autofree char *doubt = veil_misfit_describe(misfit, TRUE);
+        return veil_fail(error, code, "%s", doubt);
+    }
+    return TRUE;
 }
 
 char *veil_misfit_describe(const VeilMisfit *misfit, gboolean may_quote)

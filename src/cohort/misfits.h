@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "base/error.h"
 #include "cohort/values.h"
 
 typedef enum {
@@ -21,6 +22,7 @@ typedef struct {
     char *first; /* the first of them, abridged */
     guint32 line;
     VeilDecimal assumed_marks;
+    gboolean has_open_mark; /* one that the range does not settle */
 } VeilMisfit;
 
 typedef struct {
@@ -37,6 +39,9 @@ void veil_misfits_collect(VeilMisfits *misfits, const VeilValues *values);
 
 /* Call after the last column. Forgets the assumed decimal marks that the table bears out. */
 void veil_misfits_finish(VeilMisfits *misfits, char separator);
+
+/* For readings that rows may refuse: fails with `code` if a decimal mark is in doubt. */
+gboolean veil_misfits_check_marks(const VeilMisfits *misfits, VeilError code, GError **error);
 
 /* A translated warning, which quotes the first cell only if `may_quote`. The caller frees it. */
 char *veil_misfit_describe(const VeilMisfit *misfit, gboolean may_quote);

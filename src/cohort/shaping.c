@@ -78,8 +78,8 @@ static GArray *list_wanted(const char *text)
 
 static gboolean names_text(const GArray *wanted, const char *text)
 {
-    g_autofree char *key = text != NULL ? veil_cell_fold(text) : NULL;
-    for (guint i = 0; key != NULL && i < wanted->len; i++)
+    g_autofree char *key = veil_cell_fold(text);
+    for (guint i = 0; i < wanted->len; i++)
         if (g_str_equal(g_array_index(wanted, Wanted, i).key, key))
             return TRUE;
     return FALSE;
@@ -88,8 +88,10 @@ static gboolean names_text(const GArray *wanted, const char *text)
 static gboolean names_value(const GArray *wanted, const VeilValues *values, const VeilValue *value)
 {
     const char *text = value->spelling->text;
-    if (names_text(wanted, text) || names_text(wanted, value->spelling->alias))
-        return TRUE;
+    g_auto(GStrv) names = veil_spelling_list_names(value->spelling);
+    for (char **name = names; *name != NULL; name++)
+        if (names_text(wanted, *name))
+            return TRUE;
     if (is_missing(values, value))
         return names_text(wanted, "");
     /* As codes, 38 and 038 differ. */

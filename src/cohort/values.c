@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/number.h"
 #include "table/grid.h"
 
 static gboolean is_within(const VeilRange *range, double number)
@@ -23,11 +24,11 @@ static void choose_number(const VeilValues *values, const VeilCellNumber *number
     } else if (number->with_point != number->with_comma) {
         const gboolean point_fits = is_within(values->range, number->with_point);
         const gboolean comma_fits = is_within(values->range, number->with_comma);
-        if (point_fits == comma_fits)
-            mark = value->assumed_mark =
-                has_comma && separator != ',' ? VEIL_DECIMAL_COMMA : VEIL_DECIMAL_POINT;
-        else if (comma_fits && (has_comma || separator == ';'))
-            mark = VEIL_DECIMAL_COMMA;
+        value->is_mark_by_range = point_fits != comma_fits;
+        const gboolean is_comma = value->is_mark_by_range
+                                      ? comma_fits && (has_comma || separator == ';')
+                                      : has_comma && separator != ',';
+        mark = value->assumed_mark = is_comma ? VEIL_DECIMAL_COMMA : VEIL_DECIMAL_POINT;
     }
     value->number = mark == VEIL_DECIMAL_COMMA ? number->with_comma : number->with_point;
 }
@@ -75,15 +76,32 @@ static void read_number(const VeilValues *values, VeilDecimal marks, VeilValue *
         choose_number(values, &number, value);
 }
 
+GStrv veil_spelling_list_names(const VeilSpelling *spelling)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_strv_builder_add(names, spelling->text);
+    if (spelling->alias == NULL)
+        return g_strv_builder_end(names);
+    g_autofree char *both = g_strdup_printf("%s (%s)", spelling->alias, spelling->text);
+    g_strv_builder_add_many(names, both, spelling->alias, NULL);
+    /* A table that shows labels adds the code to one that two codes share. */
+    g_autofree char *ending = g_strdup_printf(" (%s)", spelling->alias);
+    if (g_str_has_suffix(spelling->text, ending)) {
+        g_autofree char *label = g_strndup(spelling->text, strlen(spelling->text) - strlen(ending));
+        double number = 0;
+        if (!veil_number_parse(label, &number))
+            g_strv_builder_add(names, label);
+    }
+    return g_strv_builder_end(names);
+}
+
 static VeilValue judge(const VeilValues *values, const VeilSpelling *spelling, VeilDecimal marks)
 {
     VeilValue value = {.spelling = spelling, .category = -1, .number = NAN, .unit = ""};
     const gboolean is_listed = values->range != NULL && values->range->categories != NULL;
-    if (is_listed) {
-        value.category = veil_range_find_category(values->range, spelling->text);
-        if (value.category < 0 && spelling->alias != NULL)
-            value.category = veil_range_find_category(values->range, spelling->alias);
-    }
+    g_auto(GStrv) names = is_listed ? veil_spelling_list_names(spelling) : NULL;
+    for (char **name = names; name != NULL && *name != NULL && value.category < 0; name++)
+        value.category = veil_range_find_category(values->range, *name);
     const gboolean takes_any_word = values->type == VEIL_COLUMN_CATEGORY && !is_listed;
     const gboolean is_dash =
         !takes_any_word && !spelling->is_kept && veil_cell_is_missing_number(spelling->text);

@@ -14,8 +14,9 @@ typedef struct {
     const char *unit;    /* as typed after the number; "" for none */
     gboolean is_missing; /* blank, or a missing-value code that is not a listed category */
     gboolean has_other_unit;
-    VeilDecimal assumed_mark; /* not 0 if the other mark would give a number that fits as well */
-    VeilDecimal proved_mark;  /* not 0 if it is no number under the other mark */
+    VeilDecimal assumed_mark;  /* not 0 if the other mark would give another number */
+    gboolean is_mark_by_range; /* only one of the two lies in the range */
+    VeilDecimal proved_mark;   /* not 0 if it is no number under the other mark */
 } VeilValue;
 
 typedef struct {
@@ -36,6 +37,10 @@ static inline const VeilValue *veil_values_at(const VeilValues *values, guint32 
 {
     return &values->of_spellings[values->tally->of_rows[row]];
 }
+
+/* What a range or a condition may call a cell: its text, and its value label or code. The caller
+ * frees them. */
+GStrv veil_spelling_list_names(const VeilSpelling *spelling);
 
 /* For each of the table's columns, its line in `ranges` or NULL. Refuses a column that is listed
  * twice. A line that names no column adds a sentence to `warnings`, unless that is NULL. The caller

@@ -241,18 +241,16 @@ static void add_assumptions(gboolean has_scope, VeilDocument *document)
           "these patients."),
         _("Each person must have one row. Someone with several is protected less."),
         _("The total counts releases, not studies, and only those in this ledger. It knows nothing "
-          "of other computers, or of the same patients under another name."),
+          "of other computers, or of the same patients in a table with other columns."),
+        _("Epsilon assumes that the computer’s random numbers are secret, and that nobody timed "
+          "the release."),
         _("What holds for patients in general is not hidden: learning that is a model’s purpose."),
     };
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("Limits of any release"));
-    /* A release's own guarantee has already named these two. */
-    if (!has_scope) {
+    /* A release's own guarantee has already named this. */
+    if (!has_scope)
         veil_document_add_item(document, "•",
                                _("Settings chosen by looking at studies are not covered."));
-        veil_document_add_item(document, "•",
-                               _("Epsilon assumes ideal arithmetic: the last digits that a "
-                                 "computer gives are not proven to be private."));
-    }
     for (size_t i = 0; i < G_N_ELEMENTS(assumptions); i++)
         veil_document_add_item(document, "•", assumptions[i]);
 }

@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "draw/report-parts.h"
 #include "cohort/marks.h"
+#include "draw/report-parts.h"
 #include "study/released.h"
 
 enum {

@@ -110,13 +110,8 @@ void veil_mismatch_review(const VeilValues *values, gpointer data)
 gboolean veil_mismatch_refuse(const VeilMismatchSearch *search, const VeilMisfits *misfits,
                               GError **error)
 {
-    for (guint i = 0; i < misfits->list->len; i++) {
-        const VeilMisfit *misfit = &g_array_index(misfits->list, VeilMisfit, i);
-        if (misfit->kind != VEIL_MISFIT_MARK)
-            continue;
-        g_autofree char *doubt = veil_misfit_describe(misfit, TRUE);
-        return veil_fail(error, VEIL_ERROR_MISMATCH, "%s", doubt);
-    }
+    if (!veil_misfits_check_marks(misfits, VEIL_ERROR_MISMATCH, error))
+        return FALSE;
     g_autoptr(GString) causes = g_string_new(NULL);
     for (guint i = 0; i < MIN(search->findings->len, NAMED_AT_MOST); i++)
         g_string_append_printf(causes, "%s ", (const char *)search->findings->pdata[i]);

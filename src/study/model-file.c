@@ -153,6 +153,12 @@ static const char *read_privacy(JsonObject *object, VeilReleased *released)
     return released->cohort == NULL ? "cohort" : released->date == NULL ? "date" : NULL;
 }
 
+static gboolean is_null(JsonObject *object, const char *name)
+{
+    JsonNode *node = json_object_get_member(object, name);
+    return node == NULL || JSON_NODE_HOLDS_NULL(node);
+}
+
 static const char *read_outcome(JsonObject *object, VeilReleased *released)
 {
     released->outcome = g_strdup(veil_json_get_text(object, "outcome"));
@@ -173,8 +179,10 @@ static const char *read_outcome(JsonObject *object, VeilReleased *released)
     const char *positive = veil_json_get_text(object, "positive");
     VeilDecision *decision = &released->decision;
     decision->threshold = veil_json_get_number(object, "threshold");
+    if (isnan(decision->threshold) && !is_null(object, "threshold"))
+        return "threshold";
     if (positive == NULL)
-        return isnan(decision->threshold) ? NULL : "positive";
+        return isnan(decision->threshold) && is_null(object, "positive") ? NULL : "positive";
     decision->positive = 0;
     while (decision->positive < count &&
            !g_str_equal(released->class_names[decision->positive], positive))

@@ -125,12 +125,18 @@ void veil_grid_attach_labels(VeilGrid *grid, guint32 column, GHashTable *labels)
 {
     VeilDeclaredColumn *declared = veil_grid_declared(grid, column);
     g_autoptr(GHashTable) bearers = count_bearers(labels);
+    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GList) codes = g_list_sort(g_hash_table_get_keys(labels), compare_codes);
     for (const GList *link = codes; link != NULL; link = link->next) {
         const char *code = link->data;
-        char *label = spell_label(code, g_hash_table_lookup(labels, code), bearers);
+        const char *plain = g_hash_table_lookup(labels, code);
+        double number = 0;
+        char *label =
+            veil_number_parse(plain, &number) ? spell_label(code, plain, bearers) : g_strdup(plain);
         g_hash_table_insert(declared->labels, g_strdup(code), label);
-        if (!veil_cell_is_missing_number(code) && !veil_codes_cover(declared->missing_codes, code))
+        if (!veil_cell_is_missing_number(code) &&
+            !veil_codes_cover(declared->missing_codes, code) &&
+            g_hash_table_add(listed, veil_cell_fold(label)))
             g_ptr_array_add(declared->categories, g_strdup(label));
     }
 }

@@ -32,7 +32,7 @@ static const Writer writers[] = {
     {"generate-folder", "generate a.g6 --method er -o", "a.edges", NULL},
     {"compare", "compare a.g6 a.g6 --csv", "a.csv", NULL},
     {"release",
-     "release " WARD QUICK "--epsilon 1 --cohort ward --method mlp --ranges ranges.csv -o",
+     "release " WARD QUICK "--epsilon 1 --cohort ward --one-row-each --ranges ranges.csv -o",
      "a.veilmodel", "\n}\n"},
     {"report", "report study.graphveil -o", "a.pdf", "%%EOF\n"},
     {"predict", "predict mlp.veilmodel ward.csv -o", "a.csv", NULL},

@@ -11,7 +11,7 @@ static const char *find_sample(const char *name)
 static char *make_options(const char *method, const char *model)
 {
     return g_strdup_printf("sample:breast-cancer --cohort %s --method %s --epsilon 5 --ranges '%s' "
-                           "-o '%s' --other-patients",
+                           "-o '%s' --other-patients --one-row-each",
                            g_test_get_path(), method, find_sample("breast-cancer-ranges.csv"),
                            model);
 }
@@ -99,7 +99,7 @@ static void test_same_patients(void)
     g_autoptr(JsonObject) released = veil_test_run_cli_json("release %s --steps 2", first);
     g_auto(VeilCliResult) refused = veil_test_run_cli(
         "release sample:breast-cancer --where 'mean radius>12' --cohort renamed --method mlp "
-        "--epsilon 1 --steps 2 --ranges '%s' -o '%s'",
+        "--one-row-each --epsilon 1 --steps 2 --ranges '%s' -o '%s'",
         find_sample("breast-cancer-ranges.csv"), model);
     g_assert_cmpint(refused.status, ==, 1);
     veil_assert_contains(refused.errors, "released before, as “/cli/release/");
@@ -120,7 +120,8 @@ static void test_refusals_charge_nothing(void)
         {"--threshold 0.3", 1, "--positive"},
         {"--plot anchors.png", 2, "Only a release of anchor"},
         {"-o /no/such/folder/model", 1, "/no/such/folder"},
-        {"--id 'mean radius'", 1, "Keep one row for each patient before"},
+        {"--id 'mean radius'", 1, "repeats, first on lines"},
+        {"--positive harmless", 1, "benign, malignant"},
     };
     g_autofree char *model = veil_test_scratch_path("model");
     g_autofree char *options = make_options("mlp", model);
@@ -155,6 +156,81 @@ static void test_outputs(void)
     g_assert_cmpint(status.st_mode & 0777, ==, 0600);
 }
 
+static char *write_visits(const char *name, const char *odd_row)
+{
+    g_autoptr(GString) csv = g_string_new("RID,age,ICU\n");
+    for (guint row = 0; row < 200; row++)
+        g_string_append_printf(csv, "%u,%s,%u\n", row / 4, row % 2 == 0 ? "-" : "60", row % 3 == 0);
+    return veil_test_write_file(name, g_string_append(csv, odd_row)->str, -1);
+}
+
+static VeilCliResult release_visits(const char *table, const char *options)
+{
+    g_autofree char *ranges = veil_test_write_file(
+        "ranges.csv", "column,min,max,categories\nage,18,110,\nICU,,,0|1\n", -1);
+    g_autofree char *model = veil_test_scratch_path("model");
+    return veil_test_run_cli(
+        "release '%s' --label ICU --ranges '%s' --cohort %s --epsilon 1 -o '%s' %s", table, ranges,
+        g_test_get_path(), model, options);
+}
+
+static void test_a_row_must_be_a_person(void)
+{
+    g_autofree char *table = write_visits("visits.csv", "");
+    g_auto(VeilCliResult) unsaid = release_visits(table, "--drop RID");
+    g_assert_cmpint(unsaid.status, ==, 2);
+    veil_assert_contains(unsaid.errors, "--one-row-each");
+    g_auto(VeilCliResult) checked = release_visits(table, "--id RID");
+    g_assert_cmpint(checked.status, ==, 1);
+    g_assert_cmpint(count_releases(), ==, 0);
+
+    g_auto(VeilCliResult) said = release_visits(table, "--drop RID --one-row-each");
+    veil_assert_contains(said.errors, "“RID” repeats");
+    veil_assert_contains(said.output, "anyone who has several rows");
+    g_auto(VeilCliResult) reshaped = release_visits(table, "--per-patient RID --positive 1");
+    g_assert_null(strstr(reshaped.output, "several rows"));
+    veil_assert_contains(reshaped.output, "must not be missed is “1”");
+}
+
+/* The noise cannot be replayed here, so numbers are left out of the comparison. */
+static void test_output_is_the_card_alone(gconstpointer format)
+{
+    g_autoptr(GRegex) numbers = g_regex_new("[-+\\d.e\\s]*\\d[-+\\d.e\\s]*", 0, 0, NULL);
+    g_autofree char *options = g_strconcat("--one-row-each --other-patients ", format, NULL);
+    g_autofree char *plain = write_visits("plain.csv", "");
+    g_autofree char *odd = write_visits("odd.csv", "Ann Lee,ninety,HIV\n");
+    g_auto(VeilCliResult) without = release_visits(plain, options);
+    g_auto(VeilCliResult) with = release_visits(odd, options);
+    veil_assert_contains(with.errors, "ninety");
+    g_autofree char *first = g_regex_replace_literal(numbers, without.output, -1, 0, "#", 0, NULL);
+    g_autofree char *second = g_regex_replace_literal(numbers, with.output, -1, 0, "#", 0, NULL);
+    veil_assert_contains(first, "repeated identifier");
+    g_assert_cmpstr(first, ==, second);
+}
+
+static void test_template(void)
+{
+    g_autofree char *table = write_visits("visits.csv", "");
+    g_autofree char *path = veil_test_scratch_path("template.csv");
+    g_auto(VeilCliResult) unconfirmed =
+        veil_test_run_cli("inspect '%s' --template '%s'", table, path);
+    g_assert_cmpint(unconfirmed.status, ==, 2);
+    veil_assert_contains(unconfirmed.errors, "--header 1");
+    g_autoptr(JsonObject) first =
+        veil_test_run_cli_json("inspect '%s' --header 1 --template '%s'", table, path);
+    g_assert_false(json_object_has_member(first, "rows"));
+    g_autoptr(JsonObject) again =
+        veil_test_run_cli_json("inspect '%s' --header 1 --id RID --template '%s'", table, path);
+    g_autofree char *text = read_text(path);
+    g_assert_cmpstr(text, ==,
+                    "column,min,max,categories,type,unit,missing\nage,,,,,,\nICU,,,,,,\n");
+
+    g_free(veil_test_write_file("template.csv", "column,min,max,categories\nage,18,110,\n", -1));
+    g_auto(VeilCliResult) filled =
+        veil_test_run_cli("inspect '%s' --header 1 --template '%s'", table, path);
+    g_assert_cmpint(filled.status, ==, 1);
+}
+
 int main(int argc, char **argv)
 {
     veil_test_init(&argc, &argv);
@@ -164,5 +240,9 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/release/same-patients", test_same_patients);
     g_test_add_func("/cli/release/refusals-charge-nothing", test_refusals_charge_nothing);
     g_test_add_func("/cli/release/outputs", test_outputs);
+    g_test_add_func("/cli/release/person", test_a_row_must_be_a_person);
+    g_test_add_data_func("/cli/release/card-alone/text", "", test_output_is_the_card_alone);
+    g_test_add_data_func("/cli/release/card-alone/json", "--json", test_output_is_the_card_alone);
+    g_test_add_func("/cli/release/template", test_template);
     return g_test_run();
 }

@@ -2,6 +2,7 @@ names = [
   'graph-files',
   'edge-files',
   'open',
+  'intake',
   'ranges',
   'reshaping',
   'similarity',

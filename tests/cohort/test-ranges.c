@@ -62,9 +62,12 @@ static void test_bad_files_are_refused(void)
         {HEADER AGE ILL, "the column “sex”"},
         {HEADER AGE SEX, "the outcome “ill”"},
         {HEADER AGE SEX "ill,0,1,\n", "Line 4"},
-        {HEADER AGE SEX "ill,,,yes|no\n", "line 4"},
+        {HEADER AGE SEX "ill,,,yes|no\n", "Fewer than two"},
         {HEADER "age,100,20,\n" SEX ILL, "Line 2"},
         {HEADER "age,20,inf,\n" SEX ILL, "Line 2"},
+        {HEADER "age,,,\n" SEX ILL, "Line 2"},
+        {"column,min,max,categories,type\nage,20,100,,category\n", "Line 2"},
+        {"column,min,max,categories,type\nage,20,100,,date\n", "Line 2"},
         {HEADER "age,20,,\n" SEX ILL, "Line 2"},
         {HEADER "age,20,\"1,000\",\n" SEX ILL, "Line 2"},
         {HEADER "age,20,100,a|b\n" SEX ILL, "Line 2"},
@@ -117,50 +120,29 @@ static void add_typed(VeilRanges *ranges, VeilTypedRange typed)
     g_assert_no_error(error);
 }
 
-static void test_typed_ranges_encode_as_a_file_does(void)
-{
-    g_autoptr(VeilCohort) from_file = open_with(patients, HEADER SEX AGE ILL, NULL);
-    g_autoptr(VeilRanges) ranges = veil_ranges_new("typed");
-    add_typed(ranges, (VeilTypedRange){"ill", "", "", "1 | 0"});
-    g_assert_false(veil_ranges_add(ranges, &(VeilTypedRange){"age", "9", "1", ""}, NULL));
-    add_typed(ranges, (VeilTypedRange){"age", "20", "100", ""});
-    VeilCohort *narrow =
-        veil_cohort_new_declared(from_file, ranges, (const char *[]){"sex", NULL}, NULL, NULL);
-    g_assert_cmpuint(narrow->declared.features.columns, ==, 1);
-    veil_cohort_unref(narrow);
-
-    add_typed(ranges, (VeilTypedRange){"sex", "", "", "f|m|x"});
-    g_autoptr(VeilCohort) cohort = veil_cohort_new_declared(from_file, ranges, NULL, NULL, NULL);
-    check_encoding(cohort);
-    g_assert_cmpuint(cohort->declared.misfits->len, ==, 3);
-}
-
 static void test_written_ranges_read_back(void)
 {
     g_autoptr(VeilRanges) ranges = veil_ranges_new("typed");
     veil_test_enter_comma_locale();
-    add_typed(ranges, (VeilTypedRange){"=a, \"b\"", "-1,125", "1.000", ""});
-    add_typed(ranges, (VeilTypedRange){"test", "", "", "+|-"});
+    add_typed(ranges,
+              (VeilTypedRange){"=a, \"b\"", "-1,125", "1.000", "", "", "mg/dL", "-9 | 97..99"});
+    add_typed(ranges, (VeilTypedRange){.column = "test", .categories = "+|-"});
+    g_assert_false(veil_ranges_add(ranges, &(VeilTypedRange){"a", "9", "1", "", "", "", ""}, NULL));
     g_autofree char *csv = veil_ranges_to_csv(ranges);
     veil_test_leave_comma_locale();
-    g_assert_cmpstr(csv, ==, HEADER "\"'=a, \"\"b\"\"\",-1.125,1000,\ntest,,,'+|-\n");
+    g_assert_cmpstr(csv, ==,
+                    "column,min,max,categories,type,unit,missing\n"
+                    "\"'=a, \"\"b\"\"\",-1.125,1000,,number,mg/dL,'-9|97..99\n"
+                    "test,,,'+|-,category,,\n");
 
     g_autoptr(GBytes) bytes = g_bytes_new(csv, strlen(csv));
     g_autoptr(VeilRanges) again = veil_ranges_read_bytes(bytes, "again", NULL, NULL);
     const VeilRange *rows = &g_array_index(again->rows, VeilRange, 0);
     g_assert_cmpstr(rows[0].column, ==, "=a, \"b\"");
     g_assert_cmpfloat(rows[0].min, ==, -1.125);
+    g_assert_cmpstr(rows[0].unit, ==, "mg/dL");
+    g_assert_cmpstrv(rows[0].missing, ((const char *[]){"-9", "97..99", NULL}));
     g_assert_cmpint(veil_range_find_category(&rows[1], "+"), ==, 0);
-}
-
-static void test_a_template_is_only_a_draft(void)
-{
-    g_autofree char *template = veil_ranges_make_template((const char *[]){"ill", "sex", NULL});
-    g_autofree char *text = g_strconcat(template, AGE, NULL);
-    g_autofree char *path = veil_test_write_file("draft.csv", text, -1);
-    g_assert_null(veil_ranges_read(path, NULL, NULL));
-    g_autoptr(VeilRanges) draft = veil_ranges_read_draft(path, NULL, NULL);
-    g_assert_cmpuint(draft->rows->len, ==, 1);
 }
 
 int main(int argc, char **argv)
@@ -170,8 +152,6 @@ int main(int argc, char **argv)
     g_test_add_func("/ranges/refusals", test_bad_files_are_refused);
     g_test_add_func("/ranges/ambiguous", test_a_cell_settled_by_others_is_refused);
     g_test_add_func("/ranges/switch", test_ranges_come_and_go);
-    g_test_add_func("/ranges/typed", test_typed_ranges_encode_as_a_file_does);
     g_test_add_func("/ranges/written", test_written_ranges_read_back);
-    g_test_add_func("/ranges/template", test_a_template_is_only_a_draft);
     return g_test_run();
 }

@@ -63,7 +63,11 @@ static void release(const VeilCohort *cohort, const char *name)
     settings.epsilon = 5;
     settings.are_other_patients = TRUE;
     g_autoptr(GError) error = NULL;
-    g_autoptr(VeilReleased) released = veil_release_run(cohort, &settings, NULL, &error);
+    const VeilIntakeRequest request = {cohort->table->source, &cohort->table->settings,
+                                       &cohort->settings, cohort->declared.ranges, TRUE};
+    g_autoptr(VeilIntake) intake = veil_intake_read(&request, NULL, &error);
+    g_assert_no_error(error);
+    g_autoptr(VeilReleased) released = veil_release_run(intake, &settings, NULL, &error);
     g_assert_no_error(error);
     veil_settings_clear(veil_release_settings, &settings);
 }

@@ -10,12 +10,12 @@ static void predict(const VeilReleased *model)
 {
     GError *error = NULL;
     g_autoptr(GBytes) ward = veil_fuzz_load_ward();
-    g_autoptr(VeilTable) table = veil_table_read_bytes(ward, "ward.csv", NULL, NULL, &error);
-    g_assert_no_error(error);
-    g_autoptr(VeilPredictions) predictions = veil_released_predict(model, table, NULL, &error);
+    const VeilPredictionRequest request = {.source = "ward.csv", .allows_mismatch = TRUE};
+    g_autoptr(VeilPredictions) predictions =
+        veil_released_predict_bytes(model, ward, &request, NULL, &error);
     if (!VEIL_FUZZ_TRY(predictions, &error))
         return;
-    for (guint32 row = 0; row < table->row_count; row++) {
+    for (guint32 row = 0; row < predictions->table->row_count; row++) {
         g_assert_cmpuint(predictions->classes[row], <, model->class_count);
         for (guint32 label = 0; label < model->class_count; label++)
             g_assert_true(isfinite(veil_matrix_row(predictions->probabilities, row)[label]));

@@ -53,8 +53,7 @@ const VeilFuzzTarget veil_fuzz_workbooks = {.name = "workbooks", .run = run_work
 static void check_ranges(GBytes *file)
 {
     GError *error = NULL;
-    g_autofree char *path = veil_fuzz_write("draft", file);
-    g_autoptr(VeilRanges) ranges = veil_ranges_read_draft(path, NULL, &error);
+    g_autoptr(VeilRanges) ranges = veil_ranges_read_bytes(file, "ranges", NULL, &error);
     if (VEIL_FUZZ_TRY(ranges, &error))
         veil_fuzz_take_text(veil_ranges_to_csv(ranges));
 }

@@ -2,8 +2,10 @@
 #include "fuzz.h"
 
 #include "cohort/export.h"
+#include "cohort/intake.h"
 #include "cohort/open.h"
 #include "cohort/preview.h"
+#include "cohort/template.h"
 
 #include <math.h>
 
@@ -90,8 +92,30 @@ static void check_cohort(const VeilCohort *cohort)
     }
 }
 
+/* As a release reads it: by the part "ranges", or else by its own template. */
+static void check_intake(const VeilFuzzInput *input, GBytes *file, const VeilFuzzSettings *settings)
+{
+    GError *error = NULL;
+    GBytes *part = veil_fuzz_find_part(input, "ranges");
+    g_autoptr(VeilRanges) ranges = part != NULL
+                                       ? veil_ranges_read_bytes(part, "ranges", NULL, &error)
+                                       : veil_ranges_new_template(file, "table", &settings->table,
+                                                                  &settings->cohort, NULL, &error);
+    if (!VEIL_FUZZ_TRY(ranges, &error))
+        return;
+    const VeilIntakeRequest request = {"table", &settings->table, &settings->cohort, ranges, TRUE};
+    g_autoptr(VeilIntake) intake = veil_intake_read_bytes(file, &request, NULL, &error);
+    if (!VEIL_FUZZ_TRY(intake, &error))
+        return;
+    check_texts(intake->warnings);
+    const VeilMatrix features = intake->rows->features;
+    for (size_t i = 0; i < features.rows * features.columns; i++)
+        g_assert_false(fabsf(features.cells[i]) > 1);
+}
+
 void veil_fuzz_import(const VeilFuzzInput *input, GBytes *file, VeilFuzzSettings *settings)
 {
+    check_intake(input, file, settings);
     point_at_part(&settings->cohort.ranges, input, "ranges");
     point_at_part(&settings->cohort.edges, input, "edges");
     g_autofree char *path = veil_fuzz_write("table", file);

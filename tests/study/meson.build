@@ -4,6 +4,7 @@ names = [
   'lesson',
   'lesson-runs',
   'membership',
+  'predict',
   'release',
   'release-neighbours',
   'project',

@@ -110,7 +110,7 @@ static void change(const char *path, const char *sql)
 static void test_newer(void)
 {
     g_autofree char *path = save(veil_kept_findings());
-    change(path, "PRAGMA user_version = 2; PRAGMA journal_mode = WAL");
+    change(path, "PRAGMA user_version = 3; PRAGMA journal_mode = WAL");
     assert_refused(path, "newer");
     g_autoptr(GBytes) before = veil_kept_read_file(path);
     g_assert_false(veil_project_save(veil_kept_findings(), NULL, path, NULL, NULL));

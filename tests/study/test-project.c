@@ -1,6 +1,5 @@
 /* A project opens as it was saved, compared here field by field. */
 #include "cohort/open.h"
-#include "cohort/schema.h"
 #include "support/kept.h"
 #include "support/support.h"
 #include "table/grid.h"
@@ -65,15 +64,6 @@ static void compare_graphs(const VeilGraph *a, const VeilGraph *b)
     SAME_ARRAY(neighbours, veil_graph_edge_count(a));
 }
 
-static void compare_schemas(const VeilSchemaColumn *a, const VeilSchemaColumn *b)
-{
-    SAME_TEXT(name);
-    SAME_NUMBER(min);
-    SAME_NUMBER(max);
-    SAME_TEXTS(categories);
-    SAME_TEXTS(missing);
-}
-
 static void compare_declared(const VeilDeclared *a, const VeilDeclared *b)
 {
     SAME(features.rows);
@@ -88,12 +78,6 @@ static void compare_declared(const VeilDeclared *a, const VeilDeclared *b)
     g_assert_cmpstr(first, ==, second);
     SAME(columns->len);
     SAME_ARRAY(columns->data, a->columns->len * sizeof(guint32));
-    SAME(misfits->len);
-    SAME_ARRAY(misfits->data, a->misfits->len * sizeof(guint32));
-    SAME(schema->len);
-    for (guint i = 0; i < a->schema->len; i++)
-        compare_schemas(&g_array_index(a->schema, VeilSchemaColumn, i),
-                        &g_array_index(b->schema, VeilSchemaColumn, i));
 }
 
 static void compare_cohorts(const VeilCohort *a, const VeilCohort *b)
@@ -353,9 +337,11 @@ static void test_work_goes_on(void)
     g_autoptr(GError) error = NULL;
     const VeilCohort *cohorts[] = {findings->cohort, project->findings.cohort};
     VeilCohort *rebuilt[2];
+    g_autofree char *text = veil_ranges_to_csv(findings->cohort->declared.ranges);
+    g_autofree char *ranges = veil_test_write_file("again.csv", text, -1);
     for (int i = 0; i < 2; i++) {
-        g_autoptr(VeilCohort) declared = veil_cohort_new_declared(
-            cohorts[i], cohorts[i]->declared.ranges, (const char *[]){NULL}, NULL, &error);
+        g_autoptr(VeilCohort) declared =
+            veil_cohort_new_with_ranges(cohorts[i], ranges, NULL, &error);
         g_assert_no_error(error);
         rebuilt[i] = veil_cohort_new_with_k(declared, 7, NULL, NULL);
     }
@@ -399,7 +385,7 @@ static void test_version_1(void)
     g_assert_cmpuint(veil_graph_edge_count(cohort->graph), ==, 120);
     g_assert_cmpuint(cohort->settings.distance, ==, VEIL_DISTANCE_GOWER);
     g_assert_cmpfloat(g_array_index(cohort->declared.ranges->rows, VeilRange, 0).max, ==, 110);
-    g_assert_cmpuint(cohort->declared.schema->len, ==, 2);
+    g_assert_cmpuint(cohort->declared.features.rows, ==, 40);
     g_assert_cmpstr(cohort->table->columns[1].name, ==, "age");
     g_assert_cmpstr(veil_table_cell(cohort->table, 7, 1), ==, "999");
     g_assert_true(isnan(cohort->table->columns[1].numbers[7]));
@@ -428,6 +414,22 @@ static void test_version_1(void)
 
     g_autoptr(VeilProject) again = save_and_load(findings, project->view);
     compare_findings(findings, &again->findings);
+}
+
+static void test_version_2(void)
+{
+    g_autoptr(VeilProject) project =
+        load(g_test_get_filename(G_TEST_DIST, "fixtures", "project-2.graphveil", NULL));
+    g_autofree char *ranges = veil_ranges_to_csv(project->findings.cohort->declared.ranges);
+    g_assert_cmpstr(ranges, ==,
+                    "column,min,max,categories,type,unit,missing\n"
+                    "patient,,,,category,,\n"
+                    "age,18,110,,number,,997..999\n"
+                    "weight,30,250,,number,kg,\n"
+                    "outcome,,,well|ill,category,,\n");
+    g_assert_cmpuint(project->findings.trade_off->point_count, ==, 1);
+    g_autoptr(VeilProject) again = save_and_load(&project->findings, project->view);
+    compare_cohorts(project->findings.cohort, again->findings.cohort);
 }
 
 static void test_every_aspect_has_a_name(void)
@@ -472,6 +474,7 @@ int main(int argc, char **argv)
     veil_test_init(&argc, &argv);
     g_test_add_func("/project/round-trip", test_round_trip);
     g_test_add_func("/project/version-1", test_version_1);
+    g_test_add_func("/project/version-2", test_version_2);
     g_test_add_func("/project/declared-cells", test_declared_cells);
     g_test_add_func("/project/work-goes-on", test_work_goes_on);
     g_test_add_func("/project/without-cohort", test_without_cohort);

@@ -1,10 +1,11 @@
-/* From the bytes of two files that differ by one odd row, to the model. Either a file is refused for
- * one of the three causes that the card names, or every sum moves by at most its sensitivity and
- * every other byte of the template and the model, which holds the card, is the same. */
+/* From the bytes of two files that differ by one odd row, to the model. Either a file is refused
+ * for one of the three causes that the card names, or every sum moves by at most its sensitivity
+ * and every other byte of the template and the model, which holds the card, is the same. */
 #include "base/number.h"
 #include "cohort/template.h"
 #include "methods/replay.h"
 #include "study/release.h"
+#include "support/intake.h"
 #include "support/support.h"
 #include "support/table-files.h"
 
@@ -25,39 +26,39 @@ static const char numbered_ranges[] = "column,min,max,categories\n"
                                       "4,18,110,\n5,30,200,\n7,,,nord|süd\n8,,,alive|died\n";
 
 /* Options as on the command line. The last has no header. */
-static const char *const option_sets[][5] = {
-    {NULL},
-    {"id=patient", "where=weight!="},
-    {"where=age>=40", "where=ward=süd|sud|nord"},
-    {"where=seen<2024-01-20", "where=status!=died", "missing=age=55"},
-    {"group=ill:status!=alive", "group=either:ward=süd|nord"},
-    {"rename=spare=unused", "where=creat<2", "type=note=category"},
-    {"per-patient=patient", "order-by=seen", "visit=last"},
-    {"per-patient=patient", "outcome-from=any:status=died", "where=weight>0"},
-    {"per-patient=patient", "order-by=age", "outcome-from=last:status"},
-    {"label=8", "where=5!="},
+static const char *const option_sets[] = {
+    "",
+    "--id patient --where weight!=",
+    "--where age>=40 --where ward=süd|sud|nord",
+    "--where seen<2024-01-20 --where status!=died --missing age=55",
+    "--group ill:status!=alive --group either:ward=süd|nord",
+    "--rename spare=unused --where creat<2 --type note=category",
+    "--per-patient patient --order-by seen --visit last",
+    "--per-patient patient --outcome-from any:status=died --where weight>0",
+    "--per-patient patient --order-by age --outcome-from last:status",
+    "--label 8 --where 5!=",
 };
 
 /* Cells are parted by "^". */
 static const char *const odd_rows[] = {
-    "X^^2024-01-05^61^70-75^1.347^nord^alive^",                   /* text among numbers */
-    "X^^last spring^old^80^high^nord^died^",                      /* and among dates */
+    "X^^2024-01-05^61^70-75^1.347^nord^alive^", /* text among numbers */
+    "X^^last spring^old^80^high^nord^died^",    /* and among dates */
     "X^^2024-01-05^61^80^1.347^s\xFC"
-    "d^died^",                                                    /* another encoding */
-    "patient^spare^seen^age^weight^creat^ward^status^note",       /* the header again */
-    "Ann Lee^a^b^over ninety^thin^unknown^hospice^HIV^c",         /* a header's look */
-    "Total^^^2400^3100^^^^",                                      /* a total's */
-    "Source: the ward's own records",                             /* a footnote's */
-    "X^^2024-01-05^61^80^1.347^east^4^",                          /* a new code and category */
-    "X^^2024-01-05^61^80^1.347^nord^98^",                         /* a code declared missing */
-    "X^^2024-01-05^61 y^176 lb^1.347 mg^nord^alive^",             /* units */
-    "X^^2024-01-05^61^80^0.5^nord^alive^",                        /* the decimal mark proved */
-    "X^^2024-01-05^61^80^1.347^nord^died^\"open",                 /* an open quotation mark */
-    "X^filled^2024-01-05^61^80^1.347^nord^died^",                 /* a cell in a blank column */
-    "X^^2024-01-05^61^80^1.347^nord^died^a^b^c",                  /* too many cells */
-    "a;b;c;d;e;f;g;h;i;j;k;l\t|^^2024-01-05^61^80^1^nord^died^",  /* other separators */
-    "^^2024-01-05^61^80^1.347^nord^died^",                        /* no identifier */
-    "X^^2024-01-05^1e300^-5^1.347^nord^ill^",                     /* the only one of its class */
+    "d^died^",                                                   /* another encoding */
+    "patient^spare^seen^age^weight^creat^ward^status^note",      /* the header again */
+    "Ann Lee^a^b^over ninety^thin^unknown^hospice^HIV^c",        /* a header's look */
+    "Total^^^2400^3100^^^^",                                     /* a total's */
+    "Source: the ward's own records",                            /* a footnote's */
+    "X^^2024-01-05^61^80^1.347^east^4^",                         /* a new code and category */
+    "X^^2024-01-05^61^80^1.347^nord^98^",                        /* a code declared missing */
+    "X^^2024-01-05^61 y^176 lb^1.347 mg^nord^alive^",            /* units */
+    "X^^2024-01-05^61^80^0.5^nord^alive^",                       /* the decimal mark proved */
+    "X^^2024-01-05^61^80^1.347^nord^died^\"open",                /* an open quotation mark */
+    "X^filled^2024-01-05^61^80^1.347^nord^died^",                /* a cell in a blank column */
+    "X^^2024-01-05^61^80^1.347^nord^died^a^b^c",                 /* too many cells */
+    "a;b;c;d;e;f;g;h;i;j;k;l\t|^^2024-01-05^61^80^1^nord^died^", /* other separators */
+    "^^2024-01-05^61^80^1.347^nord^died^",                       /* no identifier */
+    "X^^2024-01-05^1e300^-5^1.347^nord^ill^",                    /* the only one of its class */
 };
 
 typedef struct {
@@ -77,25 +78,14 @@ static void clear_trial(Trial *trial)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, clear_trial)
 
-static void set_option(Trial *trial, const char *option)
-{
-    g_auto(GStrv) parts = g_strsplit(option, "=", 2);
-    const VeilSetting *of_table = veil_settings_find(veil_table_settings, parts[0]);
-    g_assert_true(of_table != NULL
-                      ? veil_setting_parse(of_table, &trial->table, parts[1], NULL)
-                      : veil_setting_parse(veil_settings_find(veil_cohort_settings, parts[0]),
-                                           &trial->roles, parts[1], NULL));
-}
-
 static Trial make_trial(const VeilTestFormat *format, size_t set)
 {
     Trial trial = {.format = format, .has_header = set + 1 < G_N_ELEMENTS(option_sets)};
     veil_settings_init(veil_table_settings, &trial.table);
     veil_settings_init(veil_cohort_settings, &trial.roles);
     veil_settings_init(veil_release_settings, &trial.release);
-    set_option(&trial, "label=status");
-    for (const char *const *option = option_sets[set]; *option != NULL; option++)
-        set_option(&trial, *option);
+    veil_test_set_options("--label status", &trial.table, &trial.roles);
+    veil_test_set_options(option_sets[set], &trial.table, &trial.roles);
     const char *text = trial.has_header ? named_ranges : numbered_ranges;
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
     trial.ranges = veil_ranges_read_bytes(bytes, "ranges.csv", NULL, NULL);
@@ -126,10 +116,14 @@ static GPtrArray *make_rows(const Trial *trial, VeilRandom *random)
 
 static void assert_stated_cause(const GError *error)
 {
-    static const char *const causes[] = {
-        " text. Name the file’s encoding", "not in the encoding",
-        "quotation mark", "cells, where", "damaged or incomplete", "attributes that are declared",
-        "is not valid XML", "repeats, first on lines"};
+    static const char *const causes[] = {" text. Name the file’s encoding",
+                                         "not in the encoding",
+                                         "quotation mark",
+                                         "cells, where",
+                                         "damaged or incomplete",
+                                         "attributes that are declared",
+                                         "is not valid XML",
+                                         "repeats, first on lines"};
     for (size_t i = 0; i < G_N_ELEMENTS(causes); i++)
         if (strstr(error->message, causes[i]) != NULL)
             return;

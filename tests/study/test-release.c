@@ -1,12 +1,12 @@
 #include "base/error.h"
 #include "base/json-read.h"
 #include "base/number.h"
-#include "cohort/open.h"
 #include "methods/replay.h"
 #include "privacy/gaussian.h"
 #include "privacy/ledger.h"
 #include "study/predict.h"
 #include "study/release.h"
+#include "support/intake.h"
 #include "support/support.h"
 
 enum {
@@ -15,9 +15,9 @@ enum {
 
 static const char *const methods[] = {"mlp", "anchor"};
 
-static VeilCohort *open_cohort(const char *added_row)
+static char *write_table(const char *added_row)
 {
-    g_autoptr(GString) csv = g_string_new("age,dose,ward,outcome\n");
+    GString *csv = g_string_new("age,dose,ward,outcome\n");
     g_autoptr(VeilRandom) random = veil_random_new(3);
     for (guint i = 0; i < PATIENTS; i++) {
         const double age = 40 + 15 * (i % 2) + 8 * veil_random_normal(random);
@@ -27,22 +27,18 @@ static VeilCohort *open_cohort(const char *added_row)
                                i % 2 == 0 ? "well" : "ill");
     }
     g_string_append(csv, added_row);
-    g_autofree char *path = veil_test_write_file("table.csv", csv->str, -1);
-    g_autofree char *ranges = veil_test_write_file(
-        "ranges.csv",
-        "column,min,max,categories\nward,,,east|west\nage,0,110,\ndose,0,12,\noutcome,,,well|ill\n",
-        -1);
-    VeilTableSettings table;
-    VeilCohortSettings settings;
-    veil_settings_init(veil_table_settings, &table);
-    veil_settings_init(veil_cohort_settings, &settings);
-    table.missing = (char *[]){(char *)"dose=-9999", NULL};
-    settings.label = (char *)"outcome";
-    settings.ranges = ranges;
+    return g_string_free(csv, FALSE);
+}
+
+static VeilIntake *read_patients(const char *added_row)
+{
+    g_autofree char *csv = write_table(added_row);
     g_autoptr(GError) error = NULL;
-    VeilCohort *cohort = veil_cohort_open(path, &table, &settings, NULL, &error);
+    VeilIntake *intake =
+        veil_test_take_in(csv, "ward,,,east|west\nage,0,110,\ndose,0,12,\noutcome,,,well|ill\n",
+                          "--label outcome --missing dose=-9999", &error);
     g_assert_no_error(error);
-    return cohort;
+    return intake;
 }
 
 static VeilReleaseSettings make_settings(const char *method)
@@ -58,9 +54,9 @@ static VeilReleaseSettings make_settings(const char *method)
 
 static VeilPredictions *predict(const VeilReleased *model, const char *csv, GError **error)
 {
-    g_autofree char *path = veil_test_write_file("new.csv", csv, -1);
-    g_autoptr(VeilTable) table = veil_table_read(path, NULL, NULL, NULL);
-    return veil_released_predict(model, table, NULL, error);
+    g_autoptr(GBytes) bytes = g_bytes_new(csv, strlen(csv));
+    return veil_released_predict_bytes(model, bytes, &(VeilPredictionRequest){.source = "new.csv"},
+                                       NULL, error);
 }
 
 /* What one added patient did to the sums of a release. */
@@ -100,8 +96,8 @@ static void replay_sum(const VeilNoisySum *sum, gpointer data)
  * the ledger charges. */
 static void test_replay(gconstpointer method)
 {
-    g_autoptr(VeilCohort) without = open_cohort("");
-    g_autoptr(VeilCohort) with = open_cohort("500,-3,north,ill\n");
+    g_autoptr(VeilIntake) without = read_patients("");
+    g_autoptr(VeilIntake) with = read_patients("500,-3,north,ill\n");
     VeilReleaseSettings settings = make_settings(method);
     settings.steps = 6;
     guint tested = 0;
@@ -111,10 +107,10 @@ static void test_replay(gconstpointer method)
         const VeilNoiseTap tap = {watch_sum, replay_sum, &watch};
         g_autoptr(VeilRandom) random = veil_random_new(seed);
         g_autoptr(VeilReleased) one =
-            veil_release_train(without, &settings, random, &tap, NULL, NULL);
+            veil_release_train(without->rows, &settings, random, &tap, NULL, NULL);
         watch.replay.is_replaying = TRUE;
         g_autoptr(VeilReleased) other =
-            veil_release_train(with, &settings, random, &tap, NULL, NULL);
+            veil_release_train(with->rows, &settings, random, &tap, NULL, NULL);
         g_assert_true(watch.counts_moved != (watch.training_moved > 0));
         g_assert_cmpfloat(sqrt(watch.strength), <=, veil_gaussian_strength(5, 1e-5) * (1 + 1e-12));
         tested += watch.counts_moved;
@@ -132,7 +128,7 @@ static void test_replay(gconstpointer method)
 
 static void test_counts_have_their_noise(void)
 {
-    g_autoptr(VeilCohort) cohort = open_cohort("");
+    g_autoptr(VeilIntake) intake = read_patients("");
     VeilReleaseSettings settings = make_settings("mlp");
     settings.steps = 1;
     settings.epsilon = 1;
@@ -142,7 +138,7 @@ static void test_counts_have_their_noise(void)
     for (guint64 seed = 0; seed < 400; seed++) {
         g_autoptr(VeilRandom) random = veil_random_new(seed);
         g_autoptr(VeilReleased) released =
-            veil_release_train(cohort, &settings, random, NULL, NULL, NULL);
+            veil_release_train(intake->rows, &settings, random, NULL, NULL, NULL);
         squares += pow(released->confusion[0], 2) + pow(released->confusion[2], 2);
     }
     g_assert_cmpfloat_with_epsilon(sqrt(squares / 800), 1 / 0.268051, 0.3);
@@ -150,11 +146,11 @@ static void test_counts_have_their_noise(void)
 
 static void test_file_predicts_as_trained(gconstpointer method)
 {
-    g_autoptr(VeilCohort) cohort = open_cohort("");
+    g_autoptr(VeilIntake) intake = read_patients("");
     VeilReleaseSettings settings = make_settings(method);
     settings.threshold = 0.2;
     settings.positive = (char *)"ill";
-    g_autoptr(VeilReleased) released = veil_release_run(cohort, &settings, NULL, NULL);
+    g_autoptr(VeilReleased) released = veil_release_run(intake, &settings, NULL, NULL);
     g_autofree char *path = veil_test_scratch_path("model");
     veil_test_enter_comma_locale();
     g_assert_true(veil_released_save(released, path, NULL));
@@ -167,13 +163,14 @@ static void test_file_predicts_as_trained(gconstpointer method)
     g_assert_cmpstr(loaded_text, ==, text);
     g_assert_cmpstr(kept_text, ==, text);
 
-    g_autoptr(VeilPredictions) all = veil_released_predict(loaded, cohort->table, NULL, NULL);
+    g_autofree char *csv = write_table("");
+    g_autoptr(VeilPredictions) all = predict(loaded, csv, NULL);
     guint right = 0;
     guint moved_by_threshold = 0;
     for (guint32 row = 0; row < PATIENTS; row++) {
         const float ill = veil_matrix_row(all->probabilities, row)[1];
         g_assert_cmpuint(all->classes[row], ==, ill >= 0.2);
-        right += (ill > 0.5) == cohort->labels[row];
+        right += (ill > 0.5) == intake->rows->labels[row];
         moved_by_threshold += ill >= 0.2 && ill < 0.5;
     }
     g_assert_cmpfloat((double)right / PATIENTS, >, 0.7);
@@ -244,7 +241,7 @@ static void test_damaged_files(void)
     }
     json_object_set_double_member(veil_json_get_object(whole, "guarantee"), "epsilon", 1);
     assert_refused(whole, "“guarantee”");
-    json_object_set_int_member(whole, "version", 2);
+    json_object_set_int_member(whole, "version", 3);
     assert_refused(whole, "newer");
 
     g_autofree char *brackets = g_strnfill(1000000, '[');
@@ -252,19 +249,19 @@ static void test_damaged_files(void)
     g_assert_null(veil_released_from_text(text, strlen(text) / 2, "x", NULL));
 }
 
-static gboolean release_slowly(VeilJob *job, gpointer cohort, GError **error)
+static gboolean release_slowly(VeilJob *job, gpointer intake, GError **error)
 {
     VeilReleaseSettings settings = make_settings("mlp");
     settings.steps = 1000000;
-    g_autoptr(VeilReleased) released = veil_release_run(cohort, &settings, job, error);
+    g_autoptr(VeilReleased) released = veil_release_run(intake, &settings, job, error);
     return released != NULL;
 }
 
 static void test_stopped_stays_charged(void)
 {
-    g_autoptr(VeilCohort) cohort = open_cohort("");
+    g_autoptr(VeilIntake) intake = read_patients("");
     g_autoptr(VeilJob) job = veil_job_new(1);
-    veil_job_start(job, release_slowly, cohort, NULL);
+    veil_job_start(job, release_slowly, intake, NULL);
     while (veil_job_get_status(job).stage == NULL)
         g_usleep(1000);
     veil_job_stop(job);

@@ -115,7 +115,8 @@ static char *mark_up(const VeilTestTable *table, const Tags *tags)
         g_string_append(text, tags->row[0]);
         for (const char *const *cell = get_line(table, line); *cell != NULL; cell++) {
             double number = 0;
-            const char *const *around = veil_number_parse(*cell, &number) ? tags->number : tags->text;
+            const char *const *around =
+                veil_number_parse(*cell, &number) ? tags->number : tags->text;
             append_escaped(text, around[0], *cell, around[1]);
         }
         g_string_append(text, tags->row[1]);
@@ -160,8 +161,9 @@ static GBytes *write_xlsx(const VeilTestTable *table, G_GNUC_UNUSED const char *
     g_autofree char *second =
         g_strconcat("<worksheet><sheetData>", other_rows, "</sheetData></worksheet>", NULL);
 #define LINK(id, type, target)                                                                     \
-    "<Relationship Id='" id "' Type='http://purl.oclc.org/ooxml/officeDocument/relationships/" type \
-    "' Target='" target "'/>"
+    "<Relationship Id='" id                                                                        \
+    "' Type='http://purl.oclc.org/ooxml/officeDocument/relationships/" type "' Target='" target    \
+    "'/>"
     // clang-format off
     return veil_test_pack((const char *[]){
         "_rels/.rels", "<Relationships>" LINK("w", "officeDocument", "xl/book.xml") "</Relationships>",
@@ -204,8 +206,8 @@ static GBytes *write_graph(const VeilTestTable *table, const char *file_name)
         g_string_append_printf(text, is_gexf ? "<node id='n%u'><attvalues>" : "<node id='n%u'>",
                                row);
         for (guint i = 0; i < count_columns(table); i++) {
-            g_autofree char *tag = g_strdup_printf(
-                is_gexf ? "<attvalue for='k%u' value='" : "<data key='k%u'>", i);
+            g_autofree char *tag =
+                g_strdup_printf(is_gexf ? "<attvalue for='k%u' value='" : "<data key='k%u'>", i);
             if (*get_cell(table, row, i) != '\0')
                 append_escaped(text, tag, get_cell(table, row, i), is_gexf ? "'/>" : "</data>");
         }
@@ -331,14 +333,16 @@ static void add_variable(readstat_writer_t *writer, const char *name, const char
         g_str_has_suffix(file_name, ".sav") || g_str_has_suffix(file_name, ".por");
     g_autofree char *capitals = g_ascii_strup(name, -1);
     if (!g_str_equal(name, VEIL_TEST_CODED_COLUMN) || !(is_stata || is_spss)) {
-        readstat_add_variable(writer, capitals, READSTAT_TYPE_STRING, 24);
+        readstat_add_variable(writer, capitals, READSTAT_TYPE_STRING, 32);
         return;
     }
-    readstat_variable_t *variable = readstat_add_variable(writer, capitals, READSTAT_TYPE_DOUBLE, 8);
+    readstat_variable_t *variable =
+        readstat_add_variable(writer, capitals, READSTAT_TYPE_DOUBLE, 8);
     readstat_label_set_t *labels =
         readstat_add_label_set(writer, is_stata ? READSTAT_TYPE_INT32 : READSTAT_TYPE_DOUBLE, name);
     readstat_label_int32_value(labels, 1, "alive");
     readstat_label_int32_value(labels, 2, "died");
+    readstat_label_int32_value(labels, 5, "died");
     readstat_variable_set_label_set(variable, labels);
     if (is_spss)
         readstat_variable_add_missing_double_range(variable, 97, 99);
@@ -391,22 +395,13 @@ static GBytes *write_statistics(const VeilTestTable *table, const char *file_nam
 }
 
 const VeilTestFormat veil_test_formats[] = {
-    {"commas.csv", FALSE, write_delimited},
-    {"semicolons.csv", FALSE, write_semicolons},
-    {"tabs.tsv", FALSE, write_delimited},
-    {"utf-16.csv", FALSE, write_wide},
-    {"packed.csv.gz", FALSE, write_gzip},
-    {"page.html", FALSE, write_html},
-    {"book.xlsx", FALSE, write_xlsx},
-    {"book.xls", FALSE, write_xls},
-    {"book.ods", FALSE, write_ods},
-    {"weka.arff", TRUE, write_arff},
-    {"nodes.graphml", TRUE, write_graph},
-    {"nodes.gexf", TRUE, write_graph},
-    {"spss.sav", TRUE, write_statistics},
-    {"spss.por", TRUE, write_statistics},
-    {"stata.dta", TRUE, write_statistics},
-    {"sas.sas7bdat", TRUE, write_statistics},
-    {"sas.xpt", TRUE, write_statistics},
-    {0},
+    {"commas.csv", FALSE, write_delimited}, {"semicolons.csv", FALSE, write_semicolons},
+    {"tabs.tsv", FALSE, write_delimited},   {"utf-16.csv", FALSE, write_wide},
+    {"packed.csv.gz", FALSE, write_gzip},   {"page.html", FALSE, write_html},
+    {"book.xlsx", FALSE, write_xlsx},       {"book.xls", FALSE, write_xls},
+    {"book.ods", FALSE, write_ods},         {"weka.arff", TRUE, write_arff},
+    {"nodes.graphml", TRUE, write_graph},   {"nodes.gexf", TRUE, write_graph},
+    {"spss.sav", TRUE, write_statistics},   {"spss.por", TRUE, write_statistics},
+    {"stata.dta", TRUE, write_statistics},  {"sas.sas7bdat", TRUE, write_statistics},
+    {"sas.xpt", TRUE, write_statistics},    {0},
 };

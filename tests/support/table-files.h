@@ -4,7 +4,7 @@
 #include <glib.h>
 
 /* A column of this name is written as codes with value labels, where the format has those: 1 is
- * "alive" and 2 is "died", and any other number has no label. */
+ * "alive", 2 and 5 are "died", and any other number has no label. */
 #define VEIL_TEST_CODED_COLUMN "status"
 
 typedef struct {
