@@ -100,9 +100,18 @@ static gboolean make_room(Reading *reading, GError **error)
     return TRUE;
 }
 
+/* A number stands for the name on the header line, so that new patients are matched by name. */
+static char *get_name(const VeilValues *values)
+{
+    char *declared = values->range->column;
+    return declared[strspn(declared, G_CSET_DIGITS)] == '\0'
+               ? values->tally->table->columns[values->tally->column].name
+               : declared;
+}
+
 static void take_outcome(VeilRows *rows, const VeilValues *values)
 {
-    rows->outcome = g_strdup(values->range->column);
+    rows->outcome = g_strdup(get_name(values));
     rows->class_count = values->range->category_count;
     rows->class_names = g_strdupv(values->range->categories);
     rows->labels = g_new0(gint32, rows->features.rows + 1);
@@ -153,6 +162,7 @@ static gboolean read_column(Reading *reading, guint32 column, VeilJob *job, GErr
     else
         take_categories(reading, values);
     VeilRange entry = *values->range;
+    entry.column = get_name(values);
     entry.line = 0;
     entry.missing = (GStrv)values->codes->pdata;
     return veil_ranges_add_known(reading->rows->dictionary, &entry, error);

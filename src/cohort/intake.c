@@ -221,15 +221,21 @@ VeilIntake *veil_intake_read_bytes(GBytes *bytes, const VeilIntakeRequest *reque
         return NULL;
     g_auto(Reading) reading = {
         .request = request,
-        .table = veil_table_shape_by_ranges(file, request->ranges, request->roles->id, job, error),
         .warnings = g_ptr_array_new_null_terminated(1, g_free, TRUE),
         .intake = g_atomic_rc_box_new0(VeilIntake),
     };
     reading.intake->misfits = veil_misfits_new();
+    const VeilShapingRules rules = {request->ranges, request->roles->id, TRUE,
+                                    reading.intake->misfits};
+    reading.table = veil_table_shape_by_ranges(file, &rules, job, error);
     if (reading.table == NULL || !declare(&reading, job, error))
         return NULL;
     reading.intake->warnings = g_strdupv((GStrv)reading.warnings->pdata);
-    return veil_table_mark_patients(reading.table, &reading.intake->marks, job, error)
+    /* A version 1 ledger knows a table as it was guessed. Nothing else here reads this one. */
+    g_autoptr(VeilTable) guessed =
+        veil_table_read_bytes(bytes, request->source, request->table, job, NULL);
+    return veil_table_mark_patients(reading.table, guessed != NULL ? guessed : reading.table,
+                                    &reading.intake->marks, job, error)
                ? g_steal_pointer(&reading.intake)
                : NULL;
 }

@@ -57,13 +57,13 @@ static char *make_fingerprint(const VeilTable *table, VeilJob *job)
     return g_strdup_printf("%016" G_GINT64_MODIFIER "x", sum);
 }
 
-gboolean veil_table_mark_patients(const VeilTable *table, VeilPatientMarks *marks, VeilJob *job,
-                                  GError **error)
+gboolean veil_table_mark_patients(const VeilTable *table, const VeilTable *guessed,
+                                  VeilPatientMarks *marks, VeilJob *job, GError **error)
 {
-    const VeilTable *file = table->file != NULL ? table->file : table;
-    marks->sketch = make_sketch(file, job);
-    marks->fingerprint = make_fingerprint(table, job);
-    marks->file_fingerprint = make_fingerprint(file, job);
+    marks->sketch = make_sketch(table->file != NULL ? table->file : table, job);
+    marks->fingerprint = make_fingerprint(guessed, job);
+    marks->file_fingerprint =
+        make_fingerprint(guessed->file != NULL ? guessed->file : guessed, job);
     return veil_job_check(job, error);
 }
 

@@ -11,8 +11,9 @@ typedef struct {
     char *file_fingerprint; /* the same of all the file's rows */
 } VeilPatientMarks;
 
-/* Reads only the table's cells. `marks` starts as zeros, and needs clearing even after a stop. */
-gboolean veil_table_mark_patients(const VeilTable *table, VeilPatientMarks *marks, VeilJob *job,
-                                  GError **error);
+/* The sketch is of `table`, and the fingerprints of `guessed`, which may be the same. `marks`
+ * starts as zeros, and needs clearing even after a stop. */
+gboolean veil_table_mark_patients(const VeilTable *table, const VeilTable *guessed,
+                                  VeilPatientMarks *marks, VeilJob *job, GError **error);
 void veil_patient_marks_clear(VeilPatientMarks *marks);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilPatientMarks, veil_patient_marks_clear)

@@ -10,6 +10,7 @@ static const char *const consequences[VEIL_MISFIT_KINDS] = {
     [VEIL_MISFIT_UNLISTED] = N_("A category that is not listed counts as missing."),
     [VEIL_MISFIT_MARK] = N_("The mark in such a number may be a decimal mark or may separate "
                             "thousands. Give the decimal mark (--decimal . or --decimal ,)."),
+    [VEIL_MISFIT_ORDER] = N_("Only numbers, and dates such as 2024-03-01, can put rows in order."),
 };
 
 static void clear_misfit(gpointer data)
@@ -46,38 +47,56 @@ static VeilMisfitKind classify(const VeilRange *range, const VeilValue *value)
                                                                     : VEIL_MISFIT_KINDS;
 }
 
-static void add_cells(VeilMisfit *found, VeilMisfitKind kind, const VeilTally *tally,
+static VeilMisfit *find(const VeilMisfits *misfits, VeilMisfitKind kind, const VeilTally *tally)
+{
+    const char *column = tally->table->columns[tally->column].name;
+    for (guint i = misfits->list->len; i-- > 0;) {
+        VeilMisfit *misfit = &g_array_index(misfits->list, VeilMisfit, i);
+        if (misfit->kind == kind && g_str_equal(misfit->column, column))
+            return misfit;
+    }
+    return NULL;
+}
+
+void veil_misfits_add(VeilMisfits *misfits, VeilMisfitKind kind, const VeilValues *values,
                       const VeilValue *value)
 {
-    VeilMisfit *misfit = &found[kind];
-    if (misfit->first == NULL)
-        *misfit = (VeilMisfit){.kind = kind,
-                               .column = g_strdup(tally->table->columns[tally->column].name),
-                               .first = veil_cell_abridge(value->spelling->text),
-                               .line = veil_tally_line(tally, value->spelling)};
+    const VeilTally *tally = values->tally;
+    VeilMisfit *misfit = find(misfits, kind, tally);
+    if (misfit == NULL) {
+        const VeilMisfit added = {.kind = kind,
+                                  .column = g_strdup(tally->table->columns[tally->column].name),
+                                  .first = veil_cell_abridge(value->spelling->text),
+                                  .line = veil_tally_line(tally, value->spelling)};
+        g_array_append_val(misfits->list, added);
+        misfit = &g_array_index(misfits->list, VeilMisfit, misfits->list->len - 1);
+    }
     misfit->count += value->spelling->count;
     misfit->assumed_marks |= value->assumed_mark;
     misfit->has_open_mark |= !value->is_mark_by_range;
 }
 
-void veil_misfits_collect(VeilMisfits *misfits, const VeilValues *values)
+void veil_misfits_collect_marks(VeilMisfits *misfits, const VeilValues *values)
 {
-    const VeilTally *tally = values->tally;
-    VeilMisfit found[VEIL_MISFIT_KINDS] = {0};
-    for (guint32 i = 0; i < tally->count; i++) {
+    if (find(misfits, VEIL_MISFIT_MARK, values->tally) != NULL)
+        return;
+    for (guint32 i = 0; i < values->tally->count; i++) {
         const VeilValue *value = &values->of_spellings[i];
-        const VeilMisfitKind kind = classify(values->range, value);
-        if (kind != VEIL_MISFIT_KINDS)
-            add_cells(found, kind, tally, value);
-        if (values->range->categories != NULL)
-            continue;
         misfits->proved_marks |= value->proved_mark;
         if (value->assumed_mark != 0)
-            add_cells(found, VEIL_MISFIT_MARK, tally, value);
+            veil_misfits_add(misfits, VEIL_MISFIT_MARK, values, value);
     }
-    for (guint kind = 0; kind < VEIL_MISFIT_KINDS; kind++)
-        if (found[kind].first != NULL)
-            g_array_append_val(misfits->list, found[kind]);
+}
+
+void veil_misfits_collect(VeilMisfits *misfits, const VeilValues *values)
+{
+    for (guint32 i = 0; i < values->tally->count; i++) {
+        const VeilMisfitKind kind = classify(values->range, &values->of_spellings[i]);
+        if (kind != VEIL_MISFIT_KINDS)
+            veil_misfits_add(misfits, kind, values, &values->of_spellings[i]);
+    }
+    if (values->range->categories == NULL)
+        veil_misfits_collect_marks(misfits, values);
 }
 
 /* The range is believed unless the other cells contradict it. Failing both, a point is taken on
@@ -102,11 +121,11 @@ void veil_misfits_finish(VeilMisfits *misfits, char separator)
     }
 }
 
-gboolean veil_misfits_check_marks(const VeilMisfits *misfits, VeilError code, GError **error)
+gboolean veil_misfits_check_doubts(const VeilMisfits *misfits, VeilError code, GError **error)
 {
     for (guint i = 0; i < misfits->list->len; i++) {
         const VeilMisfit *misfit = &g_array_index(misfits->list, VeilMisfit, i);
-        if (misfit->kind != VEIL_MISFIT_MARK)
+        if (misfit->kind != VEIL_MISFIT_MARK && misfit->kind != VEIL_MISFIT_ORDER)
             continue;
         g_autofree char *doubt = veil_misfit_describe(misfit, TRUE);
         return veil_fail(error, code, "%s", doubt);

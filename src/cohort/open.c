@@ -289,7 +289,7 @@ static gboolean declare(Builder *builder, VeilJob *job, GError **error)
     g_autoptr(VeilRows) rows = declaration.ranges != NULL
                                    ? veil_table_declare(builder->table, &declaration, job, error)
                                    : NULL;
-    if (rows == NULL || !veil_misfits_check_marks(misfits, VEIL_ERROR_INPUT, error))
+    if (rows == NULL || !veil_misfits_check_doubts(misfits, VEIL_ERROR_INPUT, error))
         return FALSE;
     veil_misfits_warn(misfits, builder->warnings);
     adopt_rows(cohort, rows);

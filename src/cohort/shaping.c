@@ -9,6 +9,7 @@ typedef struct {
     VeilRules rules;
     const VeilRange **ranges; /* for each column */
     gboolean *passes;         /* for each row */
+    VeilMisfits *misfits;
     GPtrArray *notes;
     VeilJob *job;
 } Shaping;
@@ -41,6 +42,41 @@ static double read_date(const VeilValue *value)
 {
     double order = NAN;
     return !value->is_missing && veil_date_read_order(value->spelling->text, &order) ? order : NAN;
+}
+
+/* ---- Lines that are no patient's ---- */
+
+/* A total would let every patient change a row that is not theirs. Its first cell tells, unless
+ * that is a listed category. */
+static gboolean is_summary_or_header(const Shaping *shaping, guint32 row)
+{
+    const VeilTable *file = shaping->table->file;
+    for (guint32 column = 0; column < file->column_count; column++) {
+        const char *cell = veil_table_cell(file, row, column);
+        const VeilRange *range = shaping->ranges[column];
+        if (*cell == '\0')
+            continue;
+        const gboolean is_name =
+            !g_ascii_isdigit(*cell) && g_str_equal(cell, file->columns[column].name);
+        return (is_name || veil_cell_names_summary(cell)) &&
+               (range == NULL || range->categories == NULL ||
+                veil_range_find_category(range, cell) < 0);
+    }
+    return FALSE;
+}
+
+static void leave_out_summaries(const Shaping *shaping)
+{
+    guint32 count = 0;
+    for (guint32 row = 0; row < shaping->table->row_count; row++) {
+        shaping->passes[row] = !is_summary_or_header(shaping, row);
+        count += !shaping->passes[row];
+    }
+    if (count > 0)
+        NOTE(shaping,
+             ngettext("%s row starts as a total or the header does, and is left out.",
+                      "%s rows start as a total or the header does, and are left out.", count),
+             veil_number_show_count(count).text);
 }
 
 /* ---- Conditions ---- */
@@ -85,6 +121,13 @@ static gboolean names_text(const GArray *wanted, const char *text)
     return FALSE;
 }
 
+/* As codes, 38 and 038 differ, and so do 250.1 and 250.10. */
+static gboolean is_code(const VeilValues *values, const char *text, double number)
+{
+    return (text[0] == '0' && g_ascii_isdigit(text[1])) ||
+           (values->type == VEIL_COLUMN_CATEGORY && number != floor(number));
+}
+
 static gboolean names_value(const GArray *wanted, const VeilValues *values, const VeilValue *value)
 {
     const char *text = value->spelling->text;
@@ -94,12 +137,13 @@ static gboolean names_value(const GArray *wanted, const VeilValues *values, cons
             return TRUE;
     if (is_missing(values, value))
         return names_text(wanted, "");
-    /* As codes, 38 and 038 differ. */
-    if (values->type != VEIL_COLUMN_NUMBER && text[0] == '0' && g_ascii_isdigit(text[1]))
-        return FALSE;
-    for (guint i = 0; i < wanted->len; i++)
-        if (g_array_index(wanted, Wanted, i).number == value->number)
+    for (guint i = 0; i < wanted->len; i++) {
+        const Wanted *one = &g_array_index(wanted, Wanted, i);
+        if (one->number == value->number &&
+            (values->type == VEIL_COLUMN_NUMBER ||
+             !(is_code(values, text, value->number) || is_code(values, one->key, one->number))))
             return TRUE;
+    }
     return FALSE;
 }
 
@@ -111,6 +155,8 @@ static gboolean *test(const Shaping *shaping, const VeilCondition *condition,
     VeilBound bound = {0};
     if (is_order && !veil_condition_read_bound(shaping->table, condition, &bound, error))
         return NULL;
+    if (values->type != VEIL_COLUMN_CATEGORY || is_order)
+        veil_misfits_collect_marks(shaping->misfits, values);
     g_autoptr(GArray) wanted = list_wanted(condition->value);
     g_autofree gboolean *holds = g_new0(gboolean, values->tally->count);
     for (guint32 i = 0; i < values->tally->count; i++) {
@@ -191,6 +237,11 @@ char *veil_identifier_key(const char *text)
     char *key = veil_cell_fold(text);
     if (g_str_has_suffix(key, ".0"))
         key[strlen(key) - 2] = '\0';
+    const size_t zeros = key[strspn(key, G_CSET_DIGITS)] == '\0' ? strspn(key, "0") : 0;
+    if (zeros > 0) {
+        const char *rest = key + zeros - (key[zeros] == '\0');
+        memmove(key, rest, strlen(rest) + 1);
+    }
     return key;
 }
 
@@ -233,20 +284,13 @@ static gboolean read_order(const Shaping *shaping, VeilVisits *visits, GError **
     if (values == NULL)
         return FALSE;
     visits->order = g_new(double, visits->row_count);
-    guint32 unordered = 0;
+    veil_misfits_collect_marks(shaping->misfits, values);
     for (guint32 row = 0; row < visits->row_count; row++) {
         const VeilValue *value = veil_values_at(values, row);
         visits->order[row] = isnan(value->number) ? read_date(value) : value->number;
-        unordered += isnan(visits->order[row]) && !value->is_missing;
+        if (isnan(visits->order[row]) && !value->is_missing && value->spelling->first_row == row)
+            veil_misfits_add(shaping->misfits, VEIL_MISFIT_ORDER, values, value);
     }
-    if (unordered > 0)
-        NOTE(shaping,
-             ngettext("In “%s”, %s cell is neither a number nor a date such as 2024-03-01. Its "
-                      "row is kept only if the patient has no other.",
-                      "In “%s”, %s cells are neither numbers nor dates such as 2024-03-01. Their "
-                      "rows are kept only if the patient has no other.",
-                      unordered),
-             shaping->table->columns[column].name, veil_number_show_count(unordered).text);
     return TRUE;
 }
 
@@ -293,10 +337,11 @@ static gboolean keep_rows(const Shaping *shaping, const char *identifier, GError
     return veil_table_keep_rows(shaping->table, &selection, shaping->notes, shaping->job, error);
 }
 
-VeilTable *veil_table_shape_by_ranges(const VeilTable *file, const VeilRanges *ranges,
-                                      const char *identifier, VeilJob *job, GError **error)
+VeilTable *veil_table_shape_by_ranges(const VeilTable *file, const VeilShapingRules *rules,
+                                      VeilJob *job, GError **error)
 {
-    g_auto(Shaping) shaping = {.passes = g_new(gboolean, file->row_count),
+    g_auto(Shaping) shaping = {.misfits = rules->misfits,
+                               .passes = g_new(gboolean, file->row_count),
                                .notes = g_ptr_array_new_null_terminated(1, g_free, TRUE),
                                .job = job};
     for (guint32 row = 0; row < file->row_count; row++)
@@ -304,12 +349,14 @@ VeilTable *veil_table_shape_by_ranges(const VeilTable *file, const VeilRanges *r
     VeilTable *table = shaping.table =
         veil_table_begin_reshaping(file, &file->settings, shaping.notes, error);
     if (table == NULL || !veil_rules_init(&shaping.rules, table, error) ||
-        (shaping.ranges = veil_ranges_match_columns(ranges, table, NULL, error)) == NULL)
+        (shaping.ranges = veil_ranges_match_columns(rules->ranges, table, NULL, error)) == NULL)
         return NULL;
+    if (rules->has_every_line)
+        leave_out_summaries(&shaping);
     for (char **text = table->settings.where; text != NULL && *text != NULL; text++)
         if (!filter_rows(&shaping, *text, error))
             return NULL;
-    if (!group_values(&shaping, error) || !keep_rows(&shaping, identifier, error))
+    if (!group_values(&shaping, error) || !keep_rows(&shaping, rules->identifier, error))
         return NULL;
     table->notes = g_strdupv((GStrv)shaping.notes->pdata);
     return g_steal_pointer(&shaping.table);

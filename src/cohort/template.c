@@ -9,14 +9,14 @@ enum {
     MAX_LISTED = 100 /* more labels than this are names or codes, not categories */
 };
 
-/* One odd line cannot move the median. */
+/* Without a header, the median of the lines. Blank cells count where separators show them. */
 static guint32 count_columns(const VeilTable *table)
 {
     if (table->has_header)
         return table->column_count;
     g_autofree guint32 *rows_with = g_new0(guint32, table->column_count + 1);
     for (guint32 row = 0; row < table->row_count; row++)
-        rows_with[veil_grid_row(table->grid, row)->width]++;
+        rows_with[veil_grid_count_cells(table->grid, row)]++;
     guint32 width = table->column_count;
     for (guint32 wider = rows_with[width]; 2 * wider < table->row_count;)
         wider += rows_with[--width];
@@ -47,11 +47,10 @@ static void add_line(VeilRanges *ranges, char *name, const VeilDeclaredColumn *s
 }
 
 static VeilTable *read_names(GBytes *bytes, const char *source, const VeilTableSettings *settings,
-                             const char *label, VeilJob *job, GError **error)
+                             VeilJob *job, GError **error)
 {
     const VeilSample *sample = veil_sample_find(source);
-    const gboolean is_named = label != NULL && label[strspn(label, G_CSET_DIGITS)] != '\0';
-    const char *const names[] = {sample != NULL ? sample->outcome : is_named ? label : NULL, NULL};
+    const char *const names[] = {sample != NULL ? sample->outcome : NULL, NULL};
     const VeilLayout layout = {.names = names, .is_strict = TRUE};
     g_autoptr(VeilTable) file =
         veil_table_read_unshaped(bytes, source, settings, &layout, job, error);
@@ -63,7 +62,7 @@ VeilRanges *veil_ranges_new_template(GBytes *bytes, const char *source,
                                      const VeilTableSettings *settings,
                                      const VeilCohortSettings *roles, VeilJob *job, GError **error)
 {
-    g_autoptr(VeilTable) table = read_names(bytes, source, settings, roles->label, job, error);
+    g_autoptr(VeilTable) table = read_names(bytes, source, settings, job, error);
     if (table == NULL)
         return NULL;
     g_autofree gboolean *is_dropped = g_new0(gboolean, table->column_count);

@@ -5,8 +5,7 @@
 
 /* A line for each column but the identifier and those that `roles` drops. It holds the name, and
  * whatever an SPSS, Stata, SAS or ARFF file declares of the column's type, categories and
- * missing-value codes. Other files need the header's line in `settings`, or else an outcome in
- * `roles` whose name shows that line. */
+ * missing-value codes. Other files need the header's line in `settings`. */
 VeilRanges *veil_ranges_new_template(GBytes *bytes, const char *source,
                                      const VeilTableSettings *settings,
                                      const VeilCohortSettings *roles, VeilJob *job, GError **error);

@@ -100,7 +100,7 @@ static gboolean read_for_whole(VeilReport *report, const char *name, VeilJob *jo
     const VeilCohort *cohort = report->findings->cohort;
     g_auto(VeilPatientMarks) marks = {0};
     if (cohort != NULL && cohort->table != NULL &&
-        !veil_table_mark_patients(cohort->table, &marks, job, error))
+        !veil_table_mark_patients(cohort->table, cohort->table, &marks, job, error))
         return FALSE;
     g_auto(GStrv) names = veil_ledger_find_names(marks.sketch, marks.fingerprint, error);
     report->others = names != NULL ? list_charged_accounts(error) : NULL;

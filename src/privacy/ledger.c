@@ -175,15 +175,24 @@ static gboolean check_patients(VeilDatabase *ledger, const VeilLedgerCharge *cha
     if (matches == NULL)
         return FALSE;
     const char *first = NULL;
+    gboolean is_own_too = FALSE;
     for (guint i = 0; i < matches->len; i++) {
         const Match *match = &g_array_index(matches, Match, i);
+        is_own_too |= g_str_equal(match->name, own);
         if (!g_str_equal(match->name, own))
             first = first != NULL ? first : match->name;
         else if (match->is_identical)
             return TRUE;
     }
-    return first == NULL || charge->are_other_patients ||
-           veil_fail(error, VEIL_ERROR_SETTING,
+    if (first == NULL || charge->are_other_patients)
+        return TRUE;
+    if (is_own_too)
+        return veil_fail(error, VEIL_ERROR_SETTING,
+                         _("This file was also released as “%s”, which this cohort’s total leaves "
+                           "out. Nothing was charged. If none of these patients is in that cohort, "
+                           "say so (--other-patients)."),
+                         first);
+    return veil_fail(error, VEIL_ERROR_SETTING,
                      _("These patients seem to have been released before, as “%s”. Nothing was "
                        "charged. Use that name, so that the total counts every release. If they "
                        "are other people, such as another site in the same file, say so "

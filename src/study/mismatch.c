@@ -110,7 +110,7 @@ void veil_mismatch_review(const VeilValues *values, gpointer data)
 gboolean veil_mismatch_refuse(const VeilMismatchSearch *search, const VeilMisfits *misfits,
                               GError **error)
 {
-    if (!veil_misfits_check_marks(misfits, VEIL_ERROR_MISMATCH, error))
+    if (!veil_misfits_check_doubts(misfits, VEIL_ERROR_MISMATCH, error))
         return FALSE;
     g_autoptr(GString) causes = g_string_new(NULL);
     for (guint i = 0; i < MIN(search->findings->len, NAMED_AT_MOST); i++)

@@ -53,14 +53,16 @@ static gboolean check_present(const VeilTable *table, const VeilRanges *dictiona
 /* New patients need no privacy from each other, so titles, totals and the encoding may be guessed.
  * The cells are judged as a release judges them. */
 static VeilTable *read_table(const VeilRanges *dictionary, GBytes *bytes,
-                             const VeilPredictionRequest *request, VeilJob *job, GError **error)
+                             const VeilPredictionRequest *request, VeilMisfits *misfits,
+                             VeilJob *job, GError **error)
 {
     g_autofree const char **names = veil_ranges_list_columns(dictionary);
     const VeilLayout layout = {.names = names};
+    const VeilShapingRules rules = {.ranges = dictionary, .misfits = misfits};
     g_autoptr(VeilTable) file =
         veil_table_read_unshaped(bytes, request->source, request->table, &layout, job, error);
     g_autoptr(VeilTable) table =
-        file != NULL ? veil_table_shape_by_ranges(file, dictionary, NULL, job, error) : NULL;
+        file != NULL ? veil_table_shape_by_ranges(file, &rules, job, error) : NULL;
     if (table == NULL || !check_present(table, dictionary, error))
         return NULL;
     if (table->row_count > 0)
@@ -71,11 +73,10 @@ static VeilTable *read_table(const VeilRanges *dictionary, GBytes *bytes,
     return NULL;
 }
 
-static VeilRows *read_rows(VeilPredictions *predictions, gboolean allows_mismatch, VeilJob *job,
-                           GError **error)
+static VeilRows *read_rows(VeilPredictions *predictions, VeilMisfits *misfits,
+                           gboolean allows_mismatch, VeilJob *job, GError **error)
 {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-    g_autoptr(VeilMisfits) misfits = veil_misfits_new();
     VeilMismatchSearch search = {.model = predictions->model, .findings = warnings};
     const VeilDeclaration declaration = {.ranges = predictions->model->dictionary,
                                          .outcome = VEIL_UNSET,
@@ -115,14 +116,16 @@ VeilPredictions *veil_released_predict_bytes(const VeilReleased *model, GBytes *
                                              const VeilPredictionRequest *request, VeilJob *job,
                                              GError **error)
 {
-    VeilTable *table = read_table(model->dictionary, bytes, request, job, error);
+    g_autoptr(VeilMisfits) misfits = veil_misfits_new();
+    VeilTable *table = read_table(model->dictionary, bytes, request, misfits, job, error);
     if (table == NULL)
         return NULL;
     g_autoptr(VeilPredictions) predictions = g_new(VeilPredictions, 1);
     *predictions = (VeilPredictions){.model = veil_released_ref(model),
                                      .table = table,
                                      .id_column = veil_cohort_suggest_identifier(table)};
-    g_autoptr(VeilRows) rows = read_rows(predictions, request->allows_mismatch, job, error);
+    g_autoptr(VeilRows) rows =
+        read_rows(predictions, misfits, request->allows_mismatch, job, error);
     return rows != NULL && apply_model(predictions, rows, job, error)
                ? g_steal_pointer(&predictions)
                : NULL;

@@ -189,6 +189,16 @@ char *veil_cell_fold(const char *text)
     return folded;
 }
 
+gboolean veil_cell_names_summary(const char *text)
+{
+    static const char *const words[] = {
+        "total",  "totals", "grand total", "subtotal", "sum",     "mean",       "average",
+        "median", "std",    "stdev",       "summe",    "gesamt",  "mittelwert", "moyenne",
+        "totale", "totaal", "min",         "max",      "minimum", "maximum",    NULL};
+    g_autofree char *word = veil_cell_fold(text);
+    return g_strv_contains(words, g_strchomp(g_strdelimit(word, ":", ' ')));
+}
+
 char *veil_cell_abridge(const char *text)
 {
     const glong length = g_utf8_strlen(text, -1);

@@ -36,5 +36,8 @@ gboolean veil_cell_is_date(const char *text);
  * frees it. */
 char *veil_cell_fold(const char *text);
 
+/* A caption such as "Total" or "Median:". */
+gboolean veil_cell_names_summary(const char *text);
+
 /* Short enough to quote in a message, and on one line. The caller frees it. */
 char *veil_cell_abridge(const char *text);

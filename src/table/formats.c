@@ -1,6 +1,7 @@
 #include "table/formats.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/i18n.h"
 #include "table/arff.h"
 #include "table/bytes.h"
@@ -62,6 +63,10 @@ static VeilGrid *read_text(GBytes *bytes, VeilTable *table, GPtrArray *notes, Ve
     if (text == NULL)
         return NULL;
     const char *graph_format = veil_graph_text_find_format(text, table->name);
+    /* Any line may look like the start of GML, even one in a patient's note. */
+    if (graph_format != NULL && veil_table_is_read_strictly(table) &&
+        g_str_equal(graph_format, "gml") && !veil_file_has_suffix(table->name, ".gml"))
+        graph_format = NULL;
     if (graph_format != NULL)
         return veil_graph_file_read(table, text, graph_format, job, error);
     if (veil_html_has_table(text))

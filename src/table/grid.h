@@ -82,6 +82,13 @@ static inline const VeilGridRow *veil_grid_row(const VeilGrid *grid, guint32 row
     return &g_array_index(grid->rows, VeilGridRow, row);
 }
 
+/* In delimited text, as many as were written; elsewhere, up to the last that is not blank. */
+static inline guint32 veil_grid_count_cells(const VeilGrid *grid, guint32 row)
+{
+    const VeilGridRow *cells = veil_grid_row(grid, row);
+    return grid->separator != '\0' ? cells->cell_count : cells->width;
+}
+
 /* Blank past the row's end. */
 static inline const char *veil_grid_cell(const VeilGrid *grid, guint32 row, guint32 column)
 {

@@ -1,5 +1,7 @@
 #include "table/html.h"
 
+#include "base/error.h"
+#include "base/i18n.h"
 #include "table/package.h"
 
 #include <libxml/HTMLparser.h>
@@ -19,6 +21,7 @@ typedef struct {
     GArray *free_from; /* guint32: for each column, the first row that no earlier cell spans */
     GString *text;
     gboolean is_in_cell;
+    gboolean spans_rows;
 } Reader;
 
 gboolean veil_html_has_table(GBytes *text)
@@ -46,6 +49,7 @@ static void start_cell(Reader *reader, const xmlChar **attributes)
            g_array_index(free_from, guint32, address->column) > address->row)
         address->column++;
     const guint32 end_row = address->row + read_span(attributes, "rowspan");
+    reader->spans_rows |= end_row > address->row + 1;
     reader->column_span = read_span(attributes, "colspan");
     const guint32 end_column = MIN(address->column + reader->column_span, G_MAXUINT16);
     g_array_set_size(free_from, MAX(free_from->len, end_column));
@@ -125,6 +129,27 @@ static int feed(void *data, char *buffer, int room)
     return count;
 }
 
+static guint32 count_row_tags(GBytes *text)
+{
+    g_autofree char *page =
+        g_ascii_strdown(g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text));
+    guint32 count = 0;
+    for (const char *at = strstr(page, "<tr"); at != NULL; at = strstr(at + 1, "<tr"))
+        count += !g_ascii_isalpha(at[strlen("<tr")]);
+    return count;
+}
+
+/* Markup in one row could move the later ones into another table or column, or into a comment. */
+static gboolean check_plain(const Reader *reader, GBytes *text)
+{
+    VeilWorkbook *book = reader->book;
+    return (book->names->len == 1 && !reader->spans_rows && reader->rows == count_row_tags(text)) ||
+           veil_fail(&book->error, VEIL_ERROR_INPUT,
+                     _("“%s” is a web page with several tables, cells that span rows, or rows "
+                       "that are hidden in markup. To share from it, save its table as CSV."),
+                     book->table->name);
+}
+
 gboolean veil_html_read(GBytes *text, VeilWorkbook *book)
 {
     g_autoptr(GString) cell = g_string_new(NULL);
@@ -149,5 +174,6 @@ gboolean veil_html_read(GBytes *text, VeilWorkbook *book)
                                   HTML_PARSE_IGNORE_ENC));
     htmlFreeParserCtxt(context);
     end_cell(&reader);
-    return book->error == NULL && reader.at == reader.end;
+    return book->error == NULL && reader.at == reader.end &&
+           (!veil_table_is_read_strictly(book->table) || check_plain(&reader, text));
 }

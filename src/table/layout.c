@@ -113,7 +113,7 @@ static guint32 count_unnamed_columns(const VeilTable *table)
     guint32 count = 0;
     g_hash_table_unref(collect_keys(table, &count));
     for (guint32 row = 0; row < table->grid->rows->len; row++)
-        count = MAX(count, veil_grid_row(table->grid, row)->width);
+        count = MAX(count, veil_grid_count_cells(table->grid, row));
     return count;
 }
 
@@ -161,12 +161,10 @@ gboolean veil_layout_take_rows(VeilTable *table, GPtrArray *notes, GError **erro
     for (guint32 i = 0; i < table->row_count; i++)
         table->grid_rows[i] = first + i;
 
-    const gboolean is_delimited = grid->separator != '\0';
-    table->column_count = !table->has_header ? count_unnamed_columns(table)
-                          : is_delimited     ? veil_grid_row(grid, header)->cell_count
-                                             : veil_grid_row(grid, header)->width;
+    table->column_count =
+        table->has_header ? veil_grid_count_cells(grid, header) : count_unnamed_columns(table);
     table->columns = g_new0(VeilColumn, table->column_count);
     veil_table_name_columns(table, header, 0, notes);
     return veil_check_patient_limit(table->row_count, table->name, error) &&
-           (!is_delimited || !table->has_header || check_widths(table, notes, error));
+           (grid->separator == '\0' || !table->has_header || check_widths(table, notes, error));
 }

@@ -195,14 +195,9 @@ gboolean veil_profile_is_fragment(const VeilProfile *profile, guint32 row)
 
 gboolean veil_profile_is_summary(const VeilProfile *profile, guint32 row)
 {
-    static const char *const words[] = {"total",  "totals",  "grand total", "subtotal", "sum",
-                                        "mean",   "average", "median",      "std",      "stdev",
-                                        "summe",  "gesamt",  "mittelwert",  "moyenne",  "totale",
-                                        "totaal", NULL};
     const guint32 first = find_first_filled(profile->grid, row);
     const char *cell = veil_grid_cell(profile->grid, row, first);
-    g_autofree char *word = veil_cell_fold(cell);
-    return g_strv_contains(words, g_strchomp(g_strdelimit(word, ":", ' '))) &&
-           first < profile->cell_count && !is_familiar(&profile->columns[first], cell, row) &&
+    return veil_cell_names_summary(cell) && first < profile->cell_count &&
+           !is_familiar(&profile->columns[first], cell, row) &&
            veil_profile_compare(profile, row).familiar == 0;
 }

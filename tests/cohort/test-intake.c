@@ -64,7 +64,10 @@ static void test_layout(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         assert_read(files[i], DOSE ILL, "", "5:no 7.5:yes");
-    assert_read("mg,ill\n5,no\nTotal,\n", DOSE ILL, "--rename mg=dose", "5:no -:-");
+    assert_read("mg,ill\n5,no\nTotal,\n", DOSE ILL, "--rename mg=dose", "5:no");
+    assert_read("dose,ill\n5,no\ndose,ill\nMedian:,yes\nSee the notes\n", DOSE ILL, "", "5:no -:-");
+    assert_read("nerve,dose,ill\nmedian,5,no\n", DOSE ILL "nerve,,,median|ulnar\n", "", "5:no");
+    assert_read("dose,ill,note\n5,no,\"see\ngraph [fig 2]\"\n", DOSE ILL, "", "5:no");
     assert_read("5,no\n6,yes\n", "1,0,100,\n2,,,no|yes\n", "--label 2", "5:no 6:yes");
     assert_read("dose,ill\n5,gu\xE9ri\n", DOSE "ill,,,guéri|non\n", "--encoding latin1", "5:guéri");
 
@@ -72,7 +75,14 @@ static void test_layout(void)
     assert_refused("5,no\n6,yes\n", DOSE ILL, "--label ill", "No line");
     assert_refused("5;no\n6;yes\n", "1,0,100,\n2,,,no|yes\n", "--label 2", "--separator");
     assert_refused("dose,ill\n5,5,no\n", DOSE ILL, "--label ill", "Line 2");
-    assert_refused("graph [ node [ id 1 dose 5 ill \"no\" ] ]", DOSE ILL, "--label ill", "GML");
+    static const char *const spoilers[] = {"<td rowspan=9>5", "<td><table><tr><td>5</table>",
+                                           "<td><!--"};
+    for (size_t i = 0; i < G_N_ELEMENTS(spoilers); i++) {
+        g_autofree char *page = g_strdup_printf(
+            "<table><tr><td>dose<td>ill<tr>%s<tr><td>6<td>no<!-- --><tr><td>7<td>no</table>",
+            spoilers[i]);
+        assert_refused(page, DOSE ILL, "--label ill", "is a web page with");
+    }
 }
 
 static void test_names_are_declared(void)
@@ -82,6 +92,9 @@ static void test_names_are_declared(void)
     g_assert_cmpstr(intake->rows->outcome, ==, "ill");
     g_assert_cmpuint(intake->rows->dictionary->rows->len, ==, 1);
     g_assert_cmpstr(veil_ranges_get(intake->rows->dictionary, 0)->column, ==, "dose");
+    g_autoptr(VeilIntake) numbered =
+        veil_test_take_in("dose,ill\n5,no\n", "1,0,9,\n2,,,no|yes\n", "--header 1 --label 2", NULL);
+    g_assert_cmpstr(veil_ranges_get(numbered->rows->dictionary, 0)->column, ==, "dose");
     assert_refused("dose,ill,id\n5,no,x\n", DOSE ILL "id,,,\n", "--label ill", "has no range");
     assert_read("dose,ill,id\n5,no,x\n", DOSE ILL "id,,,\n", "--id id", "5:no");
 }
@@ -118,6 +131,12 @@ static void test_conditions_and_groups(void)
     assert_read(table, lines, "--where ward=38|a --group sick:ill!=0", "-:sick -:sick 4:-");
     assert_read(table, lines, "--where seen<=2024-01-02 --group sick:ill>0", "1:0 -:sick");
     assert_read(table, lines, "--where ward=B", "");
+    assert_read(table, lines, "--where ward=038", "1:0");
+    assert_read("dose,ill,icd\n1,no,250.1\n2,no,250.10\n", DOSE ILL,
+                "--type icd=category --where icd=250.1", "1:no");
+    g_autofree char *doubt =
+        list_warnings("dose;ill;cells\n2,5;no;1.200\n", DOSE ILL, "--label ill --where cells>900");
+    veil_assert_contains(doubt, "“1.200” on line 2. The mark");
 }
 
 static void test_patients(void)
@@ -135,6 +154,10 @@ static void test_patients(void)
                 "30:bad 50:no");
     assert_read(table, DOSE ILL, "--id id --where day=1", "10:no 50:no");
     assert_refused(table, DOSE ILL, "--label ill --id id", "repeats, first on lines 2 and 3");
+    assert_refused("id,dose,ill\n7,1,no\n007,2,no\n", DOSE ILL, "--label ill --id id", "repeats");
+    g_autofree char *doubt =
+        list_warnings(table, DOSE ILL, "--label ill --per-patient id --order-by day");
+    veil_assert_contains(doubt, "“late” on line 5. Only numbers");
 }
 
 static void test_warnings(void)
@@ -192,9 +215,9 @@ static void test_templates(void)
     static const char text[] = "A title\nid;the dose;ill\nx;5;no\n";
     static const char *const cases[][2] = {
         {"--header 2", "id,,,,,,\nthe dose,,,,,,\nill,,,,,,\n"},
-        {"--label ill --id id --rename 2=dose", "dose,,,,,,\nill,,,,,,\n"},
+        {"--header 2 --id id --rename 2=dose", "dose,,,,,,\nill,,,,,,\n"},
         {"--header 0 --separator ;", "1,,,,,,\n2,,,,,,\n3,,,,,,\n"},
-        {"--label 3", NULL},
+        {"--label no", NULL},
         {"", NULL},
     };
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
@@ -228,6 +251,9 @@ static void test_marks(void)
     g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_MD5, first);
     g_assert_cmpstr(digest, ==, "632548b2f90ffb4bf5216aaa6e8089e2");
     g_assert_cmpstr(one->marks.fingerprint, ==, "e227e1cb81327f15");
+    g_autoptr(VeilIntake) footed = veil_test_take_in("dose,ill\n5.50,no\n6,yes\nSource: the ward\n",
+                                                     DOSE ILL, "--label ill", NULL);
+    g_assert_cmpstr(footed->marks.fingerprint, ==, one->marks.fingerprint);
 }
 
 int main(int argc, char **argv)
