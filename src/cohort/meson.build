@@ -12,6 +12,7 @@ core_sources += files(
   'open.c',
   'outcome.c',
   'preview.c',
+  'ranges-file.c',
   'ranges.c',
   'recipe.c',
   'rewire.c',

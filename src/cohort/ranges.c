@@ -3,42 +3,9 @@
 #include "base/capacity.h"
 #include "base/error.h"
 #include "base/i18n.h"
-#include "base/text.h"
-#include "table/bytes.h"
 #include "table/cell.h"
-#include "table/decode.h"
-#include "table/delimited.h"
 
 #include <locale.h>
-
-enum {
-    FIELD_COLUMN,
-    FIELD_MIN,
-    FIELD_MAX,
-    FIELD_CATEGORIES,
-    FIELD_TYPE, /* this and the rest may be absent */
-    FIELD_UNIT,
-    FIELD_MISSING,
-    FIELD_COUNT
-};
-
-static const char *const field_names[FIELD_COUNT] = {"column", "min",  "max",    "categories",
-                                                     "type",   "unit", "missing"};
-
-typedef struct {
-    const char *name;
-    VeilGrid *grid;
-    guint32 header;
-    guint32 places[FIELD_COUNT]; /* in a row; past its end for a field that is absent */
-} Sheet;
-
-/* What is made of a number such as 1,000, whose mark may be a decimal one. */
-typedef enum {
-    DOUBT_COMMA,
-    DOUBT_EITHER,
-    TRUST_POINT,
-    TRUST_COMMA,
-} Marks;
 
 void veil_range_clear(VeilRange *range)
 {
@@ -121,7 +88,7 @@ static gboolean read_categories(VeilRange *range, const char *list, GError **err
     return TRUE;
 }
 
-static gboolean read_bound(Marks marks, const char *text, double *bound, GError **error)
+static gboolean read_bound(VeilMarkRule marks, const char *text, double *bound, GError **error)
 {
     g_autofree char *quoted = veil_cell_abridge(text);
     VeilCellNumber number;
@@ -131,13 +98,13 @@ static gboolean read_bound(Marks marks, const char *text, double *bound, GError 
                          quoted);
     const gboolean is_ambiguous =
         !isnan(number.with_point + number.with_comma) && number.with_point != number.with_comma &&
-        (marks == DOUBT_EITHER || (marks == DOUBT_COMMA && strchr(text, ',') != NULL));
+        (marks == VEIL_DOUBT_EITHER || (marks == VEIL_DOUBT_COMMA && strchr(text, ',') != NULL));
     if (is_ambiguous)
         return veil_fail(error, VEIL_ERROR_INPUT,
                          _("The mark in “%s” may be a decimal mark or may separate thousands. "
                            "Leave the separator out, or add a zero after the decimals."),
                          quoted);
-    const gboolean prefers_comma = marks == TRUST_COMMA && !isnan(number.with_comma);
+    const gboolean prefers_comma = marks == VEIL_TRUST_COMMA && !isnan(number.with_comma);
     *bound = prefers_comma || isnan(number.with_point) ? number.with_comma : number.with_point;
     return TRUE;
 }
@@ -180,7 +147,7 @@ static gboolean settle_type(VeilRange *range, GError **error)
     return TRUE;
 }
 
-static gboolean read_bounds(const VeilTypedRange *typed, Marks marks, VeilRange *range,
+static gboolean read_bounds(const VeilTypedRange *typed, VeilMarkRule marks, VeilRange *range,
                             GError **error)
 {
     return read_bound(marks, typed->min, &range->min, error) &&
@@ -189,7 +156,7 @@ static gboolean read_bounds(const VeilTypedRange *typed, Marks marks, VeilRange 
             veil_fail(error, VEIL_ERROR_INPUT, _("Min must be less than max.")));
 }
 
-static gboolean parse_range(const VeilTypedRange *typed, Marks marks, VeilRange *range,
+static gboolean parse_range(const VeilTypedRange *typed, VeilMarkRule marks, VeilRange *range,
                             GError **error)
 {
     const gboolean has_bounds = is_given(typed->min);
@@ -214,8 +181,8 @@ static gboolean keep_if(gboolean is_sound, VeilRanges *ranges, VeilRange *range)
     return is_sound;
 }
 
-static gboolean add_typed(VeilRanges *ranges, const VeilTypedRange *typed, Marks marks,
-                          guint32 line, GError **error)
+gboolean veil_ranges_add_line(VeilRanges *ranges, const VeilTypedRange *typed, VeilMarkRule marks,
+                              guint32 line, GError **error)
 {
     VeilRange range = {.column = g_strdup(typed->column), .line = line, .min = NAN, .max = NAN};
     return keep_if(parse_range(typed, marks, &range, error), ranges, &range);
@@ -223,8 +190,9 @@ static gboolean add_typed(VeilRanges *ranges, const VeilTypedRange *typed, Marks
 
 gboolean veil_ranges_add(VeilRanges *ranges, const VeilTypedRange *typed, GError **error)
 {
-    const Marks marks = *localeconv()->decimal_point == ',' ? TRUST_COMMA : TRUST_POINT;
-    return add_typed(ranges, typed, marks, 0, error);
+    const VeilMarkRule marks =
+        *localeconv()->decimal_point == ',' ? VEIL_TRUST_COMMA : VEIL_TRUST_POINT;
+    return veil_ranges_add_line(ranges, typed, marks, 0, error);
 }
 
 gboolean veil_ranges_add_known(VeilRanges *ranges, const VeilRange *known, GError **error)
@@ -271,156 +239,8 @@ GStrv veil_ranges_name_features(const VeilRanges *ranges)
             g_ptr_array_add(names, g_strdup(veil_ranges_get(ranges, i)->column));
     for (guint i = 0; i < ranges->rows->len; i++) {
         const VeilRange *range = veil_ranges_get(ranges, i);
-        for (guint32 j = 0; j < range->category_count; j++)
-            g_ptr_array_add(names, g_strdup_printf("%s: %s", range->column, range->categories[j]));
+        for (char **value = range->categories; value != NULL && *value != NULL; value++)
+            g_ptr_array_add(names, g_strdup_printf("%s: %s", range->column, *value));
     }
     return (GStrv)g_ptr_array_free(names, FALSE);
-}
-
-/* ---- Reading a file ---- */
-
-/* Without the apostrophe that keeps a spreadsheet from taking text for a formula. */
-static const char *get_cell(const Sheet *sheet, guint32 row, int field)
-{
-    const char *cell = veil_grid_cell(sheet->grid, row, sheet->places[field]);
-    return cell[0] == '\'' && cell[1] != '\0' && strchr("=+-@", cell[1]) != NULL ? cell + 1 : cell;
-}
-
-static gboolean read_range(const Sheet *sheet, guint32 row, VeilRanges *ranges, GError **error)
-{
-    const VeilTypedRange typed = {
-        get_cell(sheet, row, FIELD_COLUMN), get_cell(sheet, row, FIELD_MIN),
-        get_cell(sheet, row, FIELD_MAX),    get_cell(sheet, row, FIELD_CATEGORIES),
-        get_cell(sheet, row, FIELD_TYPE),   get_cell(sheet, row, FIELD_UNIT),
-        get_cell(sheet, row, FIELD_MISSING)};
-    const VeilGridRow *cells = veil_grid_row(sheet->grid, row);
-    if (cells->width > veil_grid_row(sheet->grid, sheet->header)->width)
-        return veil_fail(error, VEIL_ERROR_INPUT,
-                         _("It has more cells than the header. Separate categories with “|”."));
-    if (*typed.column == '\0')
-        return veil_fail(error, VEIL_ERROR_INPUT, _("The column’s name is missing. Add it."));
-    return add_typed(ranges, &typed, sheet->grid->separator == ';' ? DOUBT_EITHER : DOUBT_COMMA,
-                     cells->line, error);
-}
-
-static gboolean is_header(Sheet *sheet, guint32 row)
-{
-    const guint required = (1U << FIELD_TYPE) - 1;
-    guint found = 0;
-    for (int field = 0; field < FIELD_COUNT; field++)
-        sheet->places[field] = G_MAXUINT32;
-    for (guint32 place = 0; place < veil_grid_row(sheet->grid, row)->width; place++) {
-        for (int field = 0; field < FIELD_COUNT; field++) {
-            if (g_ascii_strcasecmp(veil_grid_cell(sheet->grid, row, place), field_names[field]) !=
-                0)
-                continue;
-            if (found & (1U << field))
-                return FALSE;
-            found |= 1U << field;
-            sheet->places[field] = place;
-        }
-    }
-    return (found & required) == required;
-}
-
-static gboolean refuse_header(const char *name, GError **error)
-{
-    return veil_fail(error, VEIL_ERROR_INPUT,
-                     _("Line 1 of the ranges file “%s” must be the header "
-                       "column,min,max,categories."),
-                     name);
-}
-
-/* The header settles the separator: a guess could take the “|” between categories for it. */
-static gboolean find_header(Sheet *sheet, GBytes *text, VeilJob *job, GError **error)
-{
-    static const char *const separators[] = {",", ";", "tab", "|"};
-    g_autoptr(GError) first_error = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(separators); i++) {
-        g_autoptr(VeilGrid) grid = veil_delimited_read(text, sheet->name, separators[i], job,
-                                                       i == 0 ? &first_error : NULL);
-        sheet->grid = grid;
-        for (sheet->header = 0; grid != NULL && sheet->header < grid->rows->len; sheet->header++)
-            if (is_header(sheet, sheet->header))
-                return g_steal_pointer(&grid) != NULL;
-    }
-    if (first_error != NULL) {
-        g_propagate_error(error, g_steal_pointer(&first_error));
-        return FALSE;
-    }
-    return veil_job_check(job, error) && refuse_header(sheet->name, error);
-}
-
-static gboolean is_comment(const Sheet *sheet, guint32 row)
-{
-    return veil_grid_row(sheet->grid, row)->filled == 1 &&
-           *veil_grid_cell(sheet->grid, row, 0) == '#';
-}
-
-static gboolean read_rows(const Sheet *sheet, VeilRanges *ranges, GError **error)
-{
-    for (guint32 row = sheet->header + 1; row < sheet->grid->rows->len; row++) {
-        if (is_comment(sheet, row) || read_range(sheet, row, ranges, error))
-            continue;
-        g_autofree char *quoted = veil_cell_abridge(get_cell(sheet, row, FIELD_COLUMN));
-        g_prefix_error(error, _("Line %u (“%s”) of the ranges file “%s” cannot be used. "),
-                       veil_grid_row(sheet->grid, row)->line, quoted, sheet->name);
-        return FALSE;
-    }
-    return TRUE;
-}
-
-VeilRanges *veil_ranges_read_bytes(GBytes *bytes, const char *name, VeilJob *job, GError **error)
-{
-    g_autoptr(VeilRanges) ranges = veil_ranges_new(name);
-    if (g_bytes_get_size(bytes) == 0) {
-        refuse_header(ranges->name, error);
-        return NULL;
-    }
-    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GBytes) text = veil_decode_text(bytes, ranges->name, NULL, notes, job, error);
-    Sheet sheet = {.name = ranges->name};
-    if (text == NULL || !find_header(&sheet, text, job, error))
-        return NULL;
-    const gboolean is_read = read_rows(&sheet, ranges, error);
-    veil_grid_free(sheet.grid);
-    return is_read ? g_steal_pointer(&ranges) : NULL;
-}
-
-VeilRanges *veil_ranges_read(const char *path, VeilJob *job, GError **error)
-{
-    g_autofree char *name = g_filename_display_basename(path);
-    g_autoptr(GBytes) bytes = veil_bytes_read(path, job, error);
-    return bytes != NULL ? veil_ranges_read_bytes(bytes, name, job, error) : NULL;
-}
-
-/* ---- Writing ---- */
-
-static void append_list(GString *csv, GStrv texts)
-{
-    g_autofree char *list = texts != NULL ? g_strjoinv("|", texts) : NULL;
-    veil_csv_append_text(csv, list != NULL ? list : "");
-}
-
-static void append_range(GString *csv, const VeilRange *range)
-{
-    veil_csv_append_text(csv, range->column);
-    veil_csv_append_number(csv, range->min);
-    veil_csv_append_number(csv, range->max);
-    append_list(csv, range->categories);
-    veil_csv_append_text(csv, range->type != VEIL_UNSET ? veil_column_type_name(range->type) : "");
-    veil_csv_append_text(csv, range->unit != NULL ? range->unit : "");
-    append_list(csv, range->missing);
-    g_string_append_c(csv, '\n');
-}
-
-char *veil_ranges_to_csv(const VeilRanges *ranges)
-{
-    GString *csv = g_string_new(NULL);
-    for (int field = 0; field < FIELD_COUNT; field++)
-        veil_csv_append_text(csv, field_names[field]);
-    g_string_append_c(csv, '\n');
-    for (guint i = 0; i < ranges->rows->len; i++)
-        append_range(csv, veil_ranges_get(ranges, i));
-    return g_string_free(csv, FALSE);
 }

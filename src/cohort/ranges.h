@@ -67,7 +67,19 @@ typedef struct {
     const char *missing;
 } VeilTypedRange;
 
-/* The user's locale settles a number such as 1,000. On failure nothing is added. */
+/* What is made of a number such as 1,000, whose mark may be a decimal one. */
+typedef enum {
+    VEIL_DOUBT_COMMA,
+    VEIL_DOUBT_EITHER,
+    VEIL_TRUST_POINT,
+    VEIL_TRUST_COMMA,
+} VeilMarkRule;
+
+/* `line` is the file's. On failure nothing is added. */
+gboolean veil_ranges_add_line(VeilRanges *ranges, const VeilTypedRange *typed, VeilMarkRule marks,
+                              guint32 line, GError **error);
+
+/* The same for a range that was typed: the user's locale settles a number such as 1,000. */
 gboolean veil_ranges_add(VeilRanges *ranges, const VeilTypedRange *typed, GError **error);
 
 /* Adds a copy of a range that was read before. Its count and places are worked out afresh, and its

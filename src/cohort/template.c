@@ -31,9 +31,9 @@ static gboolean can_be_listed(const GPtrArray *categories)
     return categories->len >= 2 && categories->len <= MAX_LISTED;
 }
 
-static void add_line(VeilRanges *ranges, char *name, const VeilDeclaredColumn *stated)
+static void add_line(VeilRanges *ranges, const VeilColumn *column, const VeilDeclaredColumn *stated)
 {
-    VeilRange range = {.column = name, .type = VEIL_UNSET, .min = NAN, .max = NAN};
+    VeilRange range = {.column = column->name, .type = VEIL_UNSET, .min = NAN, .max = NAN};
     if (stated != NULL) {
         range.missing = (GStrv)stated->missing_codes->pdata;
         if (stated->holds_numbers && stated->categories->len < 2)
@@ -75,6 +75,6 @@ VeilRanges *veil_ranges_new_template(GBytes *bytes, const char *source,
     const guint32 count = count_columns(table);
     for (guint32 column = 0; column < count; column++)
         if (!is_dropped[column])
-            add_line(ranges, table->columns[column].name, veil_grid_declared(table->grid, column));
+            add_line(ranges, &table->columns[column], veil_grid_declared(table->grid, column));
     return ranges;
 }

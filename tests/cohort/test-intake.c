@@ -56,8 +56,7 @@ static void test_layout(void)
 {
     static const char *const files[] = {
         "dose,ill\n5,no\n7.5,yes\n",
-        "\xEF\xBB\xBF"
-        "Doses, and who fell ill\r\n\r\nILL;Dose\r\nno;5\r\nyes;7,5",
+        "\uFEFFDoses, and who fell ill\r\n\r\nILL;Dose\r\nno;5\r\nyes;7,5",
         "sep=|\ndose|ill\n5|no\n7.5|yes\n",
         "dose  ill\n5     no\n7.5   yes\n",
         "note\tdose\till\n\"two\nlines, 5\"\" long\"\t5\tno\n\t7.5\tyes\n",

@@ -41,10 +41,9 @@ static const char *const option_sets[] = {
 
 /* Cells are parted by "^". */
 static const char *const odd_rows[] = {
-    "X^^2024-01-05^61^70-75^1.347^nord^alive^", /* text among numbers */
-    "X^^last spring^old^80^high^nord^died^",    /* and among dates */
-    "X^^2024-01-05^61^80^1.347^s\xFC"
-    "d^died^",                                                   /* another encoding */
+    "X^^2024-01-05^61^70-75^1.347^nord^alive^",                  /* text among numbers */
+    "X^^last spring^old^80^high^nord^died^",                     /* and among dates */
+    "X^^2024-01-05^61^80^1.347^s\374d^died^",                    /* another encoding */
     "patient^spare^seen^age^weight^creat^ward^status^note",      /* the header again */
     "Ann Lee^a^b^over ninety^thin^unknown^hospice^HIV^c",        /* a header's look */
     "Total^^^2400^3100^^^^",                                     /* a total's */
