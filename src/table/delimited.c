@@ -264,7 +264,7 @@ static gboolean is_better(const VeilHeading *heading, char separator, const Veil
         return best->row == VEIL_NO_ROW || heading->line < best->line;
     if (heading->shown != best->shown)
         return heading->shown > best->shown;
-    return separator == ' ' ? best->filled == 1 : heading->filled > best->filled;
+    return heading->filled > best->filled && (separator != ' ' || best->filled == 1);
 }
 
 /* Settles the separator, and returns the header's line; or 0 if no line shows the names. */
