@@ -7,7 +7,6 @@
 #include "base/file.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "cohort/open.h"
 #include "graph/collection-file.h"
 #include "study/predict.h"
 
@@ -75,9 +74,8 @@ static char *count_predictions(const VeilPredictions *predictions)
 
 static gboolean predict(Application *application, VeilJob *job, GError **error)
 {
-    g_autoptr(VeilTable) table = veil_cohort_read_table(application->table_path, NULL, job, error);
-    if (table != NULL)
-        application->predictions = veil_released_predict(application->model, table, job, error);
+    const VeilPredictionRequest request = {.source = application->table_path};
+    application->predictions = veil_released_predict(application->model, &request, job, error);
     if (application->predictions != NULL)
         application->tally = count_predictions(application->predictions);
     return application->predictions != NULL;
@@ -108,8 +106,9 @@ static char *describe_model(const VeilReleased *model)
     g_autofree char *promise = veil_released_describe_promise(model);
     /* Translators: the last is the privacy promise, in whole sentences. */
     return g_strdup_printf(ngettext("It predicts “%s” from %u column. %s",
-                                    "It predicts “%s” from %u columns. %s", model->columns->len),
-                           model->outcome, model->columns->len, promise);
+                                    "It predicts “%s” from %u columns. %s",
+                                    model->dictionary->rows->len),
+                           model->outcome, model->dictionary->rows->len, promise);
 }
 
 static char *list_warnings(GStrv warnings)

@@ -67,8 +67,10 @@ static gboolean is_blank(const Draft *draft)
 
 static gboolean add_draft(VeilRanges *ranges, const Draft *draft, GError **error)
 {
-    const VeilTypedRange typed = {draft->column, draft->fields[FIELD_MIN], draft->fields[FIELD_MAX],
-                                  draft->fields[FIELD_CATEGORIES]};
+    const VeilTypedRange typed = {.column = draft->column,
+                                  .min = draft->fields[FIELD_MIN],
+                                  .max = draft->fields[FIELD_MAX],
+                                  .categories = draft->fields[FIELD_CATEGORIES]};
     if (draft->place > 0)
         return veil_ranges_add(ranges, &typed, error);
     const char *bar = strchr(typed.categories, '|');

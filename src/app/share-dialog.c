@@ -137,7 +137,7 @@ static void finalize(GObject *object)
 {
     VeilSharing *sharing = &VEIL_SHARE_DIALOG(object)->sharing;
     veil_cohort_unref(sharing->cohort);
-    veil_cohort_unref(sharing->declared);
+    g_clear_pointer(&sharing->intake, veil_intake_unref);
     veil_settings_clear(veil_release_settings, &sharing->settings);
     g_clear_pointer(&sharing->released, veil_released_unref);
     g_free(sharing->ranges_text);

@@ -71,7 +71,7 @@ static void judge(VeilShareLedger *self)
     g_autoptr(GError) refusal = NULL;
     g_autofree char *name = g_strstrip(g_strdup(gtk_editable_get_text(self->cohort_name)));
     const gboolean is_allowed =
-        veil_release_check(self->sharing->declared, settings, &refusal) && account != NULL &&
+        veil_release_check(self->sharing->intake->rows, settings, &refusal) && account != NULL &&
         veil_ledger_account_check(account, settings->epsilon, settings->delta, &refusal);
     gtk_label_set_text(
         self->verdict,
@@ -114,11 +114,12 @@ static void free_names(Names *names)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Names, free_names)
 
-static gboolean find_names(VeilJob *job, gpointer cohort, GError **error)
+static gboolean find_names(VeilJob *job, gpointer data, GError **error)
 {
+    const VeilIntake *intake = data;
     g_autoptr(Names) names = g_new0(Names, 1);
     veil_job_begin_stage(job, _("Reading the ledger"), 1);
-    names->earlier = veil_release_find_names(cohort, job, error);
+    names->earlier = veil_ledger_find_names(intake->marks.sketch, intake->marks.fingerprint, error);
     names->accounts = names->earlier != NULL ? veil_ledger_list(error) : NULL;
     if (names->accounts == NULL)
         return FALSE;
@@ -195,7 +196,7 @@ static void act_on_file(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVa
 /* ---- The release ---- */
 
 typedef struct {
-    VeilCohort *cohort;
+    VeilIntake *intake;
     VeilReleaseSettings settings;
     char *path;
 } Release;
@@ -203,7 +204,7 @@ typedef struct {
 static void free_release(gpointer data)
 {
     Release *release = data;
-    veil_cohort_unref(release->cohort);
+    veil_intake_unref(release->intake);
     veil_settings_clear(veil_release_settings, &release->settings);
     g_free(release->path);
     g_free(release);
@@ -216,7 +217,7 @@ static gboolean make_release(VeilJob *job, gpointer data, GError **error)
     if (!veil_file_check_writable(release->path, error))
         return FALSE;
     g_autoptr(VeilReleased) released =
-        veil_release_run(release->cohort, &release->settings, job, error);
+        veil_release_run(release->intake, &release->settings, job, error);
     if (released == NULL)
         return FALSE;
     veil_job_publish(job, veil_released_ref(released), (GDestroyNotify)veil_released_unref);
@@ -254,8 +255,7 @@ static void leave(GtkWidget *step)
     g_free(sharing->settings.cohort);
     sharing->settings.cohort = g_strdup(veil_account_view_get_account(self->account)->name);
     Release *release = g_new(Release, 1);
-    *release =
-        (Release){.cohort = veil_cohort_ref(sharing->declared), .path = g_strdup(self->path)};
+    *release = (Release){.intake = veil_intake_ref(sharing->intake), .path = g_strdup(self->path)};
     veil_settings_copy(veil_release_settings, &sharing->settings, &release->settings);
     veil_dialog_frame_run(sharing->frame, make_release, release, free_release, on_released, self);
 }
@@ -268,8 +268,8 @@ static void enter(GtkWidget *step)
     veil_account_view_look_up(self->account, "");
     /* Or a second click on the button that led here would release, perhaps over the last model. */
     set_path(self, NULL);
-    veil_dialog_frame_run(sharing->frame, find_names, veil_cohort_ref(sharing->declared),
-                          (GDestroyNotify)veil_cohort_unref, on_names_found, self);
+    veil_dialog_frame_run(sharing->frame, find_names, veil_intake_ref(sharing->intake),
+                          (GDestroyNotify)veil_intake_unref, on_names_found, self);
 }
 
 /* ---- The object ---- */
@@ -277,7 +277,7 @@ static void enter(GtkWidget *step)
 static void on_account_changed(VeilShareLedger *self)
 {
     /* An answer may come after the user has gone back and changed the ranges. */
-    if (self->sharing->declared != NULL && !isnan(self->sharing->settings.epsilon))
+    if (self->sharing->intake != NULL && !isnan(self->sharing->settings.epsilon))
         judge(self);
 }
 

@@ -47,7 +47,7 @@ static VeilRanges *collect(VeilShareRanges *self, gboolean is_draft)
 
 static void on_changed(VeilShareRanges *self)
 {
-    g_clear_pointer(&self->sharing->declared, veil_cohort_unref);
+    g_clear_pointer(&self->sharing->intake, veil_intake_unref);
     g_free(self->sharing->ranges_text);
     self->sharing->ranges_text = veil_ranges_editor_dup_finished(self->editor);
     if (gtk_widget_get_mapped(GTK_WIDGET(self)))
@@ -68,6 +68,8 @@ static const VeilRange *adopt(VeilShareRanges *self, const VeilRanges *ranges)
     for (guint i = 0; i < ranges->rows->len; i++) {
         const VeilRange *range = &g_array_index(ranges->rows, VeilRange, i);
         guint32 column = 0;
+        if (!veil_range_is_complete(range))
+            continue;
         if (veil_table_find_column(table, range->column, &column, NULL) && places[column] > 0) {
             veil_ranges_editor_set(self->editor, places[column] - 1, range);
             places[column] = 0;
@@ -81,7 +83,7 @@ static const VeilRange *adopt(VeilShareRanges *self, const VeilRanges *ranges)
 
 static gboolean read_ranges(VeilJob *job, gpointer path, GError **error)
 {
-    VeilRanges *ranges = veil_ranges_read_draft(path, job, error);
+    VeilRanges *ranges = veil_ranges_read(path, job, error);
     if (ranges != NULL)
         veil_job_publish(job, ranges, (GDestroyNotify)veil_ranges_unref);
     return ranges != NULL;
@@ -129,10 +131,13 @@ static void save_template(GtkWidget *widget, const char *path)
 {
     VeilShareRanges *self = VEIL_SHARE_RANGES(widget);
     g_autofree const char **names = list_names(self);
+    g_autoptr(VeilRanges) template = veil_ranges_new(NULL);
+    for (const char **name = names; *name != NULL; name++)
+        veil_ranges_add(template, &(VeilTypedRange){.column = *name}, NULL);
     if (*path == '\0')
         veil_choose_destination(widget, _("ranges-template"), ".csv", save_template);
     else if (veil_sharing_check_destination(self->sharing, path))
-        veil_dialog_frame_save_text(self->sharing->frame, path, veil_ranges_make_template(names));
+        veil_dialog_frame_save_text(self->sharing->frame, path, veil_ranges_to_csv(template));
 }
 
 static void act_on_file(GtkWidget *widget, const char *name, GVariant *path)
@@ -169,26 +174,23 @@ static void free_declaring(gpointer data)
 static gboolean declare(VeilJob *job, gpointer data, GError **error)
 {
     const Declaring *declaring = data;
-    const VeilTable *table = declaring->cohort->table;
-    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < declaring->ranges->rows->len; i++)
-        g_hash_table_add(listed, g_array_index(declaring->ranges->rows, VeilRange, i).column);
-    g_autofree const char **left_out = g_new0(const char *, table->column_count + 1);
-    for (guint32 column = 0, count = 0; column < table->column_count; column++)
-        if (!g_hash_table_contains(listed, table->columns[column].name))
-            left_out[count++] = table->columns[column].name;
-    VeilCohort *declared =
-        veil_cohort_new_declared(declaring->cohort, declaring->ranges, left_out, job, error);
-    if (declared != NULL)
-        veil_job_publish(job, declared, (GDestroyNotify)veil_cohort_unref);
-    return declared != NULL;
+    const VeilCohort *cohort = declaring->cohort;
+    VeilCohortSettings roles = cohort->settings;
+    if (cohort->id_column != VEIL_UNSET)
+        roles.id = cohort->table->columns[cohort->id_column].name;
+    const VeilIntakeRequest request = {cohort->table->source, &cohort->table->settings, &roles,
+                                       declaring->ranges, roles.id == NULL};
+    VeilIntake *intake = veil_intake_read(&request, job, error);
+    if (intake != NULL)
+        veil_job_publish(job, intake, (GDestroyNotify)veil_intake_unref);
+    return intake != NULL;
 }
 
 static void on_declared(VeilJob *job, G_GNUC_UNUSED const VeilJobStatus *status, gpointer data)
 {
     VeilSharing *sharing = data;
-    sharing->declared = veil_job_take_snapshot(job);
-    if (sharing->declared != NULL)
+    sharing->intake = veil_job_take_snapshot(job);
+    if (sharing->intake != NULL)
         veil_sharing_advance(sharing);
 }
 
@@ -196,7 +198,7 @@ static void leave(GtkWidget *step)
 {
     VeilShareRanges *self = VEIL_SHARE_RANGES(step);
     VeilSharing *sharing = self->sharing;
-    if (sharing->declared != NULL) {
+    if (sharing->intake != NULL) {
         veil_sharing_advance(sharing);
         return;
     }
@@ -262,7 +264,12 @@ static GtkWidget *create(VeilSharing *sharing)
                                          cohort->table == NULL ? "no-table" : "repeats");
         return GTK_WIDGET(self);
     }
-    self->columns = veil_cohort_list_declarable(cohort);
+    self->columns = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_array_append_val(self->columns, cohort->outcome_column);
+    for (size_t i = 0; i < cohort->features.columns; i++)
+        if (cohort->feature_columns[i] != VEIL_UNSET &&
+            (i == 0 || cohort->feature_columns[i] != cohort->feature_columns[i - 1]))
+            g_array_append_val(self->columns, cohort->feature_columns[i]);
     g_autofree const char **names = list_names(self);
     g_autoptr(VeilRanges) kept = read_kept(sharing->ranges_text);
     veil_ranges_editor_list(self->editor, names);

@@ -35,6 +35,7 @@ struct _VeilShareRehearsal {
     VeilExportButton *export_button;
 
     VeilSharing *sharing;
+    VeilIntake *intake; /* that the study is of */
     VeilStudy *study;
     VeilDecision decision; /* in the classes of the ranges */
     gboolean is_showing;
@@ -52,11 +53,11 @@ static gboolean has_result(VeilShareRehearsal *self)
 static VeilOdds work_out_odds(VeilShareRehearsal *self)
 {
     const VeilSharing *sharing = self->sharing;
-    const VeilCohort *cohort = self->study->cohort;
+    const VeilRows *rows = self->intake->rows;
     const VeilRates rates = veil_study_rate(self->study, PRIVATE_POINT, self->decision);
     const VeilRates plain = veil_study_rate(self->study, PLAIN_POINT, self->decision);
-    return (VeilOdds){.outcome = cohort->table->columns[cohort->outcome_column].name,
-                      .positive = cohort->class_names[self->decision.positive],
+    return (VeilOdds){.outcome = rows->outcome,
+                      .positive = rows->class_names[self->decision.positive],
                       .missed = 1 - rates.of[VEIL_RATE_SENSITIVITY].value,
                       .missed_without_privacy = 1 - plain.of[VEIL_RATE_SENSITIVITY].value,
                       .flagged = 1 - rates.of[VEIL_RATE_SPECIFICITY].value,
@@ -66,13 +67,13 @@ static VeilOdds work_out_odds(VeilShareRehearsal *self)
 }
 
 /* Names alone: the cells themselves would suggest a range. */
-static char *describe_misfits(const VeilCohort *cohort)
+static char *describe_misfits(const VeilIntake *intake)
 {
-    const GArray *misfits = cohort->declared.misfits;
+    const GArray *misfits = intake->misfits->list;
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < MIN(misfits->len, MAX_NAMED_MISFITS); i++)
         g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
-                               cohort->table->columns[g_array_index(misfits, guint32, i)].name);
+                               g_array_index(misfits, VeilMisfit, i).column);
     if (misfits->len > MAX_NAMED_MISFITS)
         g_string_append(names, ", …");
     return g_strdup_printf(
@@ -84,8 +85,8 @@ static char *describe_misfits(const VeilCohort *cohort)
 static void show_cautions(VeilShareRehearsal *self)
 {
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
-    if (self->sharing->declared->declared.misfits->len > 0) {
-        g_autofree char *misfits = describe_misfits(self->sharing->declared);
+    if (self->sharing->intake->misfits->list->len > 0) {
+        g_autofree char *misfits = describe_misfits(self->sharing->intake);
         g_strv_builder_add(lines, misfits);
     }
     if (has_result(self)) {
@@ -121,12 +122,10 @@ static void show_result(VeilShareRehearsal *self)
 /* ---- The decision ---- */
 
 /* The place of a class among those of the ranges, or -1. */
-static gint32 find_declared_class(const VeilCohort *declared, const char *name)
+static gint32 find_declared_class(const VeilRows *rows, const char *name)
 {
-    const char *outcome = declared->table->columns[declared->outcome_column].name;
-    const VeilRange *range = &g_array_index(declared->declared.ranges->rows, VeilRange, 0);
-    g_assert(g_str_equal(range->column, outcome));
-    return veil_range_find_category(range, name);
+    return (gint32)veil_release_find_positive(rows,
+                                              &(VeilReleaseSettings){.positive = (char *)name});
 }
 
 static void show_threshold(VeilShareRehearsal *self)
@@ -140,7 +139,7 @@ static void show_threshold(VeilShareRehearsal *self)
 
 static void take_decision(VeilShareRehearsal *self)
 {
-    const VeilCohort *declared = self->sharing->declared;
+    const VeilRows *declared = self->sharing->intake->rows;
     const VeilFindings *findings = veil_workspace_get_findings(self->sharing->workspace);
     const gint32 positive =
         find_declared_class(declared, findings->cohort->class_names[findings->decision.positive]);
@@ -166,7 +165,7 @@ static void on_decided(VeilShareRehearsal *self)
                                         : NAN};
     const VeilCohort *cohort = veil_workspace_get_cohort(self->sharing->workspace);
     for (guint32 i = 0; i < cohort->class_count; i++)
-        if (find_declared_class(self->sharing->declared, cohort->class_names[i]) ==
+        if (find_declared_class(self->sharing->intake->rows, cohort->class_names[i]) ==
             (gint32)self->decision.positive)
             veil_workspace_set_decision(self->sharing->workspace,
                                         (VeilDecision){i, self->decision.threshold});
@@ -185,21 +184,21 @@ static void on_slid(VeilShareRehearsal *self)
 /* ---- The study ---- */
 
 typedef struct {
-    VeilCohort *cohort;
+    VeilRows *rows;
     VeilStudySettings settings;
 } Rehearsal;
 
 static void free_rehearsal(gpointer data)
 {
-    veil_cohort_unref(((Rehearsal *)data)->cohort);
+    veil_rows_unref(((Rehearsal *)data)->rows);
     g_free(data);
 }
 
 static gboolean rehearse(VeilJob *job, gpointer data, GError **error)
 {
     const Rehearsal *rehearsal = data;
-    g_autoptr(VeilStudy) study =
-        veil_study_run(rehearsal->cohort, &rehearsal->settings, job, error);
+    g_autoptr(VeilCohort) cohort = veil_cohort_new_from_rows(rehearsal->rows);
+    g_autoptr(VeilStudy) study = veil_study_run(cohort, &rehearsal->settings, job, error);
     return study != NULL;
 }
 
@@ -219,9 +218,11 @@ static void on_progress(VeilJob *job, const VeilJobStatus *status, gpointer data
 
 static void run(VeilShareRehearsal *self)
 {
-    const Rehearsal rehearsal = {veil_cohort_ref(self->sharing->declared),
+    const Rehearsal rehearsal = {veil_rows_ref(self->sharing->intake->rows),
                                  veil_release_plan_rehearsal(&self->sharing->settings)};
     g_clear_pointer(&self->study, veil_study_unref);
+    g_clear_pointer(&self->intake, veil_intake_unref);
+    self->intake = veil_intake_ref(self->sharing->intake);
     veil_dialog_frame_show_problem(self->sharing->frame, NULL);
     veil_job_bar_start(self->job_bar, rehearse, g_memdup2(&rehearsal, sizeof rehearsal),
                        free_rehearsal, on_progress, self);
@@ -235,7 +236,7 @@ static void enter(GtkWidget *step)
     VeilShareRehearsal *self = VEIL_SHARE_REHEARSAL(step);
     const VeilStudySettings wanted = veil_release_plan_rehearsal(&self->sharing->settings);
     take_decision(self);
-    if (has_result(self) && self->study->cohort == self->sharing->declared &&
+    if (has_result(self) && self->intake == self->sharing->intake &&
         veil_settings_equal(veil_study_settings, &self->study->settings, &wanted))
         show_result(self);
     else
@@ -251,7 +252,7 @@ static void leave(GtkWidget *step)
     g_clear_pointer(&settings->positive, g_free);
     if (!isnan(settings->threshold))
         settings->positive =
-            g_strdup(self->sharing->declared->class_names[self->decision.positive]);
+            g_strdup(self->sharing->intake->rows->class_names[self->decision.positive]);
     veil_sharing_advance(self->sharing);
 }
 
@@ -269,6 +270,7 @@ static void dispose(GObject *object)
 {
     VeilShareRehearsal *self = VEIL_SHARE_REHEARSAL(object);
     self->sharing = NULL;
+    g_clear_pointer(&self->intake, veil_intake_unref);
     g_clear_pointer(&self->study, veil_study_unref);
     G_OBJECT_CLASS(veil_share_rehearsal_parent_class)->dispose(object);
 }

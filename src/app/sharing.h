@@ -9,9 +9,9 @@ typedef struct {
     GtkWidget *dialog;
     VeilDialogFrame *frame;
     VeilWorkspace *workspace;
-    VeilCohort *cohort;   /* as the workspace had it when the dialog was made */
-    VeilCohort *declared; /* the same patients under the typed ranges */
-    char *ranges_text;    /* those that are finished, for a project to keep; or NULL */
+    VeilCohort *cohort; /* as the workspace had it when the dialog was made */
+    VeilIntake *intake; /* the file, read again by the typed ranges */
+    char *ranges_text;  /* those that are finished, for a project to keep; or NULL */
     VeilReleaseSettings settings;
     double false_alarms; /* the attacker's rate, at which all odds are given */
     VeilReleased *released;
