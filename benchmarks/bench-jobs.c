@@ -261,11 +261,13 @@ static void measure_sharing(void)
     veil_drive_activate(window, "share.start", NULL);
     await_quiet();
     GtkWidget *dialog = veil_drive_get_dialog(window);
+    veil_drive_declare_file(dialog, NULL);
     choose(dialog, "load", ranges);
     await_quiet();
     measure("applying public ranges", (Start){dialog, NULL, "next", TRUE});
     click(dialog, "next");
     measure("rehearsal", (Start){dialog, NULL, "run", TRUE});
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(veil_drive_find(dialog, "positive")), 1);
     veil_drive_click(dialog, "next");
     await_quiet();
     choose(dialog, "choose_file", model);

@@ -40,6 +40,7 @@
     <file>selection-panel.ui</file>
     <file>setting-row.ui</file>
     <file>share-dialog.ui</file>
+    <file>share-file.ui</file>
     <file>share-ledger.ui</file>
     <file>share-privacy.ui</file>
     <file>share-ranges.ui</file>

@@ -4,6 +4,8 @@
 #include "app/dialog-frame.h"
 #include "app/file-chooser.h"
 #include "app/template.h"
+#include "app/wording.h"
+#include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
 #include "base/number.h"
@@ -18,6 +20,7 @@ enum {
 typedef struct {
     char *model_path; /* either may be NULL */
     char *table_path;
+    gboolean allows_mismatch;
     VeilReleased *model;
     VeilPredictions *predictions;
     char *tally;
@@ -28,6 +31,7 @@ struct _VeilApplyDialog {
     VeilDialogFrame *frame;
     AdwActionRow *model_row;
     AdwActionRow *table_row;
+    GtkWidget *overrule;
     GtkLabel *about;
     GtkLabel *tally;
     GtkLabel *warnings;
@@ -74,7 +78,8 @@ static char *count_predictions(const VeilPredictions *predictions)
 
 static gboolean predict(Application *application, VeilJob *job, GError **error)
 {
-    const VeilPredictionRequest request = {.source = application->table_path};
+    const VeilPredictionRequest request = {.source = application->table_path,
+                                           .allows_mismatch = application->allows_mismatch};
     application->predictions = veil_released_predict(application->model, &request, job, error);
     if (application->predictions != NULL)
         application->tally = count_predictions(application->predictions);
@@ -113,11 +118,11 @@ static char *describe_model(const VeilReleased *model)
 
 static char *list_warnings(GStrv warnings)
 {
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; warnings[i] != NULL && i <= MAX_SHOWN_WARNINGS; i++)
         g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "",
                                i < MAX_SHOWN_WARNINGS ? warnings[i] : "…");
-    return g_string_free(text, FALSE);
+    return veil_reword_for_window(text->str);
 }
 
 static void show_result(VeilApplyDialog *self)
@@ -130,11 +135,33 @@ static void show_result(VeilApplyDialog *self)
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "apply.save", predictions != NULL);
 }
 
-static void on_applied(VeilJob *job, G_GNUC_UNUSED const VeilJobStatus *status, gpointer data)
+static void on_applied(VeilJob *job, const VeilJobStatus *status, gpointer data)
 {
     VeilApplyDialog *self = data;
     self->result = veil_job_take_snapshot(job);
+    gtk_widget_set_visible(self->overrule,
+                           g_error_matches(status->error, VEIL_ERROR, VEIL_ERROR_MISMATCH));
     show_result(self);
+}
+
+static void start(VeilApplyDialog *self, gboolean allows_mismatch)
+{
+    gtk_widget_set_visible(self->overrule, FALSE);
+    g_clear_pointer(&self->result, unref_application);
+    show_result(self);
+    if (self->model_path == NULL)
+        return;
+    Application *application = g_atomic_rc_box_new0(Application);
+    application->model_path = g_strdup(self->model_path);
+    application->table_path = g_strdup(self->table_path);
+    application->allows_mismatch = allows_mismatch;
+    veil_dialog_frame_run(self->frame, apply, application, unref_application, on_applied, self);
+}
+
+static void overrule(GtkWidget *widget, G_GNUC_UNUSED const char *action,
+                     G_GNUC_UNUSED GVariant *argument)
+{
+    start(VEIL_APPLY_DIALOG(widget), TRUE);
 }
 
 static void take_file(VeilApplyDialog *self, char **field, AdwActionRow *row, const char *path)
@@ -144,14 +171,7 @@ static void take_file(VeilApplyDialog *self, char **field, AdwActionRow *row, co
     g_autofree char *name = g_filename_display_basename(path);
     g_autofree char *markup = g_markup_escape_text(name, -1);
     adw_action_row_set_subtitle(row, markup);
-    g_clear_pointer(&self->result, unref_application);
-    show_result(self);
-    if (self->model_path == NULL)
-        return;
-    Application *application = g_atomic_rc_box_new0(Application);
-    application->model_path = g_strdup(self->model_path);
-    application->table_path = g_strdup(self->table_path);
-    veil_dialog_frame_run(self->frame, apply, application, unref_application, on_applied, self);
+    start(self, FALSE);
 }
 
 static void take_model(GtkWidget *widget, const char *path)
@@ -235,12 +255,14 @@ static void veil_apply_dialog_class_init(VeilApplyDialogClass *class)
     gtk_widget_class_install_action(widget_class, "apply.model", "s", act);
     gtk_widget_class_install_action(widget_class, "apply.table", "s", act);
     gtk_widget_class_install_action(widget_class, "apply.save", "s", act);
+    gtk_widget_class_install_action(widget_class, "apply.overrule", NULL, overrule);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
     g_type_ensure(VEIL_TYPE_DIALOG_FRAME);
     veil_class_set_template(class, "apply-dialog");
     veil_class_bind(class, VeilApplyDialog, frame);
     veil_class_bind(class, VeilApplyDialog, model_row);
     veil_class_bind(class, VeilApplyDialog, table_row);
+    veil_class_bind(class, VeilApplyDialog, overrule);
     veil_class_bind(class, VeilApplyDialog, about);
     veil_class_bind(class, VeilApplyDialog, tally);
     veil_class_bind(class, VeilApplyDialog, warnings);

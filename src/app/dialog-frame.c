@@ -4,6 +4,7 @@
 #include "app/focus.h"
 #include "app/progress-strip.h"
 #include "app/template.h"
+#include "app/wording.h"
 #include "base/file.h"
 #include "base/i18n.h"
 
@@ -44,7 +45,8 @@ VeilWorkspace *veil_dialog_frame_get_voice(VeilDialogFrame *self)
 
 void veil_dialog_frame_show_problem(VeilDialogFrame *self, const char *text)
 {
-    gtk_label_set_text(self->problem_text, text != NULL ? text : "");
+    g_autofree char *plain = veil_reword_for_window(text != NULL ? text : "");
+    gtk_label_set_text(self->problem_text, plain);
     gtk_widget_set_visible(self->problem, text != NULL);
 }
 

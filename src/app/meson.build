@@ -76,11 +76,13 @@ app_sources = files(
   'similarity-form.c',
   'share-actions.c',
   'share-dialog.c',
+  'share-file.c',
   'share-ledger.c',
   'share-privacy.c',
   'share-ranges.c',
   'share-rehearsal.c',
   'share-result.c',
+  'share-saving.c',
   'shortcuts.c',
   'spoken-names.c',
   'study-form.c',
@@ -93,6 +95,7 @@ app_sources = files(
   'welcome-page.c',
   'who-pays-view.c',
   'window.c',
+  'wording.c',
   'workspace.c',
 )
 

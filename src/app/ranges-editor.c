@@ -14,6 +14,8 @@ enum {
     FIELD_MIN,
     FIELD_MAX,
     FIELD_CATEGORIES,
+    FIELD_UNIT, /* from here on, they stay when a column is left out */
+    FIELD_MISSING,
     FIELD_COUNT
 };
 
@@ -22,6 +24,7 @@ typedef struct {
     const char *column;
     guint place; /* the outcome's is 0 */
     char *fields[FIELD_COUNT];
+    guint type;        /* as a file declared it, until a range settles it; or VEIL_UNSET */
     GtkLabel *summary; /* while it has a row */
 } Draft;
 
@@ -40,6 +43,9 @@ struct _VeilRangesEditor {
     GtkEditable *highest;
     GtkLabel *values_title;
     GtkEditable *values;
+    GtkWidget *unit_box;
+    GtkEditable *unit;
+    GtkEditable *missing;
     GtkWidget *clear;
     GtkLabel *mistake;
 
@@ -65,12 +71,29 @@ static gboolean is_blank(const Draft *draft)
            *draft->fields[FIELD_CATEGORIES] == '\0';
 }
 
+static gboolean states_anything(const Draft *draft)
+{
+    return !is_blank(draft) || draft->type != VEIL_UNSET || *draft->fields[FIELD_UNIT] != '\0' ||
+           *draft->fields[FIELD_MISSING] != '\0';
+}
+
+static VeilTypedRange get_typed(const Draft *draft)
+{
+    return (VeilTypedRange){
+        .column = draft->column,
+        .min = draft->fields[FIELD_MIN],
+        .max = draft->fields[FIELD_MAX],
+        .categories = draft->fields[FIELD_CATEGORIES],
+        .type = is_blank(draft) && draft->type != VEIL_UNSET ? veil_column_type_name(draft->type)
+                                                             : NULL,
+        .unit = draft->fields[FIELD_UNIT],
+        .missing = draft->fields[FIELD_MISSING],
+    };
+}
+
 static gboolean add_draft(VeilRanges *ranges, const Draft *draft, GError **error)
 {
-    const VeilTypedRange typed = {.column = draft->column,
-                                  .min = draft->fields[FIELD_MIN],
-                                  .max = draft->fields[FIELD_MAX],
-                                  .categories = draft->fields[FIELD_CATEGORIES]};
+    const VeilTypedRange typed = get_typed(draft);
     if (draft->place > 0)
         return veil_ranges_add(ranges, &typed, error);
     const char *bar = strchr(typed.categories, '|');
@@ -81,6 +104,14 @@ static gboolean add_draft(VeilRanges *ranges, const Draft *draft, GError **error
            veil_fail(error, VEIL_ERROR_INPUT,
                      _("List the outcome’s values, from 2 to %d of them, separated by “|”."),
                      VEIL_MAX_CLASSES);
+}
+
+/* For a file or a project, which also keep what is known of a column that is left out. */
+static gboolean add_to_keep(VeilRanges *ranges, const Draft *draft, GError **error)
+{
+    const VeilTypedRange typed = get_typed(draft);
+    return is_blank(draft) ? !states_anything(draft) || veil_ranges_add(ranges, &typed, error)
+                           : add_draft(ranges, draft, error);
 }
 
 static char *summarise(const Draft *draft, gboolean *needs_work)
@@ -114,12 +145,17 @@ static void show_summary(const Draft *draft)
     gtk_widget_set_css_classes(GTK_WIDGET(draft->summary), classes);
 }
 
+static void store_field(Draft *draft, int field, const char *text)
+{
+    g_free(draft->fields[field]);
+    draft->fields[field] = g_strstrip(g_strdup(text));
+}
+
+/* The min, the max and the categories. */
 static void store(Draft *draft, const char *const *texts)
 {
-    for (int field = 0; field < FIELD_COUNT; field++) {
-        g_free(draft->fields[field]);
-        draft->fields[field] = g_strstrip(g_strdup(texts[field]));
-    }
+    for (int field = 0; field < FIELD_UNIT; field++)
+        store_field(draft, field, texts[field]);
     show_summary(draft);
 }
 
@@ -176,6 +212,7 @@ static void show_form(VeilRangesEditor *self)
                                      is_outcome ? _("Possible _values of the outcome")
                                                 : _("Or, for categories, the possible _values"));
     gtk_widget_set_visible(self->numbers, !is_outcome);
+    gtk_widget_set_visible(self->unit_box, !is_outcome);
     gtk_widget_set_visible(self->clear, !is_outcome);
     veil_focus_set_sensitive(self->form, drafts->len > 0);
     gtk_label_set_text(self->mistake, "");
@@ -183,6 +220,8 @@ static void show_form(VeilRangesEditor *self)
     gtk_editable_set_text(self->lowest, get_common_text(drafts, FIELD_MIN));
     gtk_editable_set_text(self->highest, get_common_text(drafts, FIELD_MAX));
     gtk_editable_set_text(self->values, get_common_text(drafts, FIELD_CATEGORIES));
+    gtk_editable_set_text(self->unit, get_common_text(drafts, FIELD_UNIT));
+    gtk_editable_set_text(self->missing, get_common_text(drafts, FIELD_MISSING));
     self->is_showing = FALSE;
 }
 
@@ -203,6 +242,18 @@ static void on_typed(VeilRangesEditor *self)
                            gtk_editable_get_text(self->values)};
     if (!self->is_showing)
         store_selected(self, texts);
+}
+
+/* Columns that share a range keep their own units and codes, until one is typed for them all. */
+static void on_detail_typed(VeilRangesEditor *self, GtkEditable *entry)
+{
+    if (self->is_showing)
+        return;
+    g_autoptr(GPtrArray) drafts = list_selected(self);
+    for (guint i = 0; i < drafts->len; i++)
+        store_field(drafts->pdata[i], entry == self->unit ? FIELD_UNIT : FIELD_MISSING,
+                    gtk_editable_get_text(entry));
+    g_signal_emit_by_name(self, "changed");
 }
 
 static void leave_out(VeilRangesEditor *self)
@@ -316,28 +367,46 @@ void veil_ranges_editor_refresh(VeilRangesEditor *self)
     g_signal_emit_by_name(self, "changed");
 }
 
-void veil_ranges_editor_list(VeilRangesEditor *self, const char *const *columns)
+void veil_ranges_editor_list(VeilRangesEditor *self, const VeilRanges *template)
 {
-    gtk_string_list_splice(self->names, 0, 0, columns);
+    g_autofree const char **columns = veil_ranges_list_columns(template);
+    /* No row may be bound while an item lacks its draft. */
+    gtk_list_view_set_factory(self->list, NULL);
+    gtk_selection_model_unselect_all(self->selection);
+    g_ptr_array_set_size(self->drafts, 0);
+    gtk_string_list_splice(self->names, 0, g_list_model_get_n_items(G_LIST_MODEL(self->names)),
+                           columns);
     for (guint place = 0; columns[place] != NULL; place++) {
         g_autoptr(GtkStringObject) item = g_list_model_get_item(G_LIST_MODEL(self->names), place);
         Draft *draft = g_new(Draft, 1);
-        *draft = (Draft){.column = gtk_string_object_get_string(item), .place = place};
-        store(draft, (const char *[]){"", "", ""});
+        *draft = (Draft){
+            .column = gtk_string_object_get_string(item), .place = place, .type = VEIL_UNSET};
+        for (int field = 0; field < FIELD_COUNT; field++)
+            store_field(draft, field, "");
         g_object_set_data_full(G_OBJECT(item), DRAFT_KEY, draft, free_draft);
         g_ptr_array_add(self->drafts, draft);
+        veil_ranges_editor_set(self, place, veil_ranges_get(template, place));
     }
     g_autoptr(GtkListItemFactory) factory = gtk_signal_list_item_factory_new();
     g_signal_connect_swapped(factory, "setup", G_CALLBACK(set_up_row), self);
     g_signal_connect_swapped(factory, "bind", G_CALLBACK(bind_row), self);
     g_signal_connect_swapped(factory, "unbind", G_CALLBACK(unbind_row), self);
     gtk_list_view_set_factory(self->list, factory);
-    veil_ranges_editor_refresh(self);
 }
 
 void veil_ranges_editor_set(VeilRangesEditor *self, guint place, const VeilRange *range)
 {
     Draft *draft = self->drafts->pdata[place];
+    const gboolean is_complete = veil_range_is_complete(range);
+    g_autofree char *codes = g_strjoinv(" | ", range->missing);
+    if (is_complete || range->type != VEIL_UNSET)
+        draft->type = is_complete ? VEIL_UNSET : range->type;
+    if (is_complete || range->unit != NULL)
+        store_field(draft, FIELD_UNIT, range->unit != NULL ? range->unit : "");
+    if (is_complete || *codes != '\0')
+        store_field(draft, FIELD_MISSING, codes);
+    if (!is_complete)
+        return;
     g_autofree char *list = range->categories != NULL ? g_strjoinv(" | ", range->categories) : NULL;
     if (list != NULL || place == 0)
         store(draft, (const char *[]){"", "", list != NULL ? list : ""});
@@ -351,7 +420,8 @@ VeilRanges *veil_ranges_editor_collect(VeilRangesEditor *self, gboolean is_draft
     g_autoptr(VeilRanges) ranges = veil_ranges_new(_("Public ranges"));
     for (guint place = 0; place < self->drafts->len; place++) {
         const Draft *draft = self->drafts->pdata[place];
-        if ((is_blank(draft) && (is_draft || place > 0)) || add_draft(ranges, draft, error))
+        if (is_draft ? add_to_keep(ranges, draft, error)
+                     : (is_blank(draft) && place > 0) || add_draft(ranges, draft, error))
             continue;
         g_prefix_error(error, _("The range of “%s” is not finished. "), draft->column);
         reveal(self, place);
@@ -370,7 +440,7 @@ char *veil_ranges_editor_dup_finished(VeilRangesEditor *self)
 {
     g_autoptr(VeilRanges) ranges = veil_ranges_new(NULL);
     for (guint place = 0; place < self->drafts->len; place++)
-        add_draft(ranges, self->drafts->pdata[place], NULL);
+        add_to_keep(ranges, self->drafts->pdata[place], NULL);
     return ranges->rows->len > 0 ? veil_ranges_to_csv(ranges) : NULL;
 }
 
@@ -402,6 +472,9 @@ static void veil_ranges_editor_class_init(VeilRangesEditorClass *class)
     veil_class_bind(class, VeilRangesEditor, highest);
     veil_class_bind(class, VeilRangesEditor, values_title);
     veil_class_bind(class, VeilRangesEditor, values);
+    veil_class_bind(class, VeilRangesEditor, unit_box);
+    veil_class_bind(class, VeilRangesEditor, unit);
+    veil_class_bind(class, VeilRangesEditor, missing);
     veil_class_bind(class, VeilRangesEditor, clear);
     veil_class_bind(class, VeilRangesEditor, mistake);
     veil_class_bind_callback(class, on_search_changed);
@@ -409,6 +482,7 @@ static void veil_ranges_editor_class_init(VeilRangesEditorClass *class)
     veil_class_bind_callback(class, show_form);
     veil_class_bind_callback(class, focus_form);
     veil_class_bind_callback(class, on_typed);
+    veil_class_bind_callback(class, on_detail_typed);
     veil_class_bind_callback(class, leave_out);
     veil_class_bind_callback(class, go_to_next);
 }

@@ -11,17 +11,18 @@
 #define VEIL_TYPE_RANGES_EDITOR (veil_ranges_editor_get_type())
 G_DECLARE_FINAL_TYPE(VeilRangesEditor, veil_ranges_editor, VEIL, RANGES_EDITOR, AdwBin)
 
-/* Call once. `columns` are names, the outcome's first. */
-void veil_ranges_editor_list(VeilRangesEditor *self, const char *const *columns);
+/* Starts afresh from the lines of a template, the outcome's first. */
+void veil_ranges_editor_list(VeilRangesEditor *self, const VeilRanges *template);
 
-/* Puts `range` in place of what was typed for the column at that place in the list. */
+/* Puts `range` in place of what was typed for the column at that place in the list. One that is not
+ * complete only adds what it states. */
 void veil_ranges_editor_set(VeilRangesEditor *self, guint place, const VeilRange *range);
 
 /* Shows the first column, and what was set. */
 void veil_ranges_editor_refresh(VeilRangesEditor *self);
 
 /* What was typed, without the columns that are blank. On failure it selects the column at fault.
- * Unless it `is_draft`, the outcome and one other column must have their ranges. */
+ * Unless it `is_draft`, only complete lines count, and the outcome and one other need theirs. */
 VeilRanges *veil_ranges_editor_collect(VeilRangesEditor *self, gboolean is_draft, GError **error);
 
 /* The text of a ranges file with those that are finished, or NULL if none is. The caller frees it.

@@ -1,14 +1,15 @@
 #include "app/share-dialog.h"
 
+#include "app/destination.h"
 #include "app/label.h"
 #include "app/sharing.h"
 #include "app/template.h"
 #include "base/i18n.h"
-#include "privacy/ledger.h"
+#include "graph/collection-file.h"
 
-static const VeilShareStep *const steps[] = {&veil_ranges_step, &veil_privacy_step,
-                                             &veil_rehearsal_step, &veil_ledger_step,
-                                             &veil_result_step};
+static const VeilShareStep *const steps[] = {&veil_file_step,    &veil_ranges_step,
+                                             &veil_privacy_step, &veil_rehearsal_step,
+                                             &veil_ledger_step,  &veil_result_step};
 
 enum {
     STEP_COUNT = G_N_ELEMENTS(steps),
@@ -75,11 +76,10 @@ void veil_sharing_allow_leaving(VeilSharing *sharing, gpointer step, gboolean is
     update_buttons(self);
 }
 
-gboolean veil_sharing_check_destination(VeilSharing *sharing, const char *path)
+/* The file may have been located somewhere else than the window knows. */
+static void list_inputs(gpointer owner, GStrvBuilder *inputs)
 {
-    g_autofree char *ledger = veil_ledger_dup_path();
-    return veil_dialog_frame_check_spares(sharing->frame, path, sharing->cohort->table->source) &&
-           veil_dialog_frame_check_spares(sharing->frame, path, ledger);
+    veil_source_list_files(VEIL_SHARE_DIALOG(owner)->sharing.source, inputs);
 }
 
 static void go(GtkWidget *widget, const char *name, G_GNUC_UNUSED GVariant *argument)
@@ -139,9 +139,13 @@ static void finalize(GObject *object)
     veil_cohort_unref(sharing->cohort);
     g_clear_pointer(&sharing->intake, veil_intake_unref);
     veil_settings_clear(veil_release_settings, &sharing->settings);
-    g_clear_pointer(&sharing->released, veil_released_unref);
+    g_clear_pointer(&sharing->saved, veil_saved_model_free);
+    g_clear_pointer(&sharing->template, veil_ranges_unref);
+    g_clear_pointer(&sharing->ranges, veil_ranges_unref);
+    veil_settings_clear(veil_table_settings, &sharing->table);
+    g_free(sharing->identifier);
     g_free(sharing->ranges_text);
-    g_free(sharing->model_path);
+    g_free(sharing->source);
     G_OBJECT_CLASS(veil_share_dialog_parent_class)->finalize(object);
 }
 
@@ -169,6 +173,8 @@ static void veil_share_dialog_init(VeilShareDialog *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     veil_settings_init(veil_release_settings, &self->sharing.settings);
+    veil_settings_init(veil_table_settings, &self->sharing.table);
+    veil_destination_spare(self, list_inputs);
     self->sharing.dialog = GTK_WIDGET(self);
     self->sharing.frame = self->frame;
 }

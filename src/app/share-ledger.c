@@ -1,10 +1,12 @@
-/* The fourth step of sharing: the cohort's account, the model's file, and the release itself.
+/* The fifth step of sharing: the cohort's account, the model's file, and the release itself.
  *
  * Actions: "release.file" takes a path, or "" to ask for one; "release.name" takes a name. */
 #include "app/account-view.h"
 #include "app/file-chooser.h"
 #include "app/sharing.h"
 #include "app/template.h"
+#include "app/wording.h"
+#include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
 #include "draw/odds-figure.h"
@@ -19,14 +21,16 @@ struct _VeilShareLedger {
     AdwBin parent;
     GtkEditable *cohort_name;
     GtkMenuButton *known_names;
-    GtkLabel *reminder;
+    GtkCheckButton *other_patients;
     VeilAccountView *account;
     AdwActionRow *file_row;
     GtkLabel *together;
     GtkLabel *verdict;
 
     VeilSharing *sharing;
-    GStrv earlier_names; /* under which this table was released */
+    VeilJob *checking;
+    gboolean is_allowed; /* by the last check, of what is shown now */
+    char *refusal;
     gboolean is_named_by_user;
     char *path;
 };
@@ -34,20 +38,6 @@ struct _VeilShareLedger {
 G_DEFINE_FINAL_TYPE(VeilShareLedger, veil_share_ledger, ADW_TYPE_BIN)
 
 /* ---- Whether it may go ahead ---- */
-
-static void show_reminder(VeilShareLedger *self, const VeilLedgerAccount *account)
-{
-    const char *const *earlier = (const char *const *)self->earlier_names;
-    const gboolean is_elsewhere = account != NULL && earlier != NULL && earlier[0] != NULL &&
-                                  !g_strv_contains(earlier, account->name);
-    g_autofree char *text =
-        is_elsewhere ? g_strdup_printf(_("This table was released before as “%s”. Under another "
-                                         "name, the total leaves those releases out."),
-                                       earlier[0])
-                     : g_strdup("");
-    gtk_label_set_text(self->reminder, text);
-    gtk_widget_set_visible(GTK_WIDGET(self->reminder), is_elsewhere);
-}
 
 static void show_total_odds(VeilShareLedger *self, const VeilLedgerAccount *account)
 {
@@ -61,31 +51,110 @@ static void show_total_odds(VeilShareLedger *self, const VeilLedgerAccount *acco
             veil_gaussian_epsilon(hypot(account->strength, own), sharing->settings.delta);
         odds = veil_odds_describe_attack(total, sharing->settings.delta, sharing->false_alarms);
     }
-    gtk_label_set_text(self->together, odds != NULL ? odds : "");
+    gtk_label_set_text(self->together, odds != NULL ? odds : "–");
 }
 
 static void judge(VeilShareLedger *self)
 {
-    const VeilReleaseSettings *settings = &self->sharing->settings;
-    const VeilLedgerAccount *account = veil_account_view_get_account(self->account);
-    g_autoptr(GError) refusal = NULL;
     g_autofree char *name = g_strstrip(g_strdup(gtk_editable_get_text(self->cohort_name)));
-    const gboolean is_allowed =
-        veil_release_check(self->sharing->intake->rows, settings, &refusal) && account != NULL &&
-        veil_ledger_account_check(account, settings->epsilon, settings->delta, &refusal);
     gtk_label_set_text(
         self->verdict,
-        refusal != NULL      ? refusal->message
-        : *name == '\0'      ? _("Give the cohort a name.")
-        : self->path == NULL ? _("Choose the model’s file, and you can release it.")
-        : account == NULL
+        self->refusal != NULL ? self->refusal
+        : *name == '\0'       ? _("Give the cohort a name.")
+        : self->path == NULL  ? _("Choose the model’s file, and you can release it.")
+        : !self->is_allowed
             ? ""
             : _("Releasing charges the ledger at once and for good, even if you then stop it."));
     gtk_widget_set_css_classes(GTK_WIDGET(self->verdict),
-                               (const char *[]){refusal != NULL ? "caution" : "notes", NULL});
-    show_reminder(self, account);
-    show_total_odds(self, account);
-    veil_sharing_allow_leaving(self->sharing, self, is_allowed && self->path != NULL);
+                               (const char *[]){self->refusal != NULL ? "caution" : "notes", NULL});
+    /* Odds that left out the releases under the other name would promise too much. */
+    const gboolean is_elsewhere = gtk_widget_get_visible(GTK_WIDGET(self->other_patients)) &&
+                                  !gtk_check_button_get_active(self->other_patients);
+    show_total_odds(self, is_elsewhere ? NULL : veil_account_view_get_account(self->account));
+    veil_sharing_allow_leaving(self->sharing, self, self->is_allowed && self->path != NULL);
+}
+
+typedef struct {
+    VeilIntake *intake;
+    VeilReleaseSettings settings;
+    char *path;
+} Release;
+
+static void free_release(gpointer data)
+{
+    Release *release = data;
+    veil_intake_unref(release->intake);
+    veil_settings_clear(veil_release_settings, &release->settings);
+    g_free(release->path);
+    g_free(release);
+}
+
+/* The account must have been read. */
+static Release *plan_release(VeilShareLedger *self)
+{
+    VeilSharing *sharing = self->sharing;
+    g_free(sharing->settings.cohort);
+    sharing->settings.cohort = g_strdup(veil_account_view_get_account(self->account)->name);
+    sharing->settings.are_other_patients = gtk_check_button_get_active(self->other_patients);
+    Release *release = g_new(Release, 1);
+    *release = (Release){.intake = veil_intake_ref(sharing->intake), .path = g_strdup(self->path)};
+    veil_settings_copy(veil_release_settings, &sharing->settings, &release->settings);
+    return release;
+}
+
+/* Publishes a mark if the ledger knows these patients under another name. */
+static gboolean ask_ledger(VeilJob *job, gpointer data, GError **error)
+{
+    const Release *release = data;
+    if (!veil_release_check(release->intake->rows, &release->settings, error))
+        return FALSE;
+    const VeilLedgerCharge charge = veil_release_make_charge(release->intake, &release->settings);
+    g_autoptr(GError) refusal = NULL;
+    if (veil_ledger_check(&charge, &refusal))
+        return TRUE;
+    if (g_error_matches(refusal, VEIL_ERROR, VEIL_ERROR_SETTING))
+        veil_job_publish(job, g_strdup(""), g_free);
+    g_propagate_error(error, g_steal_pointer(&refusal));
+    return FALSE;
+}
+
+static void on_checked(VeilJob *job, const VeilJobStatus *status, gpointer data)
+{
+    VeilShareLedger *self = data;
+    if (!veil_job_state_has_ended(status->state))
+        return;
+    g_autofree char *is_known = veil_job_take_snapshot(job);
+    gtk_widget_set_visible(GTK_WIDGET(self->other_patients),
+                           is_known != NULL || gtk_check_button_get_active(self->other_patients));
+    self->is_allowed = status->state == VEIL_JOB_FINISHED;
+    if (status->error != NULL)
+        self->refusal = veil_reword_for_window(status->error->message);
+    g_clear_pointer(&self->checking, veil_job_free);
+    judge(self);
+}
+
+static void check(VeilShareLedger *self)
+{
+    g_clear_pointer(&self->checking, veil_job_free);
+    g_clear_pointer(&self->refusal, g_free);
+    self->is_allowed = FALSE;
+    /* An answer may come after the user has gone back and changed the ranges. */
+    if (self->sharing == NULL || self->sharing->intake == NULL ||
+        isnan(self->sharing->settings.epsilon))
+        return;
+    if (veil_account_view_get_account(self->account) != NULL) {
+        self->checking = veil_job_new(1);
+        veil_job_watch(self->checking, on_checked, self);
+        veil_job_start(self->checking, ask_ledger, plan_release(self), free_release);
+    }
+    judge(self);
+}
+
+/* Her word was about one name and one reading of the file. */
+static void forget_other_patients(VeilShareLedger *self)
+{
+    gtk_check_button_set_active(self->other_patients, FALSE);
+    gtk_widget_set_visible(GTK_WIDGET(self->other_patients), FALSE);
 }
 
 /* ---- The name ---- */
@@ -93,6 +162,7 @@ static void judge(VeilShareLedger *self)
 static void on_name_typed(VeilShareLedger *self)
 {
     self->is_named_by_user = TRUE;
+    forget_other_patients(self);
     veil_account_view_look_up(self->account, gtk_editable_get_text(self->cohort_name));
 }
 
@@ -148,11 +218,9 @@ static void on_names_found(VeilJob *job, G_GNUC_UNUSED const VeilJobStatus *stat
     g_autoptr(Names) names = veil_job_take_snapshot(job);
     if (names == NULL)
         return;
-    g_strfreev(self->earlier_names);
-    self->earlier_names = g_steal_pointer(&names->earlier);
     offer_names(self, names->accounts);
     if (!self->is_named_by_user) {
-        const char *earlier = self->earlier_names[0];
+        const char *earlier = names->earlier[0];
         gtk_editable_set_text(self->cohort_name,
                               earlier != NULL ? earlier : self->sharing->cohort->name);
         self->is_named_by_user = FALSE;
@@ -184,8 +252,9 @@ static void take_path(GtkWidget *widget, const char *path)
     g_autoptr(GError) error = NULL;
     const gboolean is_writable = veil_file_check_writable(path, &error);
     veil_dialog_frame_show_problem(self->sharing->frame, is_writable ? NULL : error->message);
-    set_path(self,
-             is_writable && veil_sharing_check_destination(self->sharing, path) ? path : NULL);
+    set_path(self, is_writable && veil_dialog_frame_check_spares(self->sharing->frame, path, NULL)
+                       ? path
+                       : NULL);
 }
 
 static void act_on_file(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVariant *path)
@@ -195,22 +264,6 @@ static void act_on_file(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVa
 
 /* ---- The release ---- */
 
-typedef struct {
-    VeilIntake *intake;
-    VeilReleaseSettings settings;
-    char *path;
-} Release;
-
-static void free_release(gpointer data)
-{
-    Release *release = data;
-    veil_intake_unref(release->intake);
-    veil_settings_clear(veil_release_settings, &release->settings);
-    g_free(release->path);
-    g_free(release);
-}
-
-/* The model is handed over before it is saved, so that a full disk does not lose it. */
 static gboolean make_release(VeilJob *job, gpointer data, GError **error)
 {
     const Release *release = data;
@@ -218,18 +271,15 @@ static gboolean make_release(VeilJob *job, gpointer data, GError **error)
         return FALSE;
     g_autoptr(VeilReleased) released =
         veil_release_run(release->intake, &release->settings, job, error);
-    if (released == NULL)
-        return FALSE;
-    veil_job_publish(job, veil_released_ref(released), (GDestroyNotify)veil_released_unref);
-    return veil_released_save(released, release->path, error);
+    return released != NULL && veil_sharing_save_model(released, release->path, job, error);
 }
 
 static void on_released(VeilJob *job, const VeilJobStatus *status, gpointer data)
 {
     VeilShareLedger *self = data;
     VeilSharing *sharing = self->sharing;
-    VeilReleased *released = veil_job_take_snapshot(job);
-    if (released == NULL) {
+    VeilSavedModel *saved = veil_job_take_snapshot(job);
+    if (saved == NULL) {
         if (status->error == NULL)
             veil_dialog_frame_show_problem(sharing->frame,
                                            _("The release was stopped, so there is no model. Once "
@@ -237,10 +287,8 @@ static void on_released(VeilJob *job, const VeilJobStatus *status, gpointer data
         veil_account_view_look_up(self->account, sharing->settings.cohort);
         return;
     }
-    g_clear_pointer(&sharing->released, veil_released_unref);
-    sharing->released = released;
-    g_free(sharing->model_path);
-    sharing->model_path = status->error == NULL ? g_strdup(self->path) : NULL;
+    g_clear_pointer(&sharing->saved, veil_saved_model_free);
+    sharing->saved = saved;
     veil_sharing_advance(sharing);
     if (status->error != NULL)
         veil_dialog_frame_show_problem(sharing->frame, status->error->message);
@@ -249,15 +297,9 @@ static void on_released(VeilJob *job, const VeilJobStatus *status, gpointer data
 static void leave(GtkWidget *step)
 {
     VeilShareLedger *self = VEIL_SHARE_LEDGER(step);
-    VeilSharing *sharing = self->sharing;
-    if (veil_account_view_reveal_mistake(self->account))
-        return;
-    g_free(sharing->settings.cohort);
-    sharing->settings.cohort = g_strdup(veil_account_view_get_account(self->account)->name);
-    Release *release = g_new(Release, 1);
-    *release = (Release){.intake = veil_intake_ref(sharing->intake), .path = g_strdup(self->path)};
-    veil_settings_copy(veil_release_settings, &sharing->settings, &release->settings);
-    veil_dialog_frame_run(sharing->frame, make_release, release, free_release, on_released, self);
+    if (!veil_account_view_reveal_mistake(self->account))
+        veil_dialog_frame_run(self->sharing->frame, make_release, plan_release(self), free_release,
+                              on_released, self);
 }
 
 static void enter(GtkWidget *step)
@@ -266,6 +308,7 @@ static void enter(GtkWidget *step)
     VeilSharing *sharing = self->sharing;
     veil_account_view_plan(self->account, sharing->settings.epsilon, sharing->settings.delta);
     veil_account_view_look_up(self->account, "");
+    forget_other_patients(self);
     /* Or a second click on the button that led here would release, perhaps over the last model. */
     set_path(self, NULL);
     veil_dialog_frame_run(sharing->frame, find_names, veil_intake_ref(sharing->intake),
@@ -274,23 +317,25 @@ static void enter(GtkWidget *step)
 
 /* ---- The object ---- */
 
-static void on_account_changed(VeilShareLedger *self)
+static void dispose(GObject *object)
 {
-    /* An answer may come after the user has gone back and changed the ranges. */
-    if (self->sharing->intake != NULL && !isnan(self->sharing->settings.epsilon))
-        judge(self);
+    VeilShareLedger *self = VEIL_SHARE_LEDGER(object);
+    self->sharing = NULL;
+    g_clear_pointer(&self->checking, veil_job_free);
+    G_OBJECT_CLASS(veil_share_ledger_parent_class)->dispose(object);
 }
 
 static void finalize(GObject *object)
 {
     VeilShareLedger *self = VEIL_SHARE_LEDGER(object);
-    g_strfreev(self->earlier_names);
+    g_free(self->refusal);
     g_free(self->path);
     G_OBJECT_CLASS(veil_share_ledger_parent_class)->finalize(object);
 }
 
 static void veil_share_ledger_class_init(VeilShareLedgerClass *class)
 {
+    G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "release.file", "s", act_on_file);
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "release.name", "s", take_name);
@@ -298,13 +343,13 @@ static void veil_share_ledger_class_init(VeilShareLedgerClass *class)
     veil_class_set_template(class, "share-ledger");
     veil_class_bind(class, VeilShareLedger, cohort_name);
     veil_class_bind(class, VeilShareLedger, known_names);
-    veil_class_bind(class, VeilShareLedger, reminder);
+    veil_class_bind(class, VeilShareLedger, other_patients);
     veil_class_bind(class, VeilShareLedger, account);
     veil_class_bind(class, VeilShareLedger, file_row);
     veil_class_bind(class, VeilShareLedger, together);
     veil_class_bind(class, VeilShareLedger, verdict);
     veil_class_bind_callback(class, on_name_typed);
-    veil_class_bind_callback(class, on_account_changed);
+    veil_class_bind_callback(class, check);
 }
 
 static void veil_share_ledger_init(VeilShareLedger *self)

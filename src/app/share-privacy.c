@@ -1,4 +1,4 @@
-/* The second step of sharing: the method, and privacy as an epsilon or as an attack's odds. */
+/* The third step of sharing: the method, and privacy as an epsilon or as an attack's odds. */
 #include "app/label.h"
 #include "app/setting-row.h"
 #include "app/sharing.h"

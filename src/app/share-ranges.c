@@ -1,13 +1,13 @@
-/* The first step of sharing: the public ranges.
+/* The second step of sharing: the public ranges.
  *
  * Actions: "ranges.load", "ranges.save" and "ranges.template" take a path, or "" to ask for one;
  * "ranges.sample" takes the ranges that come with a sample. */
+#include "app/destination.h"
 #include "app/file-chooser.h"
 #include "app/ranges-editor.h"
 #include "app/sharing.h"
 #include "app/template.h"
 #include "base/i18n.h"
-#include "cohort/open.h"
 #include "cohort/samples.h"
 
 #define VEIL_TYPE_SHARE_RANGES (veil_share_ranges_get_type())
@@ -15,27 +15,17 @@ G_DECLARE_FINAL_TYPE(VeilShareRanges, veil_share_ranges, VEIL, SHARE_RANGES, Adw
 
 struct _VeilShareRanges {
     AdwBin parent;
-    GtkStack *states;
     VeilRangesEditor *editor;
     GtkWidget *use_sample;
 
     VeilSharing *sharing;
-    GArray *
-        columns; /* guint32: the table's, as the editor lists them; NULL if nothing can be shared */
+    char *listed;      /* the template that the editor lists, as text */
+    VeilRanges *aside; /* lines for columns that it does not list now, but may again */
     GBytes *sample_ranges;
+    gboolean is_listing; /* which is no edit of the user's */
 };
 
 G_DEFINE_FINAL_TYPE(VeilShareRanges, veil_share_ranges, ADW_TYPE_BIN)
-
-/* The table owns the names. */
-static const char **list_names(VeilShareRanges *self)
-{
-    const VeilColumn *columns = self->sharing->cohort->table->columns;
-    const char **names = g_new0(const char *, self->columns->len + 1);
-    for (guint i = 0; i < self->columns->len; i++)
-        names[i] = columns[g_array_index(self->columns, guint32, i)].name;
-    return names;
-}
 
 static VeilRanges *collect(VeilShareRanges *self, gboolean is_draft)
 {
@@ -50,35 +40,50 @@ static void on_changed(VeilShareRanges *self)
     g_clear_pointer(&self->sharing->intake, veil_intake_unref);
     g_free(self->sharing->ranges_text);
     self->sharing->ranges_text = veil_ranges_editor_dup_finished(self->editor);
-    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+    if (!self->is_listing)
         veil_workspace_note_edit(self->sharing->workspace);
     veil_dialog_frame_show_problem(self->sharing->frame, NULL);
 }
 
 /* ---- Files ---- */
 
-/* Returns the first range that has no column in the list, or that repeats one; or NULL. */
-static const VeilRange *adopt(VeilShareRanges *self, const VeilRanges *ranges)
+/* Returns the lines that have no column in the list, or that repeat one. */
+static VeilRanges *adopt(VeilShareRanges *self, const VeilRanges *ranges)
 {
-    const VeilTable *table = self->sharing->cohort->table;
-    g_autofree guint *places = g_new0(guint, table->column_count); /* counted from 1 */
-    for (guint i = 0; i < self->columns->len; i++)
-        places[g_array_index(self->columns, guint32, i)] = i + 1;
-    const VeilRange *unused = NULL;
+    const VeilRanges *template = self->sharing->template;
+    /* Each leads to a place counted from 1. A name as it is spelt goes before one that is like it.
+     */
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint place = template->rows->len; place > 0; place--) {
+        char *name = veil_ranges_get(template, place - 1)->column;
+        g_hash_table_insert(names, name, GUINT_TO_POINTER(place));
+        g_hash_table_insert(keys, veil_column_name_key(name), GUINT_TO_POINTER(place));
+    }
+    g_autofree gboolean *is_set = g_new0(gboolean, template->rows->len + 1);
+    VeilRanges *unused = veil_ranges_new(NULL);
     for (guint i = 0; i < ranges->rows->len; i++) {
-        const VeilRange *range = &g_array_index(ranges->rows, VeilRange, i);
-        guint32 column = 0;
-        if (!veil_range_is_complete(range))
-            continue;
-        if (veil_table_find_column(table, range->column, &column, NULL) && places[column] > 0) {
-            veil_ranges_editor_set(self->editor, places[column] - 1, range);
-            places[column] = 0;
-        } else if (unused == NULL) {
-            unused = range;
-        }
+        const VeilRange *range = veil_ranges_get(ranges, i);
+        g_autofree char *key = veil_column_name_key(range->column);
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(names, range->column));
+        if (place == 0)
+            place = GPOINTER_TO_UINT(g_hash_table_lookup(keys, key));
+        if (place > 0 && !is_set[place])
+            veil_ranges_editor_set(self->editor, place - 1, range);
+        else
+            veil_ranges_add_known(unused, range, NULL);
+        is_set[place] = TRUE;
     }
     veil_ranges_editor_refresh(self->editor);
     return unused;
+}
+
+static const VeilRange *find_complete(const VeilRanges *ranges)
+{
+    for (guint i = 0; i < ranges->rows->len; i++)
+        if (veil_range_is_complete(veil_ranges_get(ranges, i)))
+            return veil_ranges_get(ranges, i);
+    return NULL;
 }
 
 static gboolean read_ranges(VeilJob *job, gpointer path, GError **error)
@@ -95,13 +100,14 @@ static void on_read(VeilJob *job, G_GNUC_UNUSED const VeilJobStatus *status, gpo
     g_autoptr(VeilRanges) ranges = veil_job_take_snapshot(job);
     if (ranges == NULL)
         return;
-    const VeilRange *unused = adopt(self, ranges);
+    g_autoptr(VeilRanges) left = adopt(self, ranges);
+    const VeilRange *unused = find_complete(left);
     g_autofree char *problem = NULL;
     if (unused != NULL)
         problem = g_strdup_printf(_("Not every line of “%s” was used. The first is line %u: “%s” "
                                     "is not in the list below, or was given twice."),
                                   ranges->name, unused->line, unused->column);
-    else if (ranges->rows->len == 0)
+    else if (find_complete(ranges) == NULL)
         problem = g_strdup_printf(_("“%s” holds no range yet. Fill it in, and load it again."),
                                   ranges->name);
     veil_dialog_frame_show_problem(self->sharing->frame, problem);
@@ -123,21 +129,18 @@ static void save(GtkWidget *widget, const char *path)
     g_autoptr(VeilRanges) ranges = collect(self, TRUE);
     if (ranges != NULL && *path == '\0')
         veil_choose_destination(widget, _("ranges"), ".csv", save);
-    else if (ranges != NULL && veil_sharing_check_destination(self->sharing, path))
+    else if (ranges != NULL && veil_dialog_frame_check_spares(self->sharing->frame, path, NULL))
         veil_dialog_frame_save_text(self->sharing->frame, path, veil_ranges_to_csv(ranges));
 }
 
 static void save_template(GtkWidget *widget, const char *path)
 {
     VeilShareRanges *self = VEIL_SHARE_RANGES(widget);
-    g_autofree const char **names = list_names(self);
-    g_autoptr(VeilRanges) template = veil_ranges_new(NULL);
-    for (const char **name = names; *name != NULL; name++)
-        veil_ranges_add(template, &(VeilTypedRange){.column = *name}, NULL);
     if (*path == '\0')
         veil_choose_destination(widget, _("ranges-template"), ".csv", save_template);
-    else if (veil_sharing_check_destination(self->sharing, path))
-        veil_dialog_frame_save_text(self->sharing->frame, path, veil_ranges_to_csv(template));
+    else if (veil_dialog_frame_check_spares(self->sharing->frame, path,
+                                            self->sharing->cohort->settings.ranges))
+        veil_dialog_frame_save_text(self->sharing->frame, path, g_strdup(self->listed));
 }
 
 static void act_on_file(GtkWidget *widget, const char *name, GVariant *path)
@@ -153,20 +156,25 @@ static void use_sample(GtkWidget *widget, G_GNUC_UNUSED const char *name,
 {
     VeilShareRanges *self = VEIL_SHARE_RANGES(widget);
     g_autoptr(VeilRanges) ranges = veil_ranges_read_bytes(self->sample_ranges, "", NULL, NULL);
-    adopt(self, ranges);
+    veil_ranges_unref(adopt(self, ranges));
 }
 
 /* ---- Going on ---- */
 
 typedef struct {
-    VeilCohort *cohort;
+    char *source;
+    VeilTableSettings table;
+    char *identifier;
+    gboolean is_one_row_each;
     VeilRanges *ranges;
 } Declaring;
 
 static void free_declaring(gpointer data)
 {
     Declaring *declaring = data;
-    veil_cohort_unref(declaring->cohort);
+    g_free(declaring->source);
+    veil_settings_clear(veil_table_settings, &declaring->table);
+    g_free(declaring->identifier);
     veil_ranges_unref(declaring->ranges);
     g_free(declaring);
 }
@@ -174,12 +182,10 @@ static void free_declaring(gpointer data)
 static gboolean declare(VeilJob *job, gpointer data, GError **error)
 {
     const Declaring *declaring = data;
-    const VeilCohort *cohort = declaring->cohort;
-    VeilCohortSettings roles = cohort->settings;
-    if (cohort->id_column != VEIL_UNSET)
-        roles.id = cohort->table->columns[cohort->id_column].name;
-    const VeilIntakeRequest request = {cohort->table->source, &cohort->table->settings, &roles,
-                                       declaring->ranges, roles.id == NULL};
+    const VeilCohortSettings roles = {.label = veil_ranges_get(declaring->ranges, 0)->column,
+                                      .id = declaring->identifier};
+    const VeilIntakeRequest request = {declaring->source, &declaring->table, &roles,
+                                       declaring->ranges, declaring->is_one_row_each};
     VeilIntake *intake = veil_intake_read(&request, job, error);
     if (intake != NULL)
         veil_job_publish(job, intake, (GDestroyNotify)veil_intake_unref);
@@ -202,18 +208,54 @@ static void leave(GtkWidget *step)
         veil_sharing_advance(sharing);
         return;
     }
-    const Declaring declaring = {sharing->cohort, collect(self, FALSE)};
-    if (declaring.ranges == NULL)
+    g_clear_pointer(&sharing->ranges, veil_ranges_unref);
+    sharing->ranges = collect(self, FALSE);
+    if (sharing->ranges == NULL)
         return;
-    veil_cohort_ref(declaring.cohort);
-    veil_dialog_frame_run(sharing->frame, declare, g_memdup2(&declaring, sizeof declaring),
-                          free_declaring, on_declared, sharing);
+    Declaring *declaring = g_new(Declaring, 1);
+    *declaring = (Declaring){.source = g_strdup(sharing->source),
+                             .identifier = g_strdup(sharing->identifier),
+                             .is_one_row_each = sharing->is_one_row_each,
+                             .ranges = veil_ranges_ref(sharing->ranges)};
+    veil_settings_copy(veil_table_settings, &sharing->table, &declaring->table);
+    veil_dialog_frame_run(sharing->frame, declare, declaring, free_declaring, on_declared, sharing);
+}
+
+static void append_lines(VeilRanges *ranges, const VeilRanges *more)
+{
+    for (guint i = 0; more != NULL && i < more->rows->len; i++)
+        veil_ranges_add_known(ranges, veil_ranges_get(more, i), NULL);
+}
+
+/* What the user has already given: typed here, kept by a project, or loaded for the cohort. */
+static VeilRanges *gather_given(VeilShareRanges *self)
+{
+    const char *text = self->sharing->ranges_text;
+    g_autoptr(GBytes) bytes = text != NULL ? g_bytes_new(text, strlen(text)) : NULL;
+    g_autoptr(VeilRanges) kept =
+        bytes != NULL ? veil_ranges_read_bytes(bytes, "", NULL, NULL) : NULL;
+    VeilRanges *given = veil_ranges_new(NULL);
+    append_lines(given, kept != NULL || self->listed != NULL
+                            ? kept
+                            : self->sharing->cohort->declared.ranges);
+    append_lines(given, self->aside);
+    return given;
 }
 
 static void enter(GtkWidget *step)
 {
     VeilShareRanges *self = VEIL_SHARE_RANGES(step);
-    veil_sharing_allow_leaving(self->sharing, self, self->columns != NULL);
+    g_autofree char *template = veil_ranges_to_csv(self->sharing->template);
+    if (g_strcmp0(template, self->listed) == 0)
+        return;
+    g_autoptr(VeilRanges) given = gather_given(self);
+    g_free(self->listed);
+    self->listed = g_steal_pointer(&template);
+    veil_ranges_editor_list(self->editor, self->sharing->template);
+    g_clear_pointer(&self->aside, veil_ranges_unref);
+    self->is_listing = TRUE;
+    self->aside = adopt(self, given);
+    self->is_listing = FALSE;
 }
 
 /* ---- The object ---- */
@@ -221,7 +263,8 @@ static void enter(GtkWidget *step)
 static void finalize(GObject *object)
 {
     VeilShareRanges *self = VEIL_SHARE_RANGES(object);
-    g_clear_pointer(&self->columns, g_array_unref);
+    g_free(self->listed);
+    g_clear_pointer(&self->aside, veil_ranges_unref);
     g_clear_pointer(&self->sample_ranges, g_bytes_unref);
     G_OBJECT_CLASS(veil_share_ranges_parent_class)->finalize(object);
 }
@@ -237,7 +280,6 @@ static void veil_share_ranges_class_init(VeilShareRangesClass *class)
 
     g_type_ensure(VEIL_TYPE_RANGES_EDITOR);
     veil_class_set_template(class, "share-ranges");
-    veil_class_bind(class, VeilShareRanges, states);
     veil_class_bind(class, VeilShareRanges, editor);
     veil_class_bind(class, VeilShareRanges, use_sample);
     veil_class_bind_callback(class, on_changed);
@@ -248,35 +290,14 @@ static void veil_share_ranges_init(VeilShareRanges *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
-static VeilRanges *read_kept(const char *text)
-{
-    g_autoptr(GBytes) bytes = text != NULL ? g_bytes_new(text, strlen(text)) : NULL;
-    return bytes != NULL ? veil_ranges_read_bytes(bytes, "", NULL, NULL) : NULL;
-}
-
 static GtkWidget *create(VeilSharing *sharing)
 {
     VeilShareRanges *self = g_object_new(VEIL_TYPE_SHARE_RANGES, NULL);
     const VeilCohort *cohort = sharing->cohort;
     self->sharing = sharing;
-    if (cohort->table == NULL || cohort->has_repeated_patients) {
-        gtk_stack_set_visible_child_name(self->states,
-                                         cohort->table == NULL ? "no-table" : "repeats");
-        return GTK_WIDGET(self);
-    }
-    self->columns = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_array_append_val(self->columns, cohort->outcome_column);
-    for (size_t i = 0; i < cohort->features.columns; i++)
-        if (cohort->feature_columns[i] != VEIL_UNSET &&
-            (i == 0 || cohort->feature_columns[i] != cohort->feature_columns[i - 1]))
-            g_array_append_val(self->columns, cohort->feature_columns[i]);
-    g_autofree const char **names = list_names(self);
-    g_autoptr(VeilRanges) kept = read_kept(sharing->ranges_text);
-    veil_ranges_editor_list(self->editor, names);
-    /* Ranges that the user has already given for this cohort. */
-    if (kept != NULL || cohort->declared.ranges != NULL)
-        adopt(self, kept != NULL ? kept : cohort->declared.ranges);
-    const VeilSample *sample = veil_sample_find(cohort->table->source);
+    veil_destination_allow(GTK_WIDGET(self), cohort->settings.ranges);
+    const VeilSample *sample =
+        cohort->table != NULL ? veil_sample_find(cohort->table->source) : NULL;
     self->sample_ranges = sample != NULL ? veil_sample_load_ranges(sample) : NULL;
     gtk_widget_set_visible(self->use_sample, self->sample_ranges != NULL);
     return GTK_WIDGET(self);

@@ -1,4 +1,4 @@
-/* The third step of sharing: a study with the release's recipe, and the decision that the model
+/* The fourth step of sharing: a study with the release's recipe, and the decision that the model
  * will keep. That is the workspace's, whose classes may be in another order than the ranges'. */
 #include "app/export-button.h"
 #include "app/figure-view.h"
@@ -6,6 +6,7 @@
 #include "app/name-drop-down.h"
 #include "app/sharing.h"
 #include "app/template.h"
+#include "app/wording.h"
 #include "base/i18n.h"
 #include "base/number.h"
 #include "draw/odds-figure.h"
@@ -19,14 +20,19 @@ G_DECLARE_FINAL_TYPE(VeilShareRehearsal, veil_share_rehearsal, VEIL, SHARE_REHEA
 enum {
     PRIVATE_POINT,
     PLAIN_POINT,
-    MAX_NAMED_MISFITS = 4
+    MAX_OPEN_CAUTIONS = 2,
+    MAX_CAUTIONS = 40
 };
 
 struct _VeilShareRehearsal {
     AdwBin parent;
     VeilFigureView *arrays;
     GtkLabel *sentence;
+    GtkLabel *placeholder;
+    GtkWidget *caution_box;
     GtkLabel *cautions;
+    GtkExpander *more;
+    GtkLabel *more_cautions;
     GtkDropDown *positive;
     GtkCheckButton *uses_threshold;
     GtkRange *threshold;
@@ -37,7 +43,9 @@ struct _VeilShareRehearsal {
     VeilSharing *sharing;
     VeilIntake *intake; /* that the study is of */
     VeilStudy *study;
-    VeilDecision decision; /* in the classes of the ranges */
+    char *failure;         /* why the study could not run, or NULL */
+    VeilDecision decision; /* in the classes of the ranges; VEIL_UNSET until she has chosen one */
+    guint32 seen_positive; /* the workspace's when last seen: any other is her choice */
     gboolean is_showing;
 };
 
@@ -66,66 +74,108 @@ static VeilOdds work_out_odds(VeilShareRehearsal *self)
                       .false_alarms = sharing->false_alarms};
 }
 
-/* Names alone: the cells themselves would suggest a range. */
-static char *describe_misfits(const VeilIntake *intake)
+/* No cell is quoted, since it would suggest a range. */
+static GPtrArray *list_cautions(VeilShareRehearsal *self)
 {
-    const GArray *misfits = intake->misfits->list;
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0; i < MIN(misfits->len, MAX_NAMED_MISFITS); i++)
-        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
-                               g_array_index(misfits, VeilMisfit, i).column);
-    if (misfits->len > MAX_NAMED_MISFITS)
-        g_string_append(names, ", …");
-    return g_strdup_printf(
-        _("Some cells do not fit your ranges, and are clamped or count as missing. "
-          "Check the units and spelling for: %s."),
-        names->str);
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    for (char **warning = self->intake->warnings; *warning != NULL; warning++)
+        g_ptr_array_add(lines, veil_reword_for_window(*warning));
+    const GArray *misfits = self->intake->misfits->list;
+    for (guint i = 0; i < misfits->len; i++) {
+        g_autofree char *text = veil_misfit_describe(&g_array_index(misfits, VeilMisfit, i), FALSE);
+        g_ptr_array_add(lines, veil_reword_for_window(text));
+    }
+    g_auto(GStrv) caveats =
+        has_result(self)
+            ? veil_guarantee_describe_caveats(&self->study->points[PRIVATE_POINT].guarantee)
+            : NULL;
+    for (guint i = 0; caveats != NULL && caveats[i] != NULL; i++)
+        g_ptr_array_add(lines, g_strdup(caveats[i]));
+    return lines;
+}
+
+static void show_lines(GtkLabel *label, const GPtrArray *lines, guint first, guint end)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = first; i < MIN(end, lines->len); i++)
+        g_string_append_printf(text, "%s%s", i > first ? "\n" : "",
+                               i < MAX_CAUTIONS ? (const char *)lines->pdata[i] : "…");
+    gtk_label_set_text(label, text->str);
 }
 
 static void show_cautions(VeilShareRehearsal *self)
 {
-    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
-    if (self->sharing->intake->misfits->list->len > 0) {
-        g_autofree char *misfits = describe_misfits(self->sharing->intake);
-        g_strv_builder_add(lines, misfits);
-    }
-    if (has_result(self)) {
-        g_auto(GStrv) caveats =
-            veil_guarantee_describe_caveats(&self->study->points[PRIVATE_POINT].guarantee);
-        g_strv_builder_addv(lines, (const char **)caveats);
-    }
-    g_auto(GStrv) all = g_strv_builder_end(lines);
-    g_autofree char *text = g_strjoinv("\n", all);
-    gtk_label_set_text(self->cautions, text);
-    gtk_widget_set_visible(GTK_WIDGET(self->cautions), *text != '\0');
+    g_autoptr(GPtrArray) lines = list_cautions(self);
+    const guint folded = lines->len - MIN(lines->len, MAX_OPEN_CAUTIONS);
+    g_autofree char *more =
+        g_strdup_printf(ngettext("%u more warning", "%u more warnings", folded), folded);
+    show_lines(self->cautions, lines, 0, MAX_OPEN_CAUTIONS);
+    show_lines(self->more_cautions, lines, MAX_OPEN_CAUTIONS, MAX_CAUTIONS + 1);
+    gtk_expander_set_label(self->more, more);
+    gtk_widget_set_visible(GTK_WIDGET(self->more), folded > 0);
+    gtk_widget_set_visible(self->caution_box, lines->len > 0);
+}
+
+static char *explain_no_figure(VeilShareRehearsal *self)
+{
+    if (self->decision.positive == VEIL_UNSET)
+        return g_strdup(_("Choose below which outcome must not be missed."));
+    if (veil_job_bar_is_busy(self->job_bar))
+        return g_strdup(_("Rehearsing with your ranges…"));
+    if (self->failure == NULL && !has_result(self))
+        return g_strdup(_("Press Run to rehearse before you release."));
+    /* Translators: the reason, in whole sentences. */
+    return g_strdup_printf(
+        _("There is no rehearsal. %s You can still release, but the model may "
+          "be of little use."),
+        self->failure != NULL
+            ? self->failure
+            : _("Too few patients have this outcome, or the others, to test on."));
 }
 
 static void show_result(VeilShareRehearsal *self)
 {
+    const gboolean is_decided = self->decision.positive != VEIL_UNSET;
     g_autoptr(VeilFigure) figure = NULL;
-    if (has_result(self)) {
+    if (has_result(self) && is_decided) {
         const VeilOdds odds = work_out_odds(self);
-        figure = veil_odds_figure_new(&odds);
+        if (isfinite(odds.missed) && isfinite(odds.flagged))
+            figure = veil_odds_figure_new(&odds);
     }
-    const gboolean is_busy = veil_job_bar_is_busy(self->job_bar);
-    g_autofree char *sentence = figure != NULL ? veil_figure_describe(figure)
-                                : is_busy
-                                    ? g_strdup(_("Rehearsing with your ranges…"))
-                                    : g_strdup(_("Press Run to rehearse before you release."));
+    g_autofree char *text = figure != NULL ? veil_figure_describe(figure) : explain_no_figure(self);
     veil_figure_view_set_figure(self->arrays, figure);
-    gtk_label_set_text(self->sentence, sentence);
+    gtk_label_set_text(self->sentence, figure != NULL ? text : "");
+    gtk_label_set_text(self->placeholder, figure != NULL ? "" : text);
     gtk_widget_set_sensitive(GTK_WIDGET(self->export_button), figure != NULL);
     show_cautions(self);
-    veil_sharing_allow_leaving(self->sharing, self, figure != NULL && !is_busy);
+    /* What the rows hold must not bar a release, or the refusal would tell of them. */
+    veil_sharing_allow_leaving(self->sharing, self,
+                               is_decided && !veil_job_bar_is_busy(self->job_bar) &&
+                                   (has_result(self) || self->failure != NULL));
 }
 
 /* ---- The decision ---- */
 
-/* The place of a class among those of the ranges, or -1. */
-static gint32 find_declared_class(const VeilRows *rows, const char *name)
+/* The place of a class among those of the ranges, or VEIL_UNSET. `name` may be NULL. */
+static guint32 find_class(const VeilSharing *sharing, const char *name)
 {
-    return (gint32)veil_release_find_positive(rows,
-                                              &(VeilReleaseSettings){.positive = (char *)name});
+    const gint32 place =
+        name != NULL ? veil_range_find_category(veil_ranges_get(sharing->ranges, 0), name) : -1;
+    return place >= 0 ? (guint32)place : VEIL_UNSET;
+}
+
+/* She may have named another outcome for the release than the window studies. */
+static gboolean shares_outcome(const VeilSharing *sharing)
+{
+    const VeilCohort *cohort = sharing->cohort;
+    return g_str_equal(cohort->table->columns[cohort->outcome_column].name,
+                       sharing->intake->rows->outcome);
+}
+
+static void remember_positive(VeilSharing *sharing, const char *name)
+{
+    g_free(sharing->settings.positive);
+    sharing->settings.positive = g_strdup(name);
 }
 
 static void show_threshold(VeilShareRehearsal *self)
@@ -139,36 +189,54 @@ static void show_threshold(VeilShareRehearsal *self)
 
 static void take_decision(VeilShareRehearsal *self)
 {
-    const VeilRows *declared = self->sharing->intake->rows;
-    const VeilFindings *findings = veil_workspace_get_findings(self->sharing->workspace);
-    const gint32 positive =
-        find_declared_class(declared, findings->cohort->class_names[findings->decision.positive]);
-    self->decision = positive >= 0 ? (VeilDecision){(guint32)positive, findings->decision.threshold}
-                                   : (VeilDecision){0, NAN};
+    VeilSharing *sharing = self->sharing;
+    const VeilFindings *findings = veil_workspace_get_findings(sharing->workspace);
+    if (shares_outcome(sharing)) {
+        if (findings->decision.positive != self->seen_positive)
+            remember_positive(sharing, findings->cohort->class_names[findings->decision.positive]);
+        self->seen_positive = findings->decision.positive;
+        self->decision.threshold = findings->decision.threshold;
+    }
+    self->decision.positive = find_class(sharing, sharing->settings.positive);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, _("Choose…"));
+    g_strv_builder_addv(builder, (const char **)sharing->intake->rows->class_names);
+    g_auto(GStrv) items = g_strv_builder_end(builder);
     const gboolean has_threshold = !isnan(self->decision.threshold);
     self->is_showing = TRUE;
-    veil_drop_down_offer_names(self->positive, (const char *const *)declared->class_names,
-                               self->decision.positive);
+    veil_drop_down_offer_names(self->positive, (const char *const *)items,
+                               self->decision.positive != VEIL_UNSET ? self->decision.positive + 1
+                                                                     : 0);
     gtk_check_button_set_active(self->uses_threshold, has_threshold);
     gtk_range_set_value(self->threshold, has_threshold ? 100 * self->decision.threshold : 50);
     self->is_showing = FALSE;
     show_threshold(self);
 }
 
+static void tell_workspace(VeilShareRehearsal *self)
+{
+    const VeilSharing *sharing = self->sharing;
+    const VeilCohort *cohort = veil_workspace_get_cohort(sharing->workspace);
+    for (guint32 i = 0; i < cohort->class_count; i++)
+        if (self->decision.positive != VEIL_UNSET &&
+            find_class(sharing, cohort->class_names[i]) == self->decision.positive)
+            self->seen_positive = i;
+    veil_workspace_set_decision(sharing->workspace,
+                                (VeilDecision){self->seen_positive, self->decision.threshold});
+}
+
 static void on_decided(VeilShareRehearsal *self)
 {
     if (self->is_showing || self->sharing == NULL)
         return;
-    self->decision = (VeilDecision){gtk_drop_down_get_selected(self->positive),
+    const guint item = gtk_drop_down_get_selected(self->positive);
+    self->decision = (VeilDecision){item > 0 ? item - 1 : VEIL_UNSET,
                                     gtk_check_button_get_active(self->uses_threshold)
                                         ? round(gtk_range_get_value(self->threshold)) / 100
                                         : NAN};
-    const VeilCohort *cohort = veil_workspace_get_cohort(self->sharing->workspace);
-    for (guint32 i = 0; i < cohort->class_count; i++)
-        if (find_declared_class(self->sharing->intake->rows, cohort->class_names[i]) ==
-            (gint32)self->decision.positive)
-            veil_workspace_set_decision(self->sharing->workspace,
-                                        (VeilDecision){i, self->decision.threshold});
+    remember_positive(self->sharing, item > 0 ? veil_drop_down_get_name(self->positive) : NULL);
+    if (shares_outcome(self->sharing))
+        tell_workspace(self);
     show_threshold(self);
     show_result(self);
 }
@@ -211,7 +279,7 @@ static void on_progress(VeilJob *job, const VeilJobStatus *status, gpointer data
         self->study = study;
     }
     if (status->error != NULL)
-        veil_dialog_frame_show_problem(self->sharing->frame, status->error->message);
+        self->failure = veil_reword_for_window(status->error->message);
     if (study != NULL || veil_job_state_has_ended(status->state))
         show_result(self);
 }
@@ -221,6 +289,7 @@ static void run(VeilShareRehearsal *self)
     const Rehearsal rehearsal = {veil_rows_ref(self->sharing->intake->rows),
                                  veil_release_plan_rehearsal(&self->sharing->settings)};
     g_clear_pointer(&self->study, veil_study_unref);
+    g_clear_pointer(&self->failure, g_free);
     g_clear_pointer(&self->intake, veil_intake_unref);
     self->intake = veil_intake_ref(self->sharing->intake);
     veil_dialog_frame_show_problem(self->sharing->frame, NULL);
@@ -243,16 +312,11 @@ static void enter(GtkWidget *step)
         run(self);
 }
 
-/* Without a threshold no class is named, since the first one offered comes from the data. */
 static void leave(GtkWidget *step)
 {
     VeilShareRehearsal *self = VEIL_SHARE_REHEARSAL(step);
-    VeilReleaseSettings *settings = &self->sharing->settings;
-    settings->threshold = self->decision.threshold;
-    g_clear_pointer(&settings->positive, g_free);
-    if (!isnan(settings->threshold))
-        settings->positive =
-            g_strdup(self->sharing->intake->rows->class_names[self->decision.positive]);
+    self->sharing->settings.threshold = self->decision.threshold;
+    remember_positive(self->sharing, self->intake->rows->class_names[self->decision.positive]);
     veil_sharing_advance(self->sharing);
 }
 
@@ -270,6 +334,7 @@ static void dispose(GObject *object)
 {
     VeilShareRehearsal *self = VEIL_SHARE_REHEARSAL(object);
     self->sharing = NULL;
+    g_clear_pointer(&self->failure, g_free);
     g_clear_pointer(&self->intake, veil_intake_unref);
     g_clear_pointer(&self->study, veil_study_unref);
     G_OBJECT_CLASS(veil_share_rehearsal_parent_class)->dispose(object);
@@ -285,7 +350,11 @@ static void veil_share_rehearsal_class_init(VeilShareRehearsalClass *class)
     veil_class_set_template(class, "share-rehearsal");
     veil_class_bind(class, VeilShareRehearsal, arrays);
     veil_class_bind(class, VeilShareRehearsal, sentence);
+    veil_class_bind(class, VeilShareRehearsal, placeholder);
+    veil_class_bind(class, VeilShareRehearsal, caution_box);
     veil_class_bind(class, VeilShareRehearsal, cautions);
+    veil_class_bind(class, VeilShareRehearsal, more);
+    veil_class_bind(class, VeilShareRehearsal, more_cautions);
     veil_class_bind(class, VeilShareRehearsal, positive);
     veil_class_bind(class, VeilShareRehearsal, uses_threshold);
     veil_class_bind(class, VeilShareRehearsal, threshold);
@@ -313,6 +382,9 @@ static GtkWidget *create(VeilSharing *sharing)
     static const VeilExportSource source = {N_("missed-and-picked-out"), make_figure, NULL};
     VeilShareRehearsal *self = g_object_new(VEIL_TYPE_SHARE_REHEARSAL, NULL);
     self->sharing = sharing;
+    self->decision = (VeilDecision){VEIL_UNSET, NAN};
+    /* The window starts from the rarest class, which is the data's choice and not hers. */
+    self->seen_positive = veil_decision_for_cohort(sharing->cohort).positive;
     veil_export_button_set_source(self->export_button, veil_dialog_frame_get_voice(sharing->frame),
                                   &source, self->arrays);
     return GTK_WIDGET(self);

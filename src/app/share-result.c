@@ -1,6 +1,6 @@
 /* The last step of sharing: what was released. All that it shows comes from the model alone.
  *
- * Actions: "result.model" and "result.report" take a path, or "" to ask for one. */
+ * Actions: "result.card", "result.model" and "result.report" take a path, or "" to ask for one. */
 #include "app/account-view.h"
 #include "app/export-button.h"
 #include "app/figure-view.h"
@@ -26,6 +26,7 @@ enum {
 struct _VeilShareResult {
     AdwBin parent;
     GtkLabel *headline;
+    GtkLabel *card_note;
     VeilGuaranteeView *card;
     GtkWidget *tabs;
     GtkStack *views;
@@ -91,6 +92,9 @@ static void show_counts(VeilShareResult *self, const VeilReleased *released)
                     _("Patients who were kept out of training, by their true and predicted “%s”. "
                       "Each count has noise of about ±%s in it, so these may be shared too."),
                     released->outcome, veil_number_show(released->confusion_noise, 2).text);
+    g_string_append_c(note, ' ');
+    g_string_append_printf(note, _("The outcome that must not be missed is “%s”."),
+                           released->class_names[released->decision.positive]);
     if (!isnan(released->decision.threshold)) {
         g_string_append_c(note, ' ');
         g_string_append_printf(note, _("The model says “%s” from a chance of %s."),
@@ -102,18 +106,27 @@ static void show_counts(VeilShareResult *self, const VeilReleased *released)
 
 static void show_headline(VeilShareResult *self)
 {
-    const char *path = self->sharing->model_path;
+    const char *path = self->sharing->saved->model_path;
     g_autofree char *name = path != NULL ? g_filename_display_basename(path) : NULL;
     g_autofree char *text =
         name != NULL ? g_strdup_printf(_("“%s” is saved, and is the file to share"), name)
                      : g_strdup(_("The model is made, but not saved. Save it somewhere else."));
     gtk_label_set_text(self->headline, text);
+
+    const char *card_path = self->sharing->saved->card_path;
+    g_autofree char *card = card_path != NULL ? g_filename_display_basename(card_path) : NULL;
+    g_autofree char *note =
+        card != NULL
+            ? g_strdup_printf(_("Its privacy card is beside it, as “%s”. Send the two together."),
+                              card)
+            : g_strdup(_("Its privacy card is not saved beside it."));
+    gtk_label_set_text(self->card_note, note);
 }
 
 static void enter(GtkWidget *step)
 {
     VeilShareResult *self = VEIL_SHARE_RESULT(step);
-    const VeilReleased *released = self->sharing->released;
+    const VeilReleased *released = self->sharing->saved->released;
     show_headline(self);
     veil_guarantee_view_show(self->card, _("Privacy card"), &released->guarantee);
     g_autofree char *promise = veil_released_describe_promise(released);
@@ -151,7 +164,13 @@ static void free_saving(gpointer data)
 static gboolean write_model(VeilJob *job, gpointer data, GError **error)
 {
     const Saving *saving = data;
-    if (!veil_released_save(saving->released, saving->path, error))
+    return veil_sharing_save_model(saving->released, saving->path, job, error);
+}
+
+static gboolean write_card(VeilJob *job, gpointer data, GError **error)
+{
+    const Saving *saving = data;
+    if (!veil_sharing_write_card(saving->released, saving->path, job, error))
         return FALSE;
     veil_job_publish(job, g_strdup(saving->path), g_free);
     return TRUE;
@@ -171,17 +190,19 @@ static gboolean write_report(VeilJob *job, gpointer data, GError **error)
 static void on_model_written(VeilJob *job, G_GNUC_UNUSED const VeilJobStatus *status, gpointer data)
 {
     VeilShareResult *self = data;
-    char *path = veil_job_take_snapshot(job);
-    if (path == NULL)
+    VeilSavedModel *saved = veil_job_take_snapshot(job);
+    if (saved == NULL || saved->model_path == NULL) {
+        g_clear_pointer(&saved, veil_saved_model_free);
         return;
-    g_free(self->sharing->model_path);
-    self->sharing->model_path = path;
+    }
+    veil_saved_model_free(self->sharing->saved);
+    self->sharing->saved = saved;
     show_headline(self);
 }
 
 static Saving *plan_saving(const VeilSharing *sharing, const char *path)
 {
-    const Saving saving = {veil_released_ref(sharing->released),
+    const Saving saving = {veil_released_ref(sharing->saved->released),
                            veil_findings_copy(veil_workspace_get_findings(sharing->workspace)),
                            g_strdup(path)};
     return g_memdup2(&saving, sizeof saving);
@@ -192,9 +213,18 @@ static void save_model(GtkWidget *widget, const char *path)
     VeilSharing *sharing = VEIL_SHARE_RESULT(widget)->sharing;
     if (*path == '\0')
         veil_choose_destination(widget, _("model"), VEIL_MODEL_SUFFIX, save_model);
-    else if (veil_sharing_check_destination(sharing, path))
+    else if (veil_dialog_frame_check_spares(sharing->frame, path, NULL))
         veil_dialog_frame_run(sharing->frame, write_model, plan_saving(sharing, path), free_saving,
                               on_model_written, widget);
+}
+
+static void save_card(GtkWidget *widget, const char *path)
+{
+    VeilSharing *sharing = VEIL_SHARE_RESULT(widget)->sharing;
+    if (*path == '\0')
+        veil_choose_destination(widget, _("privacy-card"), ".pdf", save_card);
+    else if (veil_dialog_frame_check_spares(sharing->frame, path, sharing->saved->model_path))
+        veil_dialog_frame_save(sharing->frame, write_card, plan_saving(sharing, path), free_saving);
 }
 
 static void save_report(GtkWidget *widget, const char *path)
@@ -202,16 +232,17 @@ static void save_report(GtkWidget *widget, const char *path)
     VeilSharing *sharing = VEIL_SHARE_RESULT(widget)->sharing;
     if (*path == '\0')
         veil_choose_destination(widget, _("report"), ".pdf", save_report);
-    else if (veil_sharing_check_destination(sharing, path) &&
-             veil_dialog_frame_check_spares(sharing->frame, path, sharing->model_path))
+    else if (veil_dialog_frame_check_spares(sharing->frame, path, sharing->saved->model_path))
         veil_dialog_frame_save(sharing->frame, write_report, plan_saving(sharing, path),
                                free_saving);
 }
 
 static void save(GtkWidget *widget, const char *action, GVariant *path)
 {
-    (g_str_equal(action, "result.model") ? save_model
-                                         : save_report)(widget, g_variant_get_string(path, NULL));
+    const VeilFileChosenFunc act = g_str_equal(action, "result.model")  ? save_model
+                                   : g_str_equal(action, "result.card") ? save_card
+                                                                        : save_report;
+    act(widget, g_variant_get_string(path, NULL));
 }
 
 /* ---- The step ---- */
@@ -223,6 +254,7 @@ static void leave(GtkWidget *step)
 
 static void veil_share_result_class_init(VeilShareResultClass *class)
 {
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "result.card", "s", save);
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "result.model", "s", save);
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "result.report", "s", save);
     g_type_ensure(VEIL_TYPE_EXPORT_BUTTON);
@@ -230,6 +262,7 @@ static void veil_share_result_class_init(VeilShareResultClass *class)
     g_type_ensure(VEIL_TYPE_GUARANTEE_VIEW);
     veil_class_set_template(class, "share-result");
     veil_class_bind(class, VeilShareResult, headline);
+    veil_class_bind(class, VeilShareResult, card_note);
     veil_class_bind(class, VeilShareResult, card);
     veil_class_bind(class, VeilShareResult, tabs);
     veil_class_bind(class, VeilShareResult, views);

@@ -208,6 +208,31 @@ void veil_drive_type(GtkWidget *root, const char *name, const char *text)
         g_signal_emit_by_name(widget, "activate");
 }
 
+void veil_drive_select(GtkWidget *root, const char *name, const char *text)
+{
+    GtkDropDown *list = GTK_DROP_DOWN(veil_drive_find(root, name));
+    GtkStringList *items = GTK_STRING_LIST(gtk_drop_down_get_model(list));
+    for (guint i = 0; gtk_string_list_get_string(items, i) != NULL; i++) {
+        if (g_str_has_prefix(gtk_string_list_get_string(items, i), text)) {
+            gtk_drop_down_set_selected(list, i);
+            return;
+        }
+    }
+    g_error("“%s” does not offer “%s”", name, text);
+}
+
+void veil_drive_declare_file(GtkWidget *dialog, const char *identifier)
+{
+    veil_drive_wait_until(gtk_widget_is_sensitive(veil_drive_find(dialog, "outcome")));
+    gtk_check_button_set_active(GTK_CHECK_BUTTON(veil_drive_find(dialog, "confirmed")), TRUE);
+    if (identifier != NULL)
+        veil_drive_select(dialog, "identifier", identifier);
+    else
+        gtk_drop_down_set_selected(GTK_DROP_DOWN(veil_drive_find(dialog, "identifier")), 1);
+    veil_drive_click(dialog, "next");
+    veil_drive_settle(dialog);
+}
+
 void veil_drive_activate(GtkWidget *widget, const char *action, const char *argument)
 {
     if (!gtk_widget_activate_action(widget, action, argument != NULL ? "s" : NULL, argument))

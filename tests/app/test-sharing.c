@@ -84,6 +84,41 @@ static guint count_releases(const char *name)
     return account->entries->len;
 }
 
+static GtkWidget *open_table(const char *path, const VeilCohortSettings *settings)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(VeilCohort) cohort = veil_cohort_open(path, NULL, settings, NULL, &error);
+    g_assert_no_error(error);
+    GtkWidget *window = veil_drive_open_window();
+    veil_workspace_set_cohort(veil_window_get_workspace(VEIL_WINDOW(window)), cohort);
+    return window;
+}
+
+static GtkWidget *open_text(const char *name, const char *text, const char *label,
+                            const char *ranges)
+{
+    g_autofree char *path = veil_test_write_file(name, text, -1);
+    VeilCohortSettings settings;
+    veil_settings_init(veil_cohort_settings, &settings);
+    settings.label = (char *)label;
+    settings.ranges = (char *)ranges;
+    settings.k = 2;
+    return open_table(path, &settings);
+}
+
+static GtkWidget *open_at_ranges(GtkWidget *window, const char *identifier)
+{
+    GtkWidget *dialog = open_dialog(window, "share.start");
+    veil_drive_declare_file(dialog, identifier);
+    return dialog;
+}
+
+static void wait_for_rehearsal(GtkWidget *dialog)
+{
+    veil_drive_wait_until(
+        !veil_job_bar_is_busy(VEIL_JOB_BAR(veil_drive_find_type(dialog, VEIL_TYPE_JOB_BAR))));
+}
+
 /* Sixty patients with `visits` rows each. No cell holds a round number. */
 static GtkWidget *open_clinic(guint visits)
 {
@@ -96,10 +131,81 @@ static GtkWidget *open_clinic(guint visits)
     veil_settings_init(veil_cohort_settings, &settings);
     settings.label = (char *)"ill";
     settings.drop = (char *[]){(char *)"secret", NULL};
-    g_autoptr(VeilCohort) cohort = veil_cohort_open(path, NULL, &settings, NULL, NULL);
-    GtkWidget *window = veil_drive_open_window();
-    veil_workspace_set_cohort(veil_window_get_workspace(VEIL_WINDOW(window)), cohort);
-    return window;
+    return open_table(path, &settings);
+}
+
+#define RANGES_HEADER "column,min,max,categories,type,unit,missing\n"
+
+/* ---- The file ---- */
+
+static void test_a_patient_is_no_header(void)
+{
+    GtkWidget *window = open_text("bare.csv",
+                                  "over ninety,intersex,died\n67,female,alive\n70,male,died\n"
+                                  "61,male,alive\n55,female,died\n58,male,alive\n",
+                                  "3", NULL);
+    GtkWidget *dialog = open_dialog(window, "share.start");
+    wait_for_text(dialog, "over ninety · intersex");
+    veil_drive_select(dialog, "identifier", "None");
+    g_assert_false(can_go_on(dialog));
+    look(dialog, "share-file");
+    veil_drive_click(dialog, "confirmed");
+    g_assert_true(can_go_on(dialog));
+
+    veil_drive_type(dialog, "header", "");
+    wait_for_text(dialog, "Say which line");
+    g_assert_false(can_go_on(dialog));
+    veil_drive_type(dialog, "header", "0");
+    wait_for_text(dialog, "1 · 2 · 3");
+    veil_drive_select(dialog, "outcome", "3");
+    veil_drive_select(dialog, "identifier", "None");
+    g_assert_false(can_go_on(dialog));
+    veil_drive_declare_file(dialog, NULL);
+    g_autofree char *path = veil_test_scratch_path("bare-template.csv");
+    choose(dialog, "template", path);
+    g_autofree char *text = read_file(path);
+    g_assert_cmpstr(text, ==, RANGES_HEADER "3,,,,,,\n1,,,,,,\n2,,,,,,\n");
+    veil_drive_close_window(window);
+}
+
+static void test_a_moved_file_in_another_encoding(void)
+{
+    GtkWidget *window = open_text("old.csv",
+                                  "Gr\xf6\xdf"
+                                  "e,ill\n1,no\n2,yes\n3,no\n4,yes\n",
+                                  "ill", NULL);
+    g_autofree char *old = veil_test_scratch_path("old.csv");
+    g_autofree char *moved = veil_test_scratch_path("moved.csv");
+    g_assert_cmpint(g_rename(old, moved), ==, 0);
+    GtkWidget *dialog = open_dialog(window, "share.start");
+    wait_for_text(dialog, "is no longer there");
+    choose(dialog, "locate", moved);
+    wait_for_text(dialog, "the field “Encoding”");
+    g_assert_false(veil_drive_shows_text(dialog, "--"));
+    look(dialog, "share-file-refused");
+    veil_drive_type(dialog, "encoding", "Windows-1252");
+    wait_for_text(dialog, "Größe · ill");
+    veil_drive_click(dialog, "confirmed");
+    g_assert_false(can_go_on(dialog));
+    veil_drive_declare_file(dialog, NULL);
+    choose(dialog, "template", moved);
+    g_assert_true(veil_drive_shows_text(dialog, "would replace “moved.csv”"));
+    veil_drive_close_window(window);
+}
+
+static void test_a_file_that_declares_its_columns(void)
+{
+    GtkWidget *window =
+        open_text("ward.arff",
+                  "@relation ward\n@attribute age numeric\n@attribute ill {no,yes,unsure}\n"
+                  "@data\n1,no\n2,yes\n3,no\n4,yes\n",
+                  "ill", NULL);
+    GtkWidget *dialog = open_dialog(window, "share.start");
+    wait_for_text(dialog, "age · ill");
+    veil_drive_select(dialog, "identifier", "None");
+    press(dialog, "next");
+    g_assert_cmpstr(get_text(dialog, "values"), ==, "no | yes | unsure");
+    veil_drive_close_window(window);
 }
 
 /* ---- Ranges ---- */
@@ -115,7 +221,7 @@ static void check_nothing_is_suggested(GtkWidget *dialog)
     choose(dialog, "template", path);
     g_autofree char *text = read_file(path);
     g_assert_cmpstr(text, ==,
-                    "column,min,max,categories\nill,,,\nage,,,\nlab a,,,\nlab b,,,\nsex,,,\n");
+                    RANGES_HEADER "ill,,,,,,\nage,,,,,,\nlab a,,,,,,\nlab b,,,,,,\nsex,,,,,,\n");
     choose(dialog, "load", path);
     g_assert_true(veil_drive_shows_text(dialog, "holds no range yet"));
 }
@@ -132,6 +238,8 @@ static void type_ranges(GtkWidget *dialog)
     g_assert_true(veil_drive_shows_text(dialog, "Min must be less than max"));
     look(dialog, "share-ranges-mistake");
     set_text(dialog, "lowest", "0");
+    set_text(dialog, "unit", "years");
+    set_text(dialog, "missing", "999");
     veil_drive_type(dialog, "highest", "60");
 
     set_text(dialog, "search", "lab");
@@ -146,23 +254,28 @@ static void type_ranges(GtkWidget *dialog)
 static void test_typing_ranges(void)
 {
     GtkWidget *window = open_clinic(1);
-    GtkWidget *dialog = open_dialog(window, "share.start");
+    GtkWidget *dialog = open_at_ranges(window, "patient_id");
     check_nothing_is_suggested(dialog);
     type_ranges(dialog);
     g_autofree char *path = veil_test_scratch_path("ranges.csv");
     choose(dialog, "save", path);
     g_autofree char *text = read_file(path);
-    g_assert_cmpstr(
-        text, ==,
-        "column,min,max,categories\nill,,,well|sick\nage,0,60,\nlab a,-1,10,\nlab b,-1,10,\n");
+    g_assert_cmpstr(text, ==,
+                    RANGES_HEADER "ill,,,well|sick,category,,\nage,0,60,,number,years,999\n"
+                                  "lab a,-1,10,,number,,\nlab b,-1,10,,number,,\n");
     g_autofree char *table = veil_test_scratch_path("clinic.csv");
     choose(dialog, "save", table);
     g_assert_true(veil_drive_shows_text(dialog, "would replace “clinic.csv”"));
     press(dialog, "next");
-    g_assert_true(veil_drive_shows_text(dialog, "Spell them as the table does"));
+    press(dialog, "next");
+    veil_drive_select(dialog, "positive", "sick");
+    wait_for_text(dialog, "There is no rehearsal");
+    g_assert_true(veil_drive_shows_text(dialog, "too few to learn from"));
+    g_assert_true(can_go_on(dialog));
+    look(dialog, "share-no-rehearsal");
 
     gtk_window_close(GTK_WINDOW(dialog));
-    dialog = open_dialog(window, "share.start");
+    dialog = open_at_ranges(window, "patient_id");
     g_autofree char *better = veil_test_write_file(
         "better.csv", "column,min,max,categories\nILL,,,yes|no\nsex,,,\nsecret,0,9,\n", -1);
     choose(dialog, "load", better);
@@ -170,8 +283,11 @@ static void test_typing_ranges(void)
     g_assert_true(veil_drive_shows_text(dialog, "will use 3 of 4 columns"));
     press(dialog, "next");
     press(dialog, "next");
-    veil_drive_wait_until(can_go_on(dialog));
-    g_assert_true(veil_drive_shows_text(dialog, "spelling for: age."));
+    wait_for_rehearsal(dialog);
+    g_assert_false(can_go_on(dialog));
+    look(dialog, "share-rehearsal-undecided");
+    veil_drive_select(dialog, "positive", "yes");
+    g_assert_true(veil_drive_shows_text(dialog, "“age”"));
     g_assert_true(veil_drive_shows_text(dialog, "patients with ill “yes”"));
     g_assert_false(veil_drive_shows_text(dialog, ".37"));
     look(dialog, "share-rehearsal-misfit");
@@ -182,29 +298,50 @@ static void test_a_project_keeps_the_ranges(void)
 {
     GtkWidget *window = open_clinic(1);
     VeilWorkspace *workspace = veil_window_get_workspace(VEIL_WINDOW(window));
-    GtkWidget *dialog = open_dialog(window, "share.start");
+    GtkWidget *dialog = open_at_ranges(window, "patient_id");
     veil_drive_type(dialog, "values", "well | sick");
     set_text(dialog, "lowest", "18");
+    set_text(dialog, "unit", "years");
     veil_drive_type(dialog, "highest", "110");
     set_text(dialog, "lowest", "3");
     gtk_window_close(GTK_WINDOW(dialog));
     g_autoptr(GKeyFile) view = veil_workspace_collect_view(workspace);
     g_auto(VeilFindings) findings = veil_findings_copy(veil_workspace_get_findings(workspace));
     veil_workspace_restore(workspace, &findings, view);
-    dialog = open_dialog(window, "share.start");
+    dialog = open_at_ranges(window, "patient_id");
     g_assert_true(veil_drive_shows_text(dialog, "well | sick"));
     g_assert_true(veil_drive_shows_text(dialog, "18 to 110"));
     g_assert_false(veil_drive_shows_text(dialog, "Not finished"));
+    g_autofree char *path = veil_test_scratch_path("kept.csv");
+    choose(dialog, "save", path);
+    g_autofree char *text = read_file(path);
+    veil_assert_contains(text, ",18,110,,number,years,");
+
+    /* As earlier versions kept them. */
+    g_key_file_set_string(view, "sharing", "ranges", "column,min,max,categories\nage,5,99,\n");
+    gtk_window_close(GTK_WINDOW(dialog));
+    veil_workspace_restore(workspace, &findings, view);
+    g_assert_true(veil_drive_shows_text(open_at_ranges(window, "patient_id"), "5 to 99"));
     veil_drive_close_window(window);
 }
 
 static void test_repeated_patients_cannot_go_on(void)
 {
     GtkWidget *window = open_clinic(2);
-    GtkWidget *dialog = open_dialog(window, "share.start");
+    GtkWidget *dialog = open_at_ranges(window, "patient_id");
+    veil_drive_type(dialog, "values", "no | yes");
+    set_text(dialog, "lowest", "0");
+    set_text(dialog, "highest", "99");
+    press(dialog, "next");
+    g_assert_true(veil_drive_shows_text(dialog, "“patient_id” repeats"));
     g_assert_true(veil_drive_shows_text(dialog, "One row per patient"));
-    g_assert_false(can_go_on(dialog));
     look(dialog, "share-repeats");
+    press(dialog, "back");
+    veil_drive_declare_file(dialog, NULL);
+    press(dialog, "next");
+    press(dialog, "next");
+    g_assert_true(veil_drive_shows_text(dialog, "120 rows hold 60 different values"));
+    gtk_window_close(GTK_WINDOW(dialog));
 
     veil_drive_open_sample(window, "synthetic");
     dialog = open_dialog(window, "share.start");
@@ -214,6 +351,53 @@ static void test_repeated_patients_cannot_go_on(void)
 }
 
 /* ---- A release ---- */
+
+static void test_the_chosen_class_is_named(void)
+{
+    g_autofree char *ranges = veil_test_write_file(
+        "icu-ranges.csv", "column,min,max,categories\nicu,,,0|1\nage,0,99,\n", -1);
+    g_autoptr(GString) table = g_string_new("age,icu\n");
+    for (guint i = 0; i < 40; i++)
+        g_string_append_printf(table, "%u,%d\n", 30 + i, i % 3 > 0);
+    GtkWidget *window = open_text("icu.csv", table->str, "icu", ranges);
+    VeilWorkspace *workspace = veil_window_get_workspace(VEIL_WINDOW(window));
+    veil_workspace_set_decision(workspace, (VeilDecision){1, NAN});
+    GtkWidget *dialog = open_at_ranges(window, NULL);
+    choose(dialog, "save", ranges);
+    g_autofree char *saved = read_file(ranges);
+    g_assert_true(g_str_has_prefix(saved, RANGES_HEADER));
+    press(dialog, "next");
+    press(dialog, "next");
+    veil_drive_wait_until(can_go_on(dialog));
+    press(dialog, "next");
+    g_autofree char *path = veil_test_scratch_path("icu.veilmodel");
+    g_autofree char *other = veil_test_write_file("icu-privacy-card.pdf", "a letter", -1);
+    choose(dialog, "choose_file", path);
+    veil_drive_wait_until(can_go_on(dialog));
+    g_assert_false(gtk_widget_get_visible(veil_drive_find(dialog, "other_patients")));
+    press(dialog, "next");
+    g_autoptr(VeilReleased) model = veil_released_load(path, NULL, NULL);
+    g_assert_cmpuint(model->decision.positive, ==, 1);
+    g_assert_true(isnan(model->decision.threshold));
+    g_assert_true(veil_drive_shows_text(dialog, "“icu-privacy-card-2.pdf”"));
+    g_autofree char *letter = read_file(other);
+    g_assert_cmpstr(letter, ==, "a letter");
+    g_autofree char *card_path = veil_test_scratch_path("icu-privacy-card-2.pdf");
+    g_autofree char *card = read_file(card_path);
+    g_assert_true(g_str_has_prefix(card, "%PDF"));
+    gtk_window_close(GTK_WINDOW(dialog));
+
+    g_autofree char *odd = veil_test_write_file("weights.csv", "bed,age\n1,40 kg\n2,50 kg\n", -1);
+    dialog = open_dialog(window, "share.apply");
+    choose(dialog, "choose_model", path);
+    choose(dialog, "choose_table", odd);
+    g_assert_true(veil_drive_shows_text(dialog, "“age”"));
+    g_assert_false(gtk_widget_is_sensitive(veil_drive_find(dialog, "save")));
+    look(dialog, "apply-mismatch");
+    press(dialog, "overrule");
+    g_assert_true(veil_drive_shows_text(dialog, "Predicted for 2 patients"));
+    veil_drive_close_window(window);
+}
 
 static void set_privacy(GtkWidget *dialog)
 {
@@ -245,8 +429,9 @@ static guint read_missed(GtkWidget *dialog)
 static void rehearse(GtkWidget *window, GtkWidget *dialog)
 {
     veil_drive_click(dialog, "next");
+    wait_for_rehearsal(dialog);
     g_assert_false(can_go_on(dialog));
-    veil_drive_wait_until(can_go_on(dialog));
+    veil_drive_select(dialog, "positive", "malignant");
     GtkRange *threshold = GTK_RANGE(veil_drive_find(dialog, "threshold"));
     gtk_range_set_value(threshold, 99);
     const guint strict = read_missed(dialog);
@@ -304,23 +489,31 @@ static void take_away(GtkWidget *dialog)
 
 static void release_again(GtkWidget *window)
 {
-    GtkWidget *dialog = open_dialog(window, "share.start");
-    for (int step = 0; step < 3; step++)
+    GtkWidget *dialog = open_at_ranges(window, NULL);
+    for (int step = 0; step < 3; step++) {
+        veil_drive_wait_until(can_go_on(dialog));
         press(dialog, "next");
+    }
     wait_for_text(dialog, "ε\u00a0=\u00a07.54");
     g_autofree char *path = veil_test_scratch_path("second.veilmodel");
     choose(dialog, "choose_file", path);
     g_assert_false(can_go_on(dialog));
-    veil_assert_contains(gtk_label_get_text(GTK_LABEL(veil_drive_find(dialog, "verdict"))),
-                         "budget");
+    veil_drive_wait_until(strstr(gtk_label_get_text(GTK_LABEL(veil_drive_find(dialog, "verdict"))),
+                                 "budget") != NULL);
     look(dialog, "share-refused");
     set_text(dialog, "cohort_name", "Fresh");
-    wait_for_text(dialog, "released before as “Biopsies <2024>”");
+    wait_for_text(dialog, "released before, as “Biopsies <2024>”");
+    g_assert_false(can_go_on(dialog));
+    g_assert_false(veil_drive_shows_text(dialog, "An attacker"));
+    look(dialog, "share-other-name");
+    veil_drive_click(dialog, "other_patients");
+    veil_drive_wait_until(can_go_on(dialog));
 
     set_text(dialog, "cohort_name", "(");
     wait_for_text(dialog, "a letter or a digit");
     set_text(dialog, "cohort_name", "(biopsies) 2024");
     wait_for_text(dialog, "1 release, at");
+    g_assert_false(gtk_widget_get_visible(veil_drive_find(dialog, "other_patients")));
     g_assert_false(veil_drive_shows_text(dialog, "a letter or a digit"));
 
     choose(dialog, "choose_file", "/dev/full");
@@ -405,7 +598,7 @@ static void test_whole_journey(void)
         veil_drive_shows_text(veil_drive_show_page(window, "trade-off"), "Can be released"));
     veil_drive_screenshot(window, "share-button");
 
-    dialog = open_dialog(window, "share.start");
+    dialog = open_at_ranges(window, NULL);
     g_assert_true(veil_drive_shows_text(dialog, "will use 0 of 30 columns"));
     press(dialog, "use_sample");
     look(dialog, "share-ranges");
@@ -425,7 +618,7 @@ static void test_leaving_in_mid_rehearsal(void)
 {
     GtkWidget *window = veil_drive_open_window();
     veil_drive_open_sample(window, "sample:breast-cancer");
-    GtkWidget *dialog = open_dialog(window, "share.start");
+    GtkWidget *dialog = open_at_ranges(window, NULL);
     press(dialog, "use_sample");
     press(dialog, "next");
     VeilJobBar *bar = VEIL_JOB_BAR(veil_drive_find_type(dialog, VEIL_TYPE_JOB_BAR));
@@ -443,11 +636,15 @@ static void test_leaving_in_mid_rehearsal(void)
 int main(int argc, char **argv)
 {
     veil_drive_init(&argc, &argv);
+    g_test_add_func("/sharing/header", test_a_patient_is_no_header);
+    g_test_add_func("/sharing/moved", test_a_moved_file_in_another_encoding);
+    g_test_add_func("/sharing/declared", test_a_file_that_declares_its_columns);
     g_test_add_func("/sharing/ranges", test_typing_ranges);
     g_test_add_func("/sharing/project", test_a_project_keeps_the_ranges);
     g_test_add_func("/sharing/repeats", test_repeated_patients_cannot_go_on);
     g_test_add_func("/sharing/leaving", test_leaving_in_mid_rehearsal);
-    /* Last, since it writes to the ledger that they all share. */
+    /* Last, since these write to the ledger that they all share. */
     g_test_add_func("/sharing/journey", test_whole_journey);
+    g_test_add_func("/sharing/class", test_the_chosen_class_is_named);
     return g_test_run();
 }

@@ -213,6 +213,9 @@ static void visit_import(void)
 static void visit_sharing(void)
 {
     GtkWidget *dialog = open_dialog("share.start", NULL);
+    veil_drive_wait_until(gtk_widget_is_sensitive(veil_drive_find(dialog, "outcome")));
+    look_when_idle(dialog, "share-file");
+    veil_drive_declare_file(dialog, NULL);
     look_when_idle(dialog, "share-empty");
     veil_drive_click(dialog, "use_sample");
     look_when_idle(dialog, "share-ranges");
@@ -221,6 +224,7 @@ static void visit_sharing(void)
     veil_drive_click(dialog, "next");
     veil_drive_settle(dialog);
     finish(dialog);
+    veil_drive_select(dialog, "positive", "malignant");
     look_when_idle(dialog, "sharing");
     veil_drive_click(dialog, "next");
     look_when_idle(dialog, "share-ledger");
