@@ -47,10 +47,12 @@ static void add_line(VeilRanges *ranges, const VeilColumn *column, const VeilDec
 }
 
 static VeilTable *read_names(GBytes *bytes, const char *source, const VeilTableSettings *settings,
-                             VeilJob *job, GError **error)
+                             const char *label, VeilJob *job, GError **error)
 {
     const VeilSample *sample = veil_sample_find(source);
-    const char *const names[] = {sample != NULL ? sample->outcome : NULL, NULL};
+    /* The outcome's name may show the sheet and the separator, but it confirms no line. */
+    const char *shown = settings->header != VEIL_UNSET ? label : NULL;
+    const char *const names[] = {sample != NULL ? sample->outcome : shown, NULL};
     const VeilLayout layout = {.names = names, .is_strict = TRUE};
     g_autoptr(VeilTable) file =
         veil_table_read_unshaped(bytes, source, settings, &layout, job, error);
@@ -62,7 +64,7 @@ VeilRanges *veil_ranges_new_template(GBytes *bytes, const char *source,
                                      const VeilTableSettings *settings,
                                      const VeilCohortSettings *roles, VeilJob *job, GError **error)
 {
-    g_autoptr(VeilTable) table = read_names(bytes, source, settings, job, error);
+    g_autoptr(VeilTable) table = read_names(bytes, source, settings, roles->label, job, error);
     if (table == NULL)
         return NULL;
     g_autofree gboolean *is_dropped = g_new0(gboolean, table->column_count);
