@@ -52,6 +52,7 @@ def main(cmark: str, source_name: str, folder_name: str, depfile: str) -> None:
     places |= {path: f"images/{path.name}" for path in docs.glob("images/*")}
     places |= {
         source / "README.md": "index.html",
+        source / "CHANGELOG.md": "changelog.html",
         source / "COPYING": "licence.txt",
         source / "data/samples/README.md": "samples.html",
         docs / "manual.css": "manual.css",

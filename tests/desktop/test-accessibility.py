@@ -178,14 +178,28 @@ def test_sharing():
     with Program("sample:breast-cancer") as program:
         program.wait_for_title("Breast cancer")
         dialog = program.open_dialog("ctrl+h")
-        find(dialog, "Use the Sample", "button").activate()
-        find(dialog, "The model will use 30", "label")
         forward = find(dialog, "Next", "button")
-        for landmark in ["No graph", "Run", "Choose"]:
-            check(dialog)
+
+        def go_on(landmark):
             wait_for(forward.is_sensitive, "Next")
+            check(dialog)
             forward.activate()
             find(dialog, landmark)
+
+        def choose_second(mnemonic):
+            program.press(mnemonic)
+            find(dialog, "", "list item")
+            program.press("Down", "Return")
+
+        find(dialog, "mean radius", "label")
+        choose_second("alt+i")
+        go_on("Use the Sample")
+        find(dialog, "Use the Sample", "button").activate()
+        find(dialog, "The model will use 30", "label")
+        go_on("No graph")
+        go_on("Run")
+        choose_second("alt+m")
+        go_on("Choose")
         check(dialog)
 
 
