@@ -1,8 +1,8 @@
 /* How long the audits of membership and of links take on 1,277 patients. */
+#include "audit/membership.h"
+#include "audit/probe.h"
 #include "base/startup.h"
 #include "cohort/synthetic.h"
-#include "study/membership.h"
-#include "study/probe.h"
 
 #include <time.h>
 

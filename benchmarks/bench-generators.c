@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/startup.h"
-#include "graph/collection-file.h"
-#include "study/generation.h"
-#include "study/scoreboard.h"
+#include "collection/collection-file.h"
+#include "generate/generation.h"
+#include "generate/scoreboard.h"
 
 #include <math.h>
 #include <stdio.h>

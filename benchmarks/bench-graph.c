@@ -2,7 +2,7 @@
  * drawing time is all that the main thread spends on it: the camera, the snapshot, rendering and
  * handing the image to the display. The baseline is the links alone as plain Cairo strokes. */
 #include "app/driver.h"
-#include "app/graph-view.h"
+#include "app/widgets/graph-view.h"
 #include "bench.h"
 #include "cohort/open.h"
 #include "patients.h"

@@ -4,13 +4,13 @@
  * to a few steps, so that the later stages are reached too. An argument gives one size to measure
  * in place of all. */
 #include "app/driver.h"
-#include "app/generate-form.h"
+#include "app/generate/generate-form.h"
 #include "bench.h"
-#include "generate/generator.h"
+#include "explore/facets.h"
+#include "generators/generator.h"
 #include "job-spy.h"
 #include "patients.h"
 #include "stalls.h"
-#include "study/facets.h"
 
 #include <math.h>
 #include <time.h>

@@ -1,8 +1,8 @@
 /* From a move of a lesson's slider to the frame that shows the new figure, in the real window.
  * Every stop is reached for the first time, so nothing is remembered. */
 #include "app/driver.h"
-#include "app/gallery-view.h"
-#include "app/lesson-view.h"
+#include "app/generate/gallery-view.h"
+#include "app/lesson/lesson-view.h"
 #include "bench.h"
 
 #define TARGET_MS 300

@@ -1,7 +1,7 @@
 /* Whether memory stays flat while the real window does the same work a hundred times. */
 #include "app/driver.h"
 #include "app/inputs.h"
-#include "app/job-bar.h"
+#include "app/widgets/job-bar.h"
 #include "bench.h"
 #include "cohort/open.h"
 

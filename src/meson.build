@@ -1,9 +1,14 @@
 core_sources = data_sources
 core_dependencies = []
 
-# Lowest layer first. Each folder adds its own sources and libraries.
-foreach layer : ['base', 'table', 'graph', 'privacy', 'learn', 'cohort', 'methods', 'generate', 'audit', 'evaluate', 'study', 'draw']
-  subdir(layer)
+# Lowest row first. Each folder adds its own sources and libraries.
+core_folders = [
+  'base', 'graph', 'draw', 'io', 'table', 'privacy', 'collection', 'learn', 'import', 'ranges',
+  'cohort', 'generators', 'methods', 'evaluate', 'study', 'attacks', 'picture', 'who-pays',
+  'release', 'generate', 'audit', 'explore', 'project', 'lesson', 'report',
+]
+foreach folder : core_folders
+  subdir(folder)
 endforeach
 
 core_includes = include_directories('.', '..')

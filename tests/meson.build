@@ -40,9 +40,11 @@ test_variables = {
 }
 
 # Each folder lists in `names` its programs: NAME is built from test-NAME.c.
-foreach suite : ['base', 'table', 'graph', 'privacy', 'learn', 'cohort', 'methods', 'generate', 'audit', 'evaluate', 'study', 'draw', 'cli']
+foreach suite : core_folders + ['cli']
   names = []
-  subdir(suite)
+  if import('fs').is_dir(suite)
+    subdir(suite)
+  endif
   foreach name : names
     program = executable(f'test-@suite@-@name@', suite / f'test-@name@.c', dependencies: support)
     test(name, program,

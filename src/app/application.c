@@ -1,11 +1,11 @@
 #include "app/application.h"
 
-#include "app/focus.h"
 #include "app/help.h"
-#include "app/label-widths.h"
-#include "app/preferences.h"
 #include "app/shortcuts.h"
-#include "app/spoken-names.h"
+#include "app/widgets/focus.h"
+#include "app/widgets/label-widths.h"
+#include "app/widgets/preferences.h"
+#include "app/widgets/spoken-names.h"
 #include "app/window.h"
 #include "base/job.h"
 

@@ -1,10 +1,10 @@
 #include "app/report-action.h"
 
-#include "app/file-chooser.h"
-#include "app/progress-strip.h"
+#include "app/frame/file-chooser.h"
+#include "app/widgets/progress-strip.h"
 #include "app/window.h"
 #include "base/i18n.h"
-#include "draw/report.h"
+#include "report/report.h"
 
 typedef struct {
     VeilFindings findings;

@@ -1,6 +1,6 @@
 #include "app/shortcuts.h"
 
-#include "app/pages.h"
+#include "app/pages/pages.h"
 #include "base/i18n.h"
 
 /* A row without keys starts a group, and one without a title is not listed. One without an action

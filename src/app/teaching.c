@@ -1,12 +1,12 @@
 #include "app/teaching.h"
 
-#include "app/file-chooser.h"
-#include "app/glossary-window.h"
-#include "app/lesson-stage.h"
-#include "app/lesson-view.h"
-#include "app/presentation.h"
+#include "app/frame/file-chooser.h"
+#include "app/lesson/glossary-window.h"
+#include "app/lesson/lesson-stage.h"
+#include "app/lesson/lesson-view.h"
+#include "app/lesson/presentation.h"
 #include "base/i18n.h"
-#include "draw/handout.h"
+#include "lesson/handout.h"
 
 #define TEACHING_KEY "veil-teaching"
 

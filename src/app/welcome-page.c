@@ -1,9 +1,9 @@
 #include "app/welcome-page.h"
 
-#include "app/earlier-work.h"
-#include "app/label.h"
-#include "app/lesson-list.h"
-#include "app/template.h"
+#include "app/lesson/lesson-list.h"
+#include "app/project/earlier-work.h"
+#include "app/widgets/label.h"
+#include "app/widgets/template.h"
 #include "base/i18n.h"
 #include "cohort/samples.h"
 #include "cohort/synthetic.h"

@@ -6,8 +6,8 @@
  */
 #pragma once
 
-#include "app/keeper.h"
-#include "app/workspace.h"
+#include "app/frame/workspace.h"
+#include "app/project/keeper.h"
 
 #include <adwaita.h>
 

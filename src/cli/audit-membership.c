@@ -1,3 +1,4 @@
+#include "audit/membership-figures.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
@@ -6,7 +7,6 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/project-option.h"
-#include "draw/membership-figures.h"
 
 #include <math.h>
 

@@ -1,4 +1,5 @@
 /* graphveil-cli audit links, and audit canary. */
+#include "audit/probe-figures.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
@@ -6,7 +7,6 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/project-option.h"
-#include "draw/probe-figures.h"
 
 #define RESULTS_START "method,hops,epsilon,delta,unit,"
 #define GUESSES_START "source,target,guess\\n|" VEIL_PICTURE_START

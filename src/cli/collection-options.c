@@ -4,7 +4,7 @@
 #include "base/i18n.h"
 #include "cli/output.h"
 #include "cohort/open.h"
-#include "graph/neighbourhoods.h"
+#include "collection/neighbourhoods.h"
 
 const VeilSetting veil_collection_option_settings[] = {
     {.name = "output",

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/cohort-options.h"
-#include "study/source.h"
+#include "generate/source.h"
 
 /* `seed` is NULL unless --seed was typed, which decides whether noise can be repeated. */
 typedef struct {

@@ -4,9 +4,9 @@
 #include "cli/commands.h"
 #include "cli/figure-options.h"
 #include "cli/output.h"
-#include "draw/comparison-figures.h"
+#include "collection/collection-file.h"
 #include "evaluate/effectiveness.h"
-#include "graph/collection-file.h"
+#include "generate/comparison-figures.h"
 
 #define LATEX_START "\\\\begin\\{table\\}\\n  \\\\centering\\n  \\\\caption\\{"
 

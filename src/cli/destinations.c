@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
-#include "graph/collection-file.h"
-#include "graph/neighbourhoods.h"
+#include "collection/collection-file.h"
+#include "collection/neighbourhoods.h"
 #include "privacy/ledger.h"
 
 static gboolean is_input(const VeilCommand *command, const VeilSetting *setting)

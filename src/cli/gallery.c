@@ -5,8 +5,8 @@
 #include "cli/figure-options.h"
 #include "cli/output.h"
 #include "cohort/open.h"
-#include "draw/workbench-figures.h"
-#include "graph/neighbourhoods.h"
+#include "collection/neighbourhoods.h"
+#include "generate/workbench-figures.h"
 
 #define NUMBERS_START                                                                              \
     "side,graph,nodes,edges,copy\\n|statistic,real,generated\\n|" VEIL_SCORES_START                \

@@ -2,8 +2,8 @@
 #include "base/number.h"
 #include "cli/collection-options.h"
 #include "cli/commands.h"
-#include "graph/collection-file.h"
-#include "study/generation.h"
+#include "collection/collection-file.h"
+#include "generate/generation.h"
 
 /* Lines of sparse6, or GraphML whose nodes have nothing but a number. */
 #define SAMPLES_START                                                                              \

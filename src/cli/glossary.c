@@ -1,4 +1,4 @@
-#include "study/glossary.h"
+#include "lesson/glossary.h"
 
 #include "base/i18n.h"
 #include "cli/commands.h"

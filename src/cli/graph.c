@@ -10,8 +10,8 @@
 #include "cohort/export.h"
 #include "cohort/links.h"
 #include "cohort/similarity.h"
-#include "draw/graph-figure.h"
-#include "draw/homophily-figures.h"
+#include "explore/homophily-figures.h"
+#include "picture/graph-figure.h"
 
 #include <math.h>
 

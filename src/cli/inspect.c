@@ -6,7 +6,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cohort/open.h"
-#include "cohort/template.h"
+#include "release/template.h"
 #include "table/cell.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "privacy/gaussian.h"
-#include "study/released.h"
+#include "release/released.h"
 #include "study/training-settings.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "base/i18n.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "draw/handout.h"
+#include "lesson/handout.h"
 
 typedef struct {
     char *output;

@@ -1,4 +1,4 @@
-#include "study/predict.h"
+#include "release/predict.h"
 #include "base/file.h"
 #include "base/i18n.h"
 #include "base/number.h"

@@ -2,7 +2,7 @@
 
 #include "base/i18n.h"
 #include "cli/output.h"
-#include "study/project.h"
+#include "project/project.h"
 
 gboolean veil_save_option_check(const char *path, VeilJob *job, GError **error)
 {

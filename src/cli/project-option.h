@@ -3,7 +3,7 @@
 
 #include "base/job.h"
 #include "base/replace.h"
-#include "study/findings.h"
+#include "project/findings.h"
 
 /* A row of a command's own settings, for a `char *save` in its struct. */
 #define VEIL_SAVE_OPTION(Options)                                                                  \

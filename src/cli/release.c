@@ -1,7 +1,7 @@
 /* Standard output holds the privacy card alone, so that it is as safe to share as the model. What
  * is exact, the warnings, goes to standard error. */
-#include "study/release.h"
-#include "audit/odds.h"
+#include "release/release.h"
+#include "attacks/odds.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
@@ -9,7 +9,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cohort/synthetic.h"
-#include "draw/release-figures.h"
+#include "release/release-figures.h"
 
 #include <math.h>
 

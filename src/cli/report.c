@@ -1,11 +1,11 @@
-#include "draw/report.h"
+#include "report/report.h"
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "study/project.h"
+#include "project/project.h"
 
 typedef struct {
     char *output;

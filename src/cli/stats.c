@@ -3,8 +3,8 @@
 #include "base/number.h"
 #include "cli/collection-options.h"
 #include "cli/commands.h"
-#include "generate/reports.h"
-#include "study/generation.h"
+#include "generate/generation.h"
+#include "generators/reports.h"
 
 #include <math.h>
 

@@ -6,9 +6,9 @@
 #include "cli/output.h"
 #include "cli/project-option.h"
 #include "cli/who-pays-text.h"
-#include "draw/study-figures.h"
-#include "draw/who-pays-figure.h"
 #include "study/presets.h"
+#include "study/study-figures.h"
+#include "who-pays/who-pays-figure.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Who pays for privacy, for a terminal. */
 #pragma once
 
-#include "study/who-pays.h"
+#include "who-pays/who-pays.h"
 
 /* A table of the answer's points and groups, and what it shows. */
 void veil_text_append_who_pays(GString *text, const VeilWhoPays *answer);

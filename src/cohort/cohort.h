@@ -4,8 +4,8 @@
 
 #include "base/job.h"
 #include "base/matrix.h"
-#include "cohort/rows.h"
 #include "graph/graph.h"
+#include "ranges/rows.h"
 #include "table/table.h"
 
 #define VEIL_MAX_NEIGHBOURS 1000

@@ -5,10 +5,10 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "graph/edge-list.h"
-#include "table/bytes.h"
-#include "table/decode.h"
-#include "table/graph-text.h"
+#include "collection/edge-list.h"
+#include "io/bytes.h"
+#include "io/decode.h"
+#include "io/graph-text.h"
 
 #define UNKNOWN (VEIL_LEFT_OUT - 1)
 #define REPEATED (VEIL_LEFT_OUT - 2)

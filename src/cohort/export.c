@@ -8,7 +8,7 @@
 #include "cohort/encode.h"
 #include "cohort/links.h"
 #include "cohort/similarity.h"
-#include "graph/formats.h"
+#include "collection/formats.h"
 #include "table/graph-file.h"
 
 #include <math.h>

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "cohort/declared.h"
 #include "cohort/encode.h"
 #include "cohort/leak.h"
 #include "cohort/links.h"
@@ -13,7 +12,9 @@
 #include "cohort/similarity.h"
 #include "cohort/synthetic.h"
 #include "graph/homophily.h"
-#include "table/bytes.h"
+#include "import/read.h"
+#include "io/bytes.h"
+#include "ranges/declared.h"
 #include "table/graph-file.h"
 #include "table/identifier.h"
 

@@ -3,10 +3,6 @@
 
 #include "cohort/cohort.h"
 
-enum {
-    VEIL_MAX_CLASSES = 100
-};
-
 /* Sets the cohort's classes and labels from its table and `outcome_column`, or says why that
  * column cannot be an outcome. */
 gboolean veil_cohort_read_outcome(VeilCohort *cohort, GError **error);

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "evaluate/spectrum.h"
-#include "generate/scramble.h"
+#include "generators/scramble.h"
 #include "graph/simple.h"
 
 /* The published protocol starts the bins here, which keeps common eigenvalues off their edges. */

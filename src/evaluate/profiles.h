@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/random.h"
+#include "collection/collection.h"
 #include "evaluate/motifs.h"
-#include "graph/collection.h"
 
 #define VEIL_CLUSTERING_BINS 100
 #define VEIL_SPECTRUM_BINS 200

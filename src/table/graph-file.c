@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "table/bytes.h"
-#include "table/graph-text.h"
+#include "io/bytes.h"
+#include "io/graph-text.h"
 
 #define NO_ROW G_MAXUINT32
 

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "table/bytes.h"
+#include "io/bytes.h"
 
 #include <math.h>
 

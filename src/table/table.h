@@ -109,19 +109,6 @@ typedef struct VeilTable {
     GStringChunk *words;    /* and its new names and cells */
 } VeilTable;
 
-/* Reads a table in any known format, which its contents tell. `settings` may be NULL. */
-VeilTable *veil_table_read(const char *path, const VeilTableSettings *settings, VeilJob *job,
-                           GError **error);
-
-/* The same from memory. `source` stands for the path. */
-VeilTable *veil_table_read_bytes(GBytes *bytes, const char *source,
-                                 const VeilTableSettings *settings, VeilJob *job, GError **error);
-
-/* The same short of reshaping. `layout` may be NULL. */
-VeilTable *veil_table_read_unshaped(GBytes *bytes, const char *source,
-                                    const VeilTableSettings *settings, const VeilLayout *layout,
-                                    VeilJob *job, GError **error);
-
 static inline gboolean veil_table_is_read_strictly(const VeilTable *table)
 {
     return table->layout != NULL && table->layout->is_strict;

@@ -1,6 +1,6 @@
 #include "inputs.h"
 
-#include "graph/collection-file.h"
+#include "collection/collection-file.h"
 #include "graph/simple.h"
 #include "support/support.h"
 

@@ -1,20 +1,20 @@
-# These need a display: build-aux/test starts Xvfb. NAME is built from test-NAME.c.
+# These need a display: build-aux/test starts Xvfb. FOLDER/NAME is built from FOLDER/test-NAME.c.
 names = [
-  'audit-page',
-  'cohort-page',
-  'generate-page',
-  'homophily',
+  'audit/audit-page',
+  'cohort/cohort-page',
+  'generate/generate-page',
+  'import/opening',
   'journey',
-  'keeping',
-  'lessons',
-  'opening',
-  'pieces',
+  'lesson/lessons',
   'program',
-  'sharing',
+  'project/keeping',
+  'share/sharing',
+  'study/homophily',
+  'study/trade-off',
+  'study/who-pays',
   'tour',
-  'trade-off',
   'walk',
-  'who-pays',
+  'widgets/pieces',
 ]
 further_sources = {'walk': ['walk-controls.c', 'walk-files.c']}
 
@@ -30,8 +30,10 @@ window_variables = test_variables + {
 german = {'LANGUAGE': 'de', 'LC_ALL': 'de_DE.UTF-8', 'LOCPATH': test_variables['VEIL_LOCALE_PATH']}
 further_variables = {'tour': german}
 
-foreach name : names
-  program = executable(f'test-app-@name@', f'test-@name@.c', further_sources.get(name, []),
+foreach path : names
+  name = import('fs').name(path)
+  source = import('fs').parent(path) / f'test-@name@.c'
+  program = executable(f'test-app-@name@', source, further_sources.get(name, []),
     link_with: driver,
     dependencies: [support, app],
   )

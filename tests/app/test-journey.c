@@ -2,8 +2,8 @@
 #include "driver.h"
 #include "inputs.h"
 
-#include "app/job-bar.h"
-#include "app/study-page.h"
+#include "app/study/study-page.h"
+#include "app/widgets/job-bar.h"
 #include "support/pdf.h"
 
 #include <glib/gstdio.h>

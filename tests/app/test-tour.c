@@ -2,11 +2,11 @@
  * are longer, and checks that all of it is translated and still fits.
  *
  * VEIL_TOUR, such as "1920 1080 dark full", is for screenshots; "full" keeps the usual settings. */
-#include "app/dialog-frame.h"
-#include "app/gallery-view.h"
-#include "app/graph-view.h"
-#include "app/job-bar.h"
-#include "app/lesson-view.h"
+#include "app/frame/dialog-frame.h"
+#include "app/generate/gallery-view.h"
+#include "app/lesson/lesson-view.h"
+#include "app/widgets/graph-view.h"
+#include "app/widgets/job-bar.h"
 #include "base/i18n.h"
 #include "driver.h"
 #include "inputs.h"

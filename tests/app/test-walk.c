@@ -2,11 +2,11 @@
  *
  * VEIL_WALK_SEED and VEIL_WALK_ACTIONS choose the walk. A seed fixes the dice but not how far a job
  * has come at each throw, so two walks with one seed can part ways. */
-#include "app/on-screen.h"
+#include "app/widgets/on-screen.h"
 #include "walk.h"
 
-#include "app/job-bar.h"
-#include "app/pages.h"
+#include "app/pages/pages.h"
+#include "app/widgets/job-bar.h"
 
 #include <stdatomic.h>
 

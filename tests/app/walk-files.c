@@ -3,8 +3,8 @@
 #include "walk.h"
 
 #include "cohort/synthetic.h"
-#include "study/project.h"
-#include "study/released.h"
+#include "project/project.h"
+#include "release/released.h"
 
 static GPtrArray *sources[VEIL_SOURCE_COUNT];
 static GtkFileChooser *waiting; /* weak */

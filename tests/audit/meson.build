@@ -1,6 +1,3 @@
 names = [
-  'canary',
-  'links',
-  'odds',
-  'roc',
+  'membership',
 ]

@@ -1,1 +1,10 @@
-names = ['database', 'job', 'job-stress', 'json', 'random', 'replace', 'settings', 'text']
+names = [
+  'database',
+  'job',
+  'job-stress',
+  'json',
+  'random',
+  'replace',
+  'settings',
+  'text',
+]

@@ -1,10 +1,7 @@
 names = [
-  'graph-files',
   'edge-files',
+  'graph-files',
   'open',
-  'intake',
-  'ranges',
-  'reshaping',
   'similarity',
   'synthetic',
 ]

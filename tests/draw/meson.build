@@ -1,1 +1,5 @@
-names = ['axis', 'chart', 'document', 'graph-picture', 'odds-figure', 'report', 'study-figures', 'sweep-figure']
+names = [
+  'axis',
+  'chart',
+  'document',
+]

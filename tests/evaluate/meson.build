@@ -1,1 +1,4 @@
-names = ['networks', 'profiles']
+names = [
+  'networks',
+  'profiles',
+]

@@ -1,8 +1,8 @@
 /* Graph files, and the statistics that stand in for them. */
 #include "fuzz.h"
 
-#include "graph/collection-file.h"
-#include "study/generation.h"
+#include "collection/collection-file.h"
+#include "generate/generation.h"
 #include "support/support.h"
 
 #include <glib/gstdio.h>

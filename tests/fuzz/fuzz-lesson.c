@@ -1,7 +1,7 @@
 /* A lesson's file: read, and then every stop and text used as the window would. */
 #include "fuzz.h"
 
-#include "study/lesson-run.h"
+#include "lesson/lesson-run.h"
 
 static void use_step(const VeilLessonStep *step)
 {

@@ -1,8 +1,8 @@
 /* A model file: loaded, applied to a table, shown and saved again. */
 #include "fuzz.h"
 
-#include "draw/release-figures.h"
-#include "study/predict.h"
+#include "release/predict.h"
+#include "release/release-figures.h"
 
 #include <math.h>
 

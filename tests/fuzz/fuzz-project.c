@@ -5,18 +5,18 @@
  * "-MEMBER" removes one. Any other input is opened as it is. */
 #include "fuzz.h"
 
+#include "audit/membership-figures.h"
+#include "audit/probe-figures.h"
 #include "cohort/open.h"
-#include "draw/graph-figure.h"
-#include "draw/homophily-figures.h"
-#include "draw/membership-figures.h"
-#include "draw/probe-figures.h"
-#include "draw/report.h"
-#include "draw/study-figures.h"
-#include "draw/who-pays-figure.h"
-#include "study/project-parts.h"
-#include "study/project.h"
-#include "study/variable.h"
+#include "explore/homophily-figures.h"
+#include "picture/graph-figure.h"
+#include "picture/variable.h"
+#include "project/project-parts.h"
+#include "project/project.h"
+#include "report/report.h"
+#include "study/study-figures.h"
 #include "support/support.h"
+#include "who-pays/who-pays-figure.h"
 
 enum {
     DRAWN_ONE_IN = 24,

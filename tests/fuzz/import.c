@@ -2,10 +2,10 @@
 #include "fuzz.h"
 
 #include "cohort/export.h"
-#include "cohort/intake.h"
 #include "cohort/open.h"
 #include "cohort/preview.h"
-#include "cohort/template.h"
+#include "release/intake.h"
+#include "release/template.h"
 
 #include <math.h>
 

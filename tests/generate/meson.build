@@ -1,2 +1,4 @@
-names += ['anneal', 'reports', 'statistics']
-names += ['genstat', 'genstat-maths']
+names = [
+  'generation',
+  'scoreboard',
+]

@@ -1,1 +1,5 @@
-names = ['collection-files', 'homophily', 'layout', 'nearest', 'sketch']
+names = [
+  'homophily',
+  'layout',
+  'nearest',
+]

@@ -1,1 +1,7 @@
-names = ['clipping', 'gradients', 'rounding', 'scores', 'training']
+names = [
+  'clipping',
+  'gradients',
+  'rounding',
+  'scores',
+  'training',
+]

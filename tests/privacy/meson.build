@@ -1,8 +1,8 @@
 names = [
-  'local',
   'accountant',
-  'ledger',
-  'sketch',
   'calibrate',
   'exact',
+  'ledger',
+  'local',
+  'sketch',
 ]

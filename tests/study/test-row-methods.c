@@ -1,6 +1,6 @@
 /* What propagate and anchor must achieve. */
 #include "cohort/open.h"
-#include "study/anchor-map.h"
+#include "picture/anchor-map.h"
 #include "study/plan.h"
 #include "support/support.h"
 

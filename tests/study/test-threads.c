@@ -1,10 +1,10 @@
 /* The library's own work on four threads, paused, stopped and dropped while its snapshots are read.
  * `build-aux/sanitize thread` runs it under the thread sanitizer. */
+#include "audit/membership.h"
 #include "cohort/open.h"
+#include "generate/workbench.h"
 #include "graph/layout.h"
 #include "graph/nearest.h"
-#include "study/membership.h"
-#include "study/workbench.h"
 #include "support/heckler.h"
 #include "support/support.h"
 #include "support/toy.h"

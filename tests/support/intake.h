@@ -1,7 +1,7 @@
 /* Reading small tables as a release does. */
 #pragma once
 
-#include "cohort/intake.h"
+#include "release/intake.h"
 
 /* `options` are pairs such as "--label outcome", parted by spaces. */
 void veil_test_set_options(const char *options, VeilTableSettings *table,

@@ -1,7 +1,7 @@
 /* What the tests of project files share. */
 #pragma once
 
-#include "study/project.h"
+#include "project/project.h"
 
 /* Sixty made-up patients with public ranges, a layout, two studies and three audits. The files that
  * they were read from are gone. Made once, and borrowed. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "import/read.h"
 #include "support/support.h"
 #include "table/table.h"
 

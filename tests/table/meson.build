@@ -1,7 +1,4 @@
 names = [
   'columns',
-  'declared',
-  'layout',
-  'public',
-  'workbooks',
+  'reshaping',
 ]

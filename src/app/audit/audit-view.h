@@ -1,0 +1,24 @@
+/* One result of an audit at a time: its curves or the graph, beside its figures.
+ *
+ * Signal: "chosen", when another result comes on show.
+ * Its widgets are named "result", "use_log", "use_linear", "use_graph", "chart" and "graph". */
+#pragma once
+
+#include "audit/audit.h"
+#include "draw/figure.h"
+
+#include <adwaita.h>
+
+#define VEIL_TYPE_AUDIT_VIEW (veil_audit_view_get_type())
+G_DECLARE_FINAL_TYPE(VeilAuditView, veil_audit_view, VEIL, AUDIT_VIEW, GtkBox)
+
+/* Takes a reference. An empty audit forgets which result the user chose. */
+void veil_audit_view_show(VeilAuditView *self, VeilAudit audit);
+
+/* Shows the result at `index` once there is one, as if the user had picked it. */
+void veil_audit_view_choose(VeilAuditView *self, guint index);
+
+/* The result on show, or VEIL_UNSET; its figure, or NULL; and the options that draw that. */
+guint veil_audit_view_get_index(VeilAuditView *self);
+const VeilFigure *veil_audit_view_get_figure(VeilAuditView *self);
+void veil_audit_view_append_options(VeilAuditView *self, GString *command);

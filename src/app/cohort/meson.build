@@ -1,0 +1,15 @@
+app_sources += files(
+  'cohort-page.c',
+  'cohort-summary.c',
+  'cohort-tasks.c',
+  'community-button.c',
+  'explore-view.c',
+  'explorer.c',
+  'graph-export.c',
+  'patient-card.c',
+  'patient-rows.c',
+  'patient-table.c',
+  'selection-panel.c',
+  'similarity-form.c',
+  'variable-menu.c',
+)

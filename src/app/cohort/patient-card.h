@@ -1,0 +1,11 @@
+/* The parts of one patient's card. Their buttons use the actions of app/cohort/selection-panel.h.
+ */
+#pragma once
+
+#include "app/cohort/explorer.h"
+
+/* Outcome, prediction and exposure, or the way to each. */
+GtkWidget *veil_patient_verdicts_new(VeilExplorer *explorer, guint32 patient);
+
+/* Neighbours, the columns that make them alike, and the record. */
+GtkWidget *veil_patient_details_new(const VeilCohort *cohort, guint32 patient);

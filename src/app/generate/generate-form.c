@@ -1,0 +1,332 @@
+#include "app/generate/generate-form.h"
+
+#include "app/frame/file-chooser.h"
+#include "app/widgets/setting-row.h"
+#include "app/widgets/template.h"
+#include "base/i18n.h"
+#include "collection/families.h"
+
+#include <math.h>
+
+#define USUAL_COUNT 60
+#define USUAL_EPSILON 4
+
+enum {
+    REFERENCE_HELD_OUT,
+    REFERENCE_TRAINING,
+    REFERENCE_FILE
+};
+
+struct _VeilGenerateForm {
+    GtkBox parent;
+    AdwComboRow *source;
+    AdwComboRow *generator;
+    AdwComboRow *reference;
+    GtkStringList *source_titles;
+    GtkStringList *generator_titles;
+    GtkStringList *reference_titles;
+    GtkListBox *run_rows;
+    GtkSwitch *local_privacy;
+    AdwExpanderRow *expert;
+    GtkWidget *forget_samples;
+
+    VeilWorkbenchPlan plan; /* its cohort is the open one, and its epsilon always finite */
+    GPtrArray *sources;     /* behind the titles; NULL for the cohort's neighbourhoods */
+    GPtrArray *rows;        /* every VeilSettingRow */
+    gboolean is_refreshing;
+};
+
+G_DEFINE_FINAL_TYPE(VeilGenerateForm, veil_generate_form, GTK_TYPE_BOX)
+
+VeilWorkbenchPlan veil_generate_form_get_plan(VeilGenerateForm *self)
+{
+    VeilWorkbenchPlan plan = self->plan;
+    if (plan.source != NULL)
+        plan.cohort = NULL;
+    if (!gtk_switch_get_active(self->local_privacy))
+        plan.run.epsilon = INFINITY;
+    return plan;
+}
+
+AdwPreferencesRow *veil_generate_form_find_mistake(VeilGenerateForm *self)
+{
+    for (guint i = 0; i < self->rows->len; i++)
+        if (gtk_widget_get_visible(self->rows->pdata[i]) &&
+            !veil_setting_row_is_valid(self->rows->pdata[i]))
+            return self->rows->pdata[i];
+    return NULL;
+}
+
+/* ---- Showing the plan ---- */
+
+static void cut_list(GtkStringList *list, guint length)
+{
+    gtk_string_list_splice(list, length, g_list_model_get_n_items(G_LIST_MODEL(list)) - length,
+                           NULL);
+}
+
+static void offer_source(VeilGenerateForm *self, const char *source, const char *title)
+{
+    g_ptr_array_add(self->sources, g_strdup(source));
+    gtk_string_list_append(self->source_titles, title);
+}
+
+static guint find_source(VeilGenerateForm *self, const char *source)
+{
+    guint place = 0;
+    while (place < self->sources->len && g_strcmp0(self->sources->pdata[place], source) != 0)
+        place++;
+    return place;
+}
+
+static void refresh(VeilGenerateForm *self)
+{
+    const VeilScoringSettings *scoring = &self->plan.scoring;
+    self->is_refreshing = TRUE;
+    const guint place = find_source(self, self->plan.source);
+    if (place == self->sources->len) {
+        g_autofree char *name = g_filename_display_basename(self->plan.source);
+        offer_source(self, self->plan.source, name);
+    }
+    adw_combo_row_set_selected(self->source, place);
+
+    cut_list(self->reference_titles, REFERENCE_FILE);
+    if (scoring->reference != NULL)
+        gtk_string_list_take(self->reference_titles,
+                             g_filename_display_basename(scoring->reference));
+    adw_combo_row_set_selected(self->reference, scoring->reference != NULL  ? REFERENCE_FILE
+                                                : scoring->against_training ? REFERENCE_TRAINING
+                                                                            : REFERENCE_HELD_OUT);
+    gtk_widget_set_visible(self->forget_samples,
+                           scoring->samples != NULL && scoring->samples[0] != NULL);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->generator),
+                                _(veil_generator_at(self->plan.run.method)->summary));
+    self->is_refreshing = FALSE;
+}
+
+static void announce(VeilGenerateForm *self)
+{
+    refresh(self);
+    g_signal_emit_by_name(self, "changed");
+}
+
+void veil_generate_form_set_cohort(VeilGenerateForm *self, const VeilCohort *cohort)
+{
+    g_autoptr(VeilCohort) old = self->plan.cohort;
+    self->plan.cohort = veil_cohort_ref(cohort);
+    if (old == NULL)
+        offer_source(self, NULL, _("Patients’ neighbourhoods"));
+}
+
+static void replace_text(char **field, const char *text)
+{
+    g_autofree char *old = *field;
+    *field = g_strdup(text);
+}
+
+void veil_generate_form_restore_files(VeilGenerateForm *self, const VeilWorkbenchPlan *plan)
+{
+    replace_text(&self->plan.source, plan->source);
+    veil_settings_clear(veil_scoring_settings, &self->plan.scoring);
+    veil_settings_copy(veil_scoring_settings, &plan->scoring, &self->plan.scoring);
+    refresh(self);
+}
+
+void veil_generate_form_set_plan(VeilGenerateForm *self, const VeilWorkbenchPlan *plan)
+{
+    const gboolean is_private = isfinite(plan->run.epsilon);
+    self->plan.run = plan->run;
+    self->plan.run.epsilon = is_private ? plan->run.epsilon : USUAL_EPSILON;
+    self->is_refreshing = TRUE;
+    adw_combo_row_set_selected(self->generator, plan->run.method);
+    g_signal_handlers_block_by_func(self->local_privacy, announce, self);
+    gtk_switch_set_active(self->local_privacy, is_private);
+    g_signal_handlers_unblock_by_func(self->local_privacy, announce, self);
+    for (guint i = 0; i < self->rows->len; i++)
+        veil_setting_row_refresh(self->rows->pdata[i]);
+    veil_generate_form_restore_files(self, plan);
+}
+
+/* ---- Changing it ---- */
+
+/* A reference and samples belong to the source that they were chosen for. */
+static void set_source(GtkWidget *widget, const char *source)
+{
+    VeilGenerateForm *self = VEIL_GENERATE_FORM(widget);
+    replace_text(&self->plan.source, source);
+    veil_settings_clear(veil_scoring_settings, &self->plan.scoring);
+    veil_settings_init(veil_scoring_settings, &self->plan.scoring);
+    announce(self);
+}
+
+static void set_reference(GtkWidget *widget, const char *path)
+{
+    VeilGenerateForm *self = VEIL_GENERATE_FORM(widget);
+    replace_text(&self->plan.scoring.reference, path);
+    self->plan.scoring.against_training = FALSE;
+    announce(self);
+}
+
+static void add_samples(GtkWidget *widget, const char *path)
+{
+    VeilGenerateForm *self = VEIL_GENERATE_FORM(widget);
+    veil_setting_parse(veil_settings_find(veil_scoring_settings, "samples"), &self->plan.scoring,
+                       path, NULL);
+    announce(self);
+}
+
+static void on_file_action(GtkWidget *widget, const char *action, GVariant *argument)
+{
+    static const struct {
+        const char *action;
+        const char *title;
+        VeilFileChosenFunc chosen;
+    } kinds[] = {
+        {"form.source", N_("Open Graphs or Their Statistics"), set_source},
+        {"form.reference", N_("Open the Graphs to Score Against"), set_reference},
+        {"form.samples", N_("Open Samples of Your Own Model"), add_samples},
+    };
+    const char *path = g_variant_get_string(argument, NULL);
+    size_t i = 0;
+    while (i + 1 < G_N_ELEMENTS(kinds) && !g_str_equal(kinds[i].action, action))
+        i++;
+    if (*path != '\0')
+        kinds[i].chosen(widget, path);
+    else
+        veil_choose_graphs(widget, _(kinds[i].title), FALSE, kinds[i].chosen);
+}
+
+static void choose_folder(GtkWidget *widget, G_GNUC_UNUSED const char *action,
+                          G_GNUC_UNUSED GVariant *argument)
+{
+    veil_choose_graphs(widget, _("Open a Folder of Graphs"), TRUE, set_source);
+}
+
+static void forget_samples(GtkWidget *widget, G_GNUC_UNUSED const char *action,
+                           G_GNUC_UNUSED GVariant *argument)
+{
+    g_clear_pointer(&VEIL_GENERATE_FORM(widget)->plan.scoring.samples, g_strfreev);
+    announce(VEIL_GENERATE_FORM(widget));
+}
+
+static void on_selected(VeilGenerateForm *self, G_GNUC_UNUSED GParamSpec *property,
+                        AdwComboRow *row)
+{
+    const guint place = adw_combo_row_get_selected(row);
+    if (self->is_refreshing || place == GTK_INVALID_LIST_POSITION)
+        return;
+    if (row == self->source) {
+        set_source(GTK_WIDGET(self), self->sources->pdata[place]);
+        return;
+    }
+    if (row == self->generator) {
+        self->plan.run.method = place;
+    } else if (place != REFERENCE_FILE) {
+        g_clear_pointer(&self->plan.scoring.reference, g_free);
+        self->plan.scoring.against_training = place == REFERENCE_TRAINING;
+    }
+    announce(self);
+}
+
+static void on_setting_changed(G_GNUC_UNUSED const VeilSetting *setting, gpointer self)
+{
+    announce(self);
+}
+
+/* ---- The widget ---- */
+
+/* A combo row's own list cuts long titles short. */
+static void show_in_full(G_GNUC_UNUSED GtkListItemFactory *factory, GtkListItem *item)
+{
+    const char *title = gtk_string_object_get_string(gtk_list_item_get_item(item));
+    gtk_list_item_set_child(item,
+                            g_object_new(GTK_TYPE_LABEL, "label", title, "xalign", 0.0, NULL));
+}
+
+static GtkWidget *new_row(VeilGenerateForm *self, const VeilSetting *table, const char *name)
+{
+    GtkWidget *row = veil_setting_row_new(veil_settings_find(table, name), &self->plan.run,
+                                          on_setting_changed, self);
+    g_ptr_array_add(self->rows, row);
+    return row;
+}
+
+static void add_rows(VeilGenerateForm *self)
+{
+    const VeilSetting *table = veil_generation_settings;
+    gtk_list_box_insert(self->run_rows, new_row(self, table, "count"), 1);
+    gtk_list_box_insert(self->run_rows, new_row(self, table, "effort"), 2);
+    GtkWidget *epsilon = new_row(self, table, "epsilon");
+    gtk_list_box_insert(self->run_rows, epsilon, 4);
+    g_object_bind_property(self->local_privacy, "active", epsilon, "visible",
+                           G_BINDING_SYNC_CREATE);
+    adw_expander_row_add_row(self->expert, new_row(self, table, "preset"));
+    adw_expander_row_add_row(self->expert, new_row(self, table, "seed"));
+    adw_expander_row_add_row(self->expert,
+                             new_row(self, veil_seeded_noise_settings, "seeded-noise"));
+}
+
+static void finalize(GObject *object)
+{
+    VeilGenerateForm *self = VEIL_GENERATE_FORM(object);
+    veil_workbench_plan_clear(&self->plan);
+    g_ptr_array_unref(self->sources);
+    g_ptr_array_unref(self->rows);
+    G_OBJECT_CLASS(veil_generate_form_parent_class)->finalize(object);
+}
+
+static void dispose(GObject *object)
+{
+    VEIL_GENERATE_FORM(object)->is_refreshing = TRUE;
+    G_OBJECT_CLASS(veil_generate_form_parent_class)->dispose(object);
+}
+
+static void veil_generate_form_class_init(VeilGenerateFormClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    g_signal_new("changed", VEIL_TYPE_GENERATE_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
+    gtk_widget_class_install_action(widget_class, "form.source", "s", on_file_action);
+    gtk_widget_class_install_action(widget_class, "form.reference", "s", on_file_action);
+    gtk_widget_class_install_action(widget_class, "form.samples", "s", on_file_action);
+    gtk_widget_class_install_action(widget_class, "form.folder", NULL, choose_folder);
+    gtk_widget_class_install_action(widget_class, "form.forget-samples", NULL, forget_samples);
+    veil_class_set_template(class, "generate-form");
+    veil_class_bind(class, VeilGenerateForm, source);
+    veil_class_bind(class, VeilGenerateForm, generator);
+    veil_class_bind(class, VeilGenerateForm, reference);
+    veil_class_bind(class, VeilGenerateForm, source_titles);
+    veil_class_bind(class, VeilGenerateForm, generator_titles);
+    veil_class_bind(class, VeilGenerateForm, reference_titles);
+    veil_class_bind(class, VeilGenerateForm, run_rows);
+    veil_class_bind(class, VeilGenerateForm, local_privacy);
+    veil_class_bind(class, VeilGenerateForm, expert);
+    veil_class_bind(class, VeilGenerateForm, forget_samples);
+    veil_class_bind_callback(class, announce);
+    veil_class_bind_callback(class, on_selected);
+    veil_class_bind_callback(class, show_in_full);
+}
+
+static void veil_generate_form_init(VeilGenerateForm *self)
+{
+    self->is_refreshing = TRUE;
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->sources = g_ptr_array_new_with_free_func(g_free);
+    self->rows = g_ptr_array_new();
+    self->plan.source = g_strdup(veil_family_at(0)->source);
+    veil_settings_init(veil_generation_settings, &self->plan.run);
+    self->plan.run.method = 0;
+    self->plan.run.count = USUAL_COUNT;
+    self->plan.run.epsilon = USUAL_EPSILON;
+
+    for (guint i = 0; veil_family_at(i) != NULL; i++)
+        offer_source(self, veil_family_at(i)->source, _(veil_family_at(i)->title));
+    for (guint i = 0; veil_generator_at(i) != NULL; i++)
+        gtk_string_list_take(
+            self->generator_titles,
+            g_strdup_printf("%s · %s", veil_generator_at(i)->name, _(veil_generator_at(i)->title)));
+    add_rows(self);
+    refresh(self);
+}

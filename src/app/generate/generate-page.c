@@ -1,0 +1,414 @@
+#include "app/generate/generate-page.h"
+
+#include "app/frame/destination.h"
+#include "app/frame/export-button.h"
+#include "app/frame/page-frame.h"
+#include "app/generate/gallery-view.h"
+#include "app/generate/generate-form.h"
+#include "app/generate/save-button.h"
+#include "app/generate/scoreboard-view.h"
+#include "app/widgets/chart-view.h"
+#include "app/widgets/template.h"
+#include "base/file.h"
+#include "base/i18n.h"
+#include "collection/collection-file.h"
+#include "collection/families.h"
+#include "generate/workbench-figures.h"
+
+/* A run of up to this many graphs, at an effort of 1, starts by itself; but not if the same
+ * generator has just taken more than this many seconds. */
+#define CHEAP_GRAPHS 300
+#define CHEAP_SECONDS 15
+
+struct _VeilGeneratePage {
+    AdwBin parent;
+    VeilPageFrame *frame;
+    VeilGenerateForm *form;
+    VeilSaveButton *save;
+    VeilExportButton *export;
+    GtkToggleButton *show_statistics;
+    GtkToggleButton *show_loss;
+    GtkToggleButton *show_privacy;
+    GtkToggleButton *show_scores;
+    GtkDropDown *trait;
+    GtkDropDown *measure;
+    GtkWidget *show_all;
+    GtkLabel *warnings;
+    GtkStack *stack;
+    VeilGalleryView *gallery;
+    VeilChartView *chart;
+    GtkScrolledWindow *scores;
+    AdwStatusPage *message;
+
+    VeilWorkspace *workspace;
+    VeilWorkbench *bench;
+    VeilScoreboard *board;     /* the one in `scores` */
+    VeilWorkbenchPlan started; /* by the last job; with neither source nor cohort before it */
+    gint64 started_at;
+    gboolean was_slow;
+    char *failure; /* of that job, or NULL */
+};
+
+G_DEFINE_FINAL_TYPE(VeilGeneratePage, veil_generate_page, ADW_TYPE_BIN)
+
+const VeilWorkbench *veil_generate_page_get_workbench(VeilGeneratePage *self)
+{
+    return self->bench;
+}
+
+static VeilJobBar *job_bar(VeilGeneratePage *self)
+{
+    return veil_page_frame_get_job_bar(self->frame);
+}
+
+/* ---- Showing ---- */
+
+static VeilBenchFigure chosen_figure(VeilGeneratePage *self)
+{
+    if (gtk_toggle_button_get_active(self->show_statistics))
+        return VEIL_BENCH_DEGREE + gtk_drop_down_get_selected(self->trait);
+    if (gtk_toggle_button_get_active(self->show_privacy))
+        return VEIL_BENCH_EPSILON_DEGREE + gtk_drop_down_get_selected(self->measure);
+    if (gtk_toggle_button_get_active(self->show_loss))
+        return VEIL_BENCH_LOSS;
+    return gtk_toggle_button_get_active(self->show_scores) ? VEIL_BENCH_SCORES : VEIL_BENCH_GALLERY;
+}
+
+static void show_message(VeilGeneratePage *self, const char *text)
+{
+    g_autofree char *markup = g_markup_escape_text(text, -1);
+    adw_status_page_set_description(self->message, markup);
+    gtk_stack_set_visible_child(self->stack, GTK_WIDGET(self->message));
+}
+
+/* The widget that now shows `which`, or NULL if there is nothing to show. */
+static GtkWidget *fill_view(VeilGeneratePage *self, VeilBenchFigure which)
+{
+    if (which == VEIL_BENCH_GALLERY) {
+        veil_gallery_view_set_workbench(self->gallery, self->bench);
+        return GTK_WIDGET(self->gallery);
+    }
+    if (which != VEIL_BENCH_SCORES) {
+        g_autoptr(VeilFigure) figure = veil_bench_figure_new(self->bench, which);
+        veil_chart_view_set_figure(self->chart, figure);
+        return figure != NULL ? GTK_WIDGET(self->chart) : NULL;
+    }
+    if (self->bench->board != NULL && self->bench->board != self->board) {
+        veil_scoreboard_unref(self->board);
+        self->board = veil_scoreboard_ref(self->bench->board);
+        gtk_scrolled_window_set_child(self->scores, veil_scoreboard_view_new(self->board));
+    }
+    return self->bench->board != NULL ? GTK_WIDGET(self->scores) : NULL;
+}
+
+static void show_warnings(VeilGeneratePage *self)
+{
+    const GPtrArray *warnings = self->bench->warnings;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < warnings->len; i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "", (char *)warnings->pdata[i]);
+    gtk_label_set_text(self->warnings, text->str);
+    gtk_widget_set_visible(GTK_WIDGET(self->warnings), warnings->len > 0);
+}
+
+static void show_bench(VeilGeneratePage *self)
+{
+    if (self->bench == NULL) {
+        show_message(self, self->failure != NULL                 ? self->failure
+                           : veil_job_bar_is_busy(job_bar(self)) ? _("Opening the graphs…")
+                                                                 : _("Press Run to start."));
+        return;
+    }
+    const VeilBenchFigure which = chosen_figure(self);
+    g_autofree char *sentence = veil_bench_figure_summarise(self->bench, which);
+    g_autofree char *note = veil_bench_figure_note(self->bench, which);
+    GtkWidget *view = fill_view(self, which);
+    if (view != NULL)
+        gtk_stack_set_visible_child(self->stack, view);
+    else
+        show_message(self, sentence);
+    veil_page_frame_set_sentence(self->frame, view != NULL ? sentence : NULL);
+    veil_page_frame_set_note(self->frame, note);
+    show_warnings(self);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->export), view != NULL);
+    veil_save_button_set_workbench(self->save, self->workspace, self->bench);
+}
+
+/* ---- Running ---- */
+
+typedef struct {
+    VeilWorkbenchPlan plan;
+    VeilWorkbench *earlier;
+    gboolean runs_again;
+} Request;
+
+static void free_request(gpointer data)
+{
+    Request *request = data;
+    veil_workbench_plan_clear(&request->plan);
+    veil_workbench_unref(request->earlier);
+    g_free(request);
+}
+
+/* The page gets the results as snapshots, the last one included. */
+static gboolean run_request(VeilJob *job, gpointer data, GError **error)
+{
+    const Request *request = data;
+    g_autoptr(VeilWorkbench) bench =
+        veil_workbench_new(&request->plan, request->earlier, request->runs_again, job, error);
+    return bench != NULL;
+}
+
+static void note_started(VeilGeneratePage *self, const VeilWorkbenchPlan *plan)
+{
+    veil_workbench_plan_clear(&self->started);
+    veil_workbench_plan_copy(plan, &self->started);
+}
+
+static VeilWorkbenchPlan wanted_plan(VeilGeneratePage *self)
+{
+    VeilWorkbenchPlan plan = veil_generate_form_get_plan(self->form);
+    plan.wants_sweep = veil_bench_figure_needs_sweep(chosen_figure(self));
+    return plan;
+}
+
+/* Earlier results stay, so the form lets go of a file that could not be opened. */
+static void note_failure(VeilGeneratePage *self, const GError *error)
+{
+    self->failure = g_strdup(error->message);
+    if (self->bench == NULL)
+        return;
+    veil_generate_form_restore_files(self->form, &self->bench->plan);
+    const VeilWorkbenchPlan plan = wanted_plan(self);
+    note_started(self, &plan);
+    veil_workspace_show_error(self->workspace, _("Could Not Generate"), error);
+}
+
+/* Whether the graphs on the screen were made with other settings than the form's. */
+static gboolean shows_older_run(VeilGeneratePage *self, const VeilWorkbenchPlan *plan)
+{
+    const VeilContender *run = self->bench != NULL ? self->bench->current : NULL;
+    return run != NULL && !veil_job_bar_is_busy(job_bar(self)) &&
+           (!veil_workbench_plans_share_graphs(plan, &self->bench->plan) ||
+            !veil_generation_settings_equal(&plan->run, &run->settings));
+}
+
+static void catch_up(VeilGeneratePage *self);
+
+static void on_job_changed(VeilJob *job, const VeilJobStatus *status, gpointer data)
+{
+    VeilGeneratePage *self = data;
+    VeilWorkbench *snapshot = veil_job_take_snapshot(job);
+    if (snapshot != NULL) {
+        veil_workbench_unref(self->bench);
+        self->bench = snapshot;
+        if (veil_workbench_samples(snapshot) == NULL)
+            self->was_slow =
+                g_get_monotonic_time() - self->started_at > CHEAP_SECONDS * G_TIME_SPAN_SECOND;
+    }
+    if (status->state == VEIL_JOB_FAILED)
+        note_failure(self, status->error);
+    if (snapshot != NULL || veil_job_state_has_ended(status->state))
+        show_bench(self);
+    if (status->state == VEIL_JOB_FINISHED) {
+        catch_up(self);
+    } else if (veil_job_state_has_ended(status->state)) {
+        const VeilWorkbenchPlan plan = wanted_plan(self);
+        veil_job_bar_set_out_of_date(job_bar(self), shows_older_run(self, &plan));
+    }
+}
+
+static void start(VeilGeneratePage *self, gboolean runs_again)
+{
+    const VeilWorkbenchPlan plan = wanted_plan(self);
+    note_started(self, &plan);
+    g_clear_pointer(&self->failure, g_free);
+    self->started_at = g_get_monotonic_time();
+    Request *request = g_new0(Request, 1);
+    veil_workbench_plan_copy(&plan, &request->plan);
+    request->earlier = self->bench != NULL ? veil_workbench_ref(self->bench) : NULL;
+    request->runs_again = runs_again;
+    veil_job_bar_start(job_bar(self), run_request, request, free_request, on_job_changed, self);
+    show_bench(self);
+}
+
+static void on_run(VeilGeneratePage *self)
+{
+    AdwPreferencesRow *mistake = veil_generate_form_find_mistake(self->form);
+    if (mistake != NULL)
+        veil_workspace_toast(self->workspace, _("Correct “%s” first"),
+                             adw_preferences_row_get_title(mistake));
+    else
+        start(self, !veil_bench_figure_needs_sweep(chosen_figure(self)));
+}
+
+static gboolean is_cheap(VeilGeneratePage *self, const VeilWorkbenchPlan *plan)
+{
+    const VeilGenerationSettings *run = &plan->run;
+    if (self->bench == NULL || !veil_workbench_plans_share_graphs(plan, &self->bench->plan) ||
+        veil_generation_settings_equal(run, &self->bench->plan.run))
+        return TRUE;
+    if (self->was_slow && run->method == self->bench->plan.run.method)
+        return FALSE;
+    const guint count =
+        run->count != VEIL_UNSET ? run->count : veil_generation_source_size(&self->bench->source);
+    return run->preset == VEIL_PRESET_COMPACT && count * run->effort <= CHEAP_GRAPHS;
+}
+
+/* Brings the page in line with the form, by itself if that is cheap. The sweep waits its turn. */
+static void catch_up(VeilGeneratePage *self)
+{
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+    const VeilWorkbenchPlan plan = wanted_plan(self);
+    const gboolean is_current = veil_workbench_plans_equal(&plan, &self->started);
+    const gboolean owes_sweep = plan.wants_sweep && !self->started.wants_sweep &&
+                                !veil_job_bar_is_busy(job_bar(self)) && self->failure == NULL;
+    if (is_current ? owes_sweep : is_cheap(self, &plan))
+        start(self, FALSE);
+    else
+        veil_job_bar_set_out_of_date(job_bar(self), !is_current || shows_older_run(self, &plan));
+}
+
+static void on_figure_chosen(VeilGeneratePage *self)
+{
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+    veil_gallery_view_show_all(self->gallery);
+    show_bench(self);
+    catch_up(self);
+}
+
+static void on_enlarged(VeilGeneratePage *self, gboolean is_enlarged)
+{
+    gtk_widget_set_visible(self->show_all, is_enlarged);
+}
+
+static void on_cohort_changed(VeilGeneratePage *self)
+{
+    veil_generate_form_set_cohort(self->form, veil_workspace_get_cohort(self->workspace));
+    catch_up(self);
+}
+
+gboolean veil_generate_page_can_open(const char *source)
+{
+    static const char *const suffixes[] = {".s6",  ".g6",    ".sparse6", ".graph6",
+                                           ".gml", ".edges", ".graphml", ".stats"};
+    for (guint i = 0; veil_family_at(i) != NULL; i++)
+        if (g_str_equal(source, veil_family_at(i)->source))
+            return TRUE;
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++)
+        if (veil_file_has_suffix(source, suffixes[i]))
+            return TRUE;
+    return g_file_test(source, G_FILE_TEST_IS_DIR);
+}
+
+void veil_generate_page_open(VeilGeneratePage *self, const char *source)
+{
+    gtk_widget_activate_action(GTK_WIDGET(self->form), "form.source", "s", source);
+}
+
+void veil_generate_page_adopt(VeilGeneratePage *self, const VeilWorkbench *bench)
+{
+    g_autoptr(VeilWorkbench) old = self->bench;
+    self->bench = veil_workbench_ref(bench);
+    veil_job_bar_reset(job_bar(self));
+    veil_generate_form_set_plan(self->form, &bench->plan);
+    note_started(self, &bench->plan);
+    show_bench(self);
+}
+
+/* ---- The widget ---- */
+
+static VeilFigure *make_figure(gpointer page)
+{
+    VeilGeneratePage *self = page;
+    const VeilFigure *pair = veil_gallery_view_get_pair(self->gallery);
+    if (chosen_figure(self) == VEIL_BENCH_GALLERY && pair != NULL)
+        return veil_figure_ref(pair);
+    return self->bench != NULL ? veil_bench_figure_new(self->bench, chosen_figure(self)) : NULL;
+}
+
+static char *make_command(gpointer page)
+{
+    VeilGeneratePage *self = page;
+    if (self->bench == NULL)
+        return NULL;
+    if (chosen_figure(self) == VEIL_BENCH_SCORES)
+        return veil_workbench_scores_to_commands(self->bench);
+    return veil_workbench_to_command(self->bench, veil_bench_figure_name_at(chosen_figure(self)));
+}
+
+GtkWidget *veil_generate_page_new(VeilWorkspace *workspace)
+{
+    static const VeilExportSource source = {N_("generated"), make_figure, make_command};
+    VeilGeneratePage *self = g_object_new(VEIL_TYPE_GENERATE_PAGE, NULL);
+    self->workspace = g_object_ref(workspace);
+    veil_export_button_set_source(self->export, workspace, &source, self);
+    g_signal_connect_swapped(job_bar(self), "run", G_CALLBACK(on_run), self);
+    g_signal_connect_swapped(self->show_all, "clicked", G_CALLBACK(veil_gallery_view_show_all),
+                             self->gallery);
+    g_signal_connect_after(self, "map", G_CALLBACK(catch_up), NULL);
+    g_signal_connect_object(workspace, "cohort-changed", G_CALLBACK(on_cohort_changed), self,
+                            G_CONNECT_SWAPPED);
+    return GTK_WIDGET(self);
+}
+
+static void finalize(GObject *object)
+{
+    VeilGeneratePage *self = VEIL_GENERATE_PAGE(object);
+    veil_workbench_unref(self->bench);
+    veil_scoreboard_unref(self->board);
+    veil_workbench_plan_clear(&self->started);
+    g_free(self->failure);
+    g_clear_object(&self->workspace);
+    G_OBJECT_CLASS(veil_generate_page_parent_class)->finalize(object);
+}
+
+static void veil_generate_page_class_init(VeilGeneratePageClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    g_type_ensure(VEIL_TYPE_CHART_VIEW);
+    g_type_ensure(VEIL_TYPE_EXPORT_BUTTON);
+    g_type_ensure(VEIL_TYPE_GALLERY_VIEW);
+    g_type_ensure(VEIL_TYPE_GENERATE_FORM);
+    g_type_ensure(VEIL_TYPE_PAGE_FRAME);
+    g_type_ensure(VEIL_TYPE_SAVE_BUTTON);
+    veil_class_set_template(class, "generate-page");
+    veil_class_bind(class, VeilGeneratePage, frame);
+    veil_class_bind(class, VeilGeneratePage, form);
+    veil_class_bind(class, VeilGeneratePage, save);
+    veil_class_bind(class, VeilGeneratePage, export);
+    veil_class_bind(class, VeilGeneratePage, show_statistics);
+    veil_class_bind(class, VeilGeneratePage, show_loss);
+    veil_class_bind(class, VeilGeneratePage, show_privacy);
+    veil_class_bind(class, VeilGeneratePage, show_scores);
+    veil_class_bind(class, VeilGeneratePage, trait);
+    veil_class_bind(class, VeilGeneratePage, measure);
+    veil_class_bind(class, VeilGeneratePage, show_all);
+    veil_class_bind(class, VeilGeneratePage, warnings);
+    veil_class_bind(class, VeilGeneratePage, stack);
+    veil_class_bind(class, VeilGeneratePage, gallery);
+    veil_class_bind(class, VeilGeneratePage, chart);
+    veil_class_bind(class, VeilGeneratePage, scores);
+    veil_class_bind(class, VeilGeneratePage, message);
+    veil_class_bind_callback(class, catch_up);
+    veil_class_bind_callback(class, on_enlarged);
+    veil_class_bind_callback(class, on_figure_chosen);
+}
+
+static void list_inputs(gpointer owner, GStrvBuilder *inputs)
+{
+    const VeilGeneratePage *self = owner;
+    const VeilWorkbenchPlan *plan = &self->started;
+    veil_source_list_files(plan->source, inputs);
+    veil_source_list_files(plan->scoring.reference, inputs);
+    for (GStrv path = plan->scoring.samples; path != NULL && *path != NULL; path++)
+        veil_source_list_files(*path, inputs);
+}
+
+static void veil_generate_page_init(VeilGeneratePage *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    veil_destination_spare(self, list_inputs);
+}

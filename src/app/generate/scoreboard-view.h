@@ -1,0 +1,8 @@
+#pragma once
+
+#include "generate/scoreboard.h"
+
+#include <gtk/gtk.h>
+
+/* A table with a row for each score, and a column for the floor and for each set of samples. */
+GtkWidget *veil_scoreboard_view_new(const VeilScoreboard *board);

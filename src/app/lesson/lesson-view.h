@@ -1,0 +1,25 @@
+/* A lesson under way: its words, its results, and the slider that computes them.
+ *
+ * Actions: "lesson.forward" and "lesson.back" (also Page Down and Page Up); "lesson.escape".
+ * Signal: "finished", on going forward from the last explanation.
+ * Its widgets are named "slider", "reading", "forward" and "back". */
+#pragma once
+
+#include "lesson/lesson-run.h"
+
+#include <adwaita.h>
+
+#define VEIL_TYPE_LESSON_VIEW (veil_lesson_view_get_type())
+G_DECLARE_FINAL_TYPE(VeilLessonView, veil_lesson_view, VEIL, LESSON_VIEW, GtkBox)
+
+/* Takes a reference. A lesson that was left unfinished goes on from where it was. */
+void veil_lesson_view_start(VeilLessonView *self, const VeilLesson *lesson);
+
+/* NULL before the first. */
+const VeilLesson *veil_lesson_view_get_lesson(VeilLessonView *self);
+
+/* What is on show; NULL while it is being computed, or if that failed. */
+const VeilStepRun *veil_lesson_view_get_run(VeilLessonView *self);
+
+/* With few controls, and the page's main figure alone. */
+void veil_lesson_view_set_presenting(VeilLessonView *self, gboolean is_presenting);

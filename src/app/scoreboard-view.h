@@ -1,8 +1,0 @@
-#pragma once
-
-#include "study/scoreboard.h"
-
-#include <gtk/gtk.h>
-
-/* A table with a row for each score, and a column for the floor and for each set of samples. */
-GtkWidget *veil_scoreboard_view_new(const VeilScoreboard *board);

@@ -1,8 +1,0 @@
-/* A window's actions for sharing: "share.start", "share.ledger" and "share.apply". */
-#pragma once
-
-#include "app/workspace.h"
-
-#include <gtk/gtk.h>
-
-void veil_share_actions_add(GtkWindow *window, VeilWorkspace *workspace);

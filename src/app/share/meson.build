@@ -1,0 +1,15 @@
+app_sources += files(
+  'account-view.c',
+  'apply-dialog.c',
+  'ledger-dialog.c',
+  'ranges-editor.c',
+  'share-actions.c',
+  'share-dialog.c',
+  'share-file.c',
+  'share-ledger.c',
+  'share-privacy.c',
+  'share-ranges.c',
+  'share-rehearsal.c',
+  'share-result.c',
+  'share-saving.c',
+)

@@ -1,0 +1,495 @@
+#include "app/share/ranges-editor.h"
+
+#include "app/widgets/focus.h"
+#include "app/widgets/label.h"
+#include "app/widgets/template.h"
+#include "base/capacity.h"
+#include "base/error.h"
+#include "base/i18n.h"
+#include "base/number.h"
+#include "cohort/outcome.h"
+
+#define DRAFT_KEY "veil-draft"
+
+enum {
+    FIELD_MIN,
+    FIELD_MAX,
+    FIELD_CATEGORIES,
+    FIELD_UNIT, /* from here on, they stay when a column is left out */
+    FIELD_MISSING,
+    FIELD_COUNT
+};
+
+/* What has been typed for one column. Its item in the list owns it. */
+typedef struct {
+    const char *column;
+    guint place; /* the outcome's is 0 */
+    char *fields[FIELD_COUNT];
+    guint type;        /* as a file declared it, until a range settles it; or VEIL_UNSET */
+    GtkLabel *summary; /* while it has a row */
+} Draft;
+
+struct _VeilRangesEditor {
+    AdwBin parent;
+    GtkEditable *search;
+    GtkStringFilter *filter;
+    GtkListView *list;
+    GtkStringList *names;
+    GtkSelectionModel *selection;
+    GtkLabel *tally;
+    GtkWidget *form;
+    GtkLabel *subject;
+    GtkWidget *numbers;
+    GtkEditable *lowest;
+    GtkEditable *highest;
+    GtkLabel *values_title;
+    GtkEditable *values;
+    GtkWidget *unit_box;
+    GtkEditable *unit;
+    GtkEditable *missing;
+    GtkWidget *clear;
+    GtkLabel *mistake;
+
+    GPtrArray *drafts; /* in the order of `names` */
+    gboolean is_showing;
+};
+
+G_DEFINE_FINAL_TYPE(VeilRangesEditor, veil_ranges_editor, ADW_TYPE_BIN)
+
+/* ---- Drafts ---- */
+
+static void free_draft(gpointer data)
+{
+    Draft *draft = data;
+    for (int field = 0; field < FIELD_COUNT; field++)
+        g_free(draft->fields[field]);
+    g_free(draft);
+}
+
+static gboolean is_blank(const Draft *draft)
+{
+    return *draft->fields[FIELD_MIN] == '\0' && *draft->fields[FIELD_MAX] == '\0' &&
+           *draft->fields[FIELD_CATEGORIES] == '\0';
+}
+
+static gboolean states_anything(const Draft *draft)
+{
+    return !is_blank(draft) || draft->type != VEIL_UNSET || *draft->fields[FIELD_UNIT] != '\0' ||
+           *draft->fields[FIELD_MISSING] != '\0';
+}
+
+static VeilTypedRange get_typed(const Draft *draft)
+{
+    return (VeilTypedRange){
+        .column = draft->column,
+        .min = draft->fields[FIELD_MIN],
+        .max = draft->fields[FIELD_MAX],
+        .categories = draft->fields[FIELD_CATEGORIES],
+        .type = is_blank(draft) && draft->type != VEIL_UNSET ? veil_column_type_name(draft->type)
+                                                             : NULL,
+        .unit = draft->fields[FIELD_UNIT],
+        .missing = draft->fields[FIELD_MISSING],
+    };
+}
+
+static gboolean add_draft(VeilRanges *ranges, const Draft *draft, GError **error)
+{
+    const VeilTypedRange typed = get_typed(draft);
+    if (draft->place > 0)
+        return veil_ranges_add(ranges, &typed, error);
+    const char *bar = strchr(typed.categories, '|');
+    if (bar != NULL && !veil_ranges_add(ranges, &typed, error))
+        return FALSE;
+    return (bar != NULL &&
+            g_array_index(ranges->rows, VeilRange, 0).category_count <= VEIL_MAX_CLASSES) ||
+           veil_fail(error, VEIL_ERROR_INPUT,
+                     _("List the outcome’s values, from 2 to %d of them, separated by “|”."),
+                     VEIL_MAX_CLASSES);
+}
+
+/* For a file or a project, which also keep what is known of a column that is left out. */
+static gboolean add_to_keep(VeilRanges *ranges, const Draft *draft, GError **error)
+{
+    const VeilTypedRange typed = get_typed(draft);
+    return is_blank(draft) ? !states_anything(draft) || veil_ranges_add(ranges, &typed, error)
+                           : add_draft(ranges, draft, error);
+}
+
+static char *summarise(const Draft *draft, gboolean *needs_work)
+{
+    g_autoptr(VeilRanges) ranges = veil_ranges_new(NULL);
+    *needs_work = draft->place == 0;
+    if (is_blank(draft))
+        return g_strdup(draft->place == 0 ? _("Outcome: list its values") : _("Left out"));
+    *needs_work = !add_draft(ranges, draft, NULL);
+    if (*needs_work)
+        return g_strdup(_("Not finished"));
+    const VeilRange *range = &g_array_index(ranges->rows, VeilRange, 0);
+    if (range->categories != NULL)
+        return g_strjoinv(" | ", range->categories);
+    /* Translators: a range of numbers. */
+    return g_strdup_printf(_("%s to %s"), veil_number_show(range->min, 15).text,
+                           veil_number_show(range->max, 15).text);
+}
+
+static void show_summary(const Draft *draft)
+{
+    if (draft->summary == NULL)
+        return;
+    gboolean needs_work = FALSE;
+    g_autofree char *text = summarise(draft, &needs_work);
+    const char *classes[] = {needs_work        ? "warning"
+                             : is_blank(draft) ? "dim-label"
+                                               : "numeric",
+                             NULL};
+    gtk_label_set_text(draft->summary, text);
+    gtk_widget_set_css_classes(GTK_WIDGET(draft->summary), classes);
+}
+
+static void store_field(Draft *draft, int field, const char *text)
+{
+    g_free(draft->fields[field]);
+    draft->fields[field] = g_strstrip(g_strdup(text));
+}
+
+/* The min, the max and the categories. */
+static void store(Draft *draft, const char *const *texts)
+{
+    for (int field = 0; field < FIELD_UNIT; field++)
+        store_field(draft, field, texts[field]);
+    show_summary(draft);
+}
+
+/* ---- The form ---- */
+
+/* The outcome never shares a range, so it counts only when it is selected alone. */
+static GPtrArray *list_selected(VeilRangesEditor *self)
+{
+    GPtrArray *drafts = g_ptr_array_new();
+    g_autoptr(GtkBitset) positions = gtk_selection_model_get_selection(self->selection);
+    const guint count = (guint)gtk_bitset_get_size(positions);
+    for (guint i = 0; i < count; i++) {
+        g_autoptr(GObject) item =
+            g_list_model_get_item(G_LIST_MODEL(self->selection), gtk_bitset_get_nth(positions, i));
+        Draft *draft = g_object_get_data(item, DRAFT_KEY);
+        if (draft != NULL && (draft->place > 0 || count == 1))
+            g_ptr_array_add(drafts, draft);
+    }
+    return drafts;
+}
+
+static void show_tally(VeilRangesEditor *self)
+{
+    guint count = 0;
+    for (guint i = 1; i < self->drafts->len; i++)
+        count += !is_blank(self->drafts->pdata[i]);
+    g_autofree char *text =
+        g_strdup_printf(ngettext("The model will use %u of %u column.",
+                                 "The model will use %u of %u columns.", self->drafts->len - 1),
+                        count, self->drafts->len - 1);
+    gtk_label_set_text(self->tally, text);
+}
+
+static const char *get_common_text(const GPtrArray *drafts, int field)
+{
+    const char *common = drafts->len > 0 ? ((Draft *)drafts->pdata[0])->fields[field] : "";
+    for (guint i = 1; i < drafts->len; i++)
+        if (!g_str_equal(common, ((Draft *)drafts->pdata[i])->fields[field]))
+            return "";
+    return common;
+}
+
+static void show_form(VeilRangesEditor *self)
+{
+    g_autoptr(GPtrArray) drafts = list_selected(self);
+    const Draft *only = drafts->len == 1 ? drafts->pdata[0] : NULL;
+    const gboolean is_outcome = drafts->len == 1 && only->place == 0;
+    g_autofree char *many = g_strdup_printf(
+        ngettext("One range for %u column", "One range for %u columns", drafts->len), drafts->len);
+    gtk_label_set_text(self->subject, drafts->len == 1  ? only->column
+                                      : drafts->len > 0 ? many
+                                                        : _("Select one column or several"));
+    gtk_label_set_text_with_mnemonic(self->values_title,
+                                     is_outcome ? _("Possible _values of the outcome")
+                                                : _("Or, for categories, the possible _values"));
+    gtk_widget_set_visible(self->numbers, !is_outcome);
+    gtk_widget_set_visible(self->unit_box, !is_outcome);
+    gtk_widget_set_visible(self->clear, !is_outcome);
+    veil_focus_set_sensitive(self->form, drafts->len > 0);
+    gtk_label_set_text(self->mistake, "");
+    self->is_showing = TRUE;
+    gtk_editable_set_text(self->lowest, get_common_text(drafts, FIELD_MIN));
+    gtk_editable_set_text(self->highest, get_common_text(drafts, FIELD_MAX));
+    gtk_editable_set_text(self->values, get_common_text(drafts, FIELD_CATEGORIES));
+    gtk_editable_set_text(self->unit, get_common_text(drafts, FIELD_UNIT));
+    gtk_editable_set_text(self->missing, get_common_text(drafts, FIELD_MISSING));
+    self->is_showing = FALSE;
+}
+
+static void store_selected(VeilRangesEditor *self, const char *const *texts)
+{
+    g_autoptr(GPtrArray) drafts = list_selected(self);
+    for (guint i = 0; i < drafts->len; i++)
+        store(drafts->pdata[i], texts);
+    gtk_label_set_text(self->mistake, "");
+    show_tally(self);
+    g_signal_emit_by_name(self, "changed");
+}
+
+static void on_typed(VeilRangesEditor *self)
+{
+    const char *texts[] = {gtk_editable_get_text(self->lowest),
+                           gtk_editable_get_text(self->highest),
+                           gtk_editable_get_text(self->values)};
+    if (!self->is_showing)
+        store_selected(self, texts);
+}
+
+/* Columns that share a range keep their own units and codes, until one is typed for them all. */
+static void on_detail_typed(VeilRangesEditor *self, GtkEditable *entry)
+{
+    if (self->is_showing)
+        return;
+    g_autoptr(GPtrArray) drafts = list_selected(self);
+    for (guint i = 0; i < drafts->len; i++)
+        store_field(drafts->pdata[i], entry == self->unit ? FIELD_UNIT : FIELD_MISSING,
+                    gtk_editable_get_text(entry));
+    g_signal_emit_by_name(self, "changed");
+}
+
+static void leave_out(VeilRangesEditor *self)
+{
+    store_selected(self, (const char *[]){"", "", ""});
+    show_form(self);
+}
+
+static void go_to(VeilRangesEditor *self, guint position)
+{
+    gtk_selection_model_select_item(self->selection, position, TRUE);
+    gtk_widget_activate_action(GTK_WIDGET(self->list), "list.scroll-to-item", "u", position);
+}
+
+static void focus_form(VeilRangesEditor *self)
+{
+    const gboolean wants_values =
+        !gtk_widget_get_visible(self->numbers) || *gtk_editable_get_text(self->values) != '\0';
+    gtk_widget_grab_focus(GTK_WIDGET(wants_values ? self->values : self->lowest));
+}
+
+static void go_to_next(VeilRangesEditor *self)
+{
+    g_autoptr(GPtrArray) drafts = list_selected(self);
+    g_autoptr(VeilRanges) ranges = veil_ranges_new(NULL);
+    g_autoptr(GError) error = NULL;
+    if (drafts->len > 0 && !is_blank(drafts->pdata[0]) &&
+        !add_draft(ranges, drafts->pdata[0], &error)) {
+        gtk_label_set_text(self->mistake, error->message);
+        return;
+    }
+    g_autoptr(GtkBitset) positions = gtk_selection_model_get_selection(self->selection);
+    const guint next = gtk_bitset_get_maximum(positions) + 1;
+    if (next < g_list_model_get_n_items(G_LIST_MODEL(self->selection))) {
+        go_to(self, next);
+        focus_form(self);
+    }
+}
+
+/* ---- The list ---- */
+
+static void on_search_changed(VeilRangesEditor *self)
+{
+    gtk_string_filter_set_search(self->filter, gtk_editable_get_text(self->search));
+    show_form(self);
+}
+
+static void select_all(VeilRangesEditor *self)
+{
+    gtk_selection_model_select_all(self->selection);
+    g_autoptr(GObject) first = g_list_model_get_item(G_LIST_MODEL(self->selection), 0);
+    if (first != NULL && g_object_get_data(first, DRAFT_KEY) == self->drafts->pdata[0])
+        gtk_selection_model_unselect_item(self->selection, 0);
+    focus_form(self);
+}
+
+static void on_ticked(GtkCheckButton *check, GtkListItem *item)
+{
+    GtkWidget *list = gtk_widget_get_ancestor(GTK_WIDGET(check), GTK_TYPE_LIST_VIEW);
+    if (list != NULL && gtk_check_button_get_active(check) != gtk_list_item_get_selected(item))
+        gtk_widget_activate_action(list, "list.select-item", "(ubb)",
+                                   gtk_list_item_get_position(item), TRUE, FALSE);
+}
+
+/* The box is for the pointer: the keyboard selects several rows with Shift or Control. */
+static void set_up_row(G_GNUC_UNUSED VeilRangesEditor *self, GtkListItem *item)
+{
+    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+    GtkWidget *check = g_object_new(GTK_TYPE_CHECK_BUTTON, "focusable", FALSE, NULL);
+    GtkWidget *name = veil_label_new_line("", "", 40);
+    g_object_bind_property(item, "selected", check, "active", G_BINDING_SYNC_CREATE);
+    g_signal_connect_object(check, "toggled", G_CALLBACK(on_ticked), item, G_CONNECT_DEFAULT);
+    gtk_accessible_update_relation(GTK_ACCESSIBLE(check), GTK_ACCESSIBLE_RELATION_LABELLED_BY, name,
+                                   NULL, -1);
+    gtk_widget_set_hexpand(name, TRUE);
+    gtk_box_append(GTK_BOX(row), check);
+    gtk_box_append(GTK_BOX(row), name);
+    gtk_box_append(GTK_BOX(row), veil_label_new_line("", "", 26));
+    gtk_list_item_set_child(item, row);
+}
+
+static void bind_row(G_GNUC_UNUSED VeilRangesEditor *self, GtkListItem *item)
+{
+    Draft *draft = g_object_get_data(gtk_list_item_get_item(item), DRAFT_KEY);
+    GtkWidget *summary = gtk_widget_get_last_child(gtk_list_item_get_child(item));
+    gtk_label_set_text(GTK_LABEL(gtk_widget_get_prev_sibling(summary)), draft->column);
+    draft->summary = GTK_LABEL(summary);
+    show_summary(draft);
+}
+
+static void unbind_row(G_GNUC_UNUSED VeilRangesEditor *self, GtkListItem *item)
+{
+    Draft *draft = g_object_get_data(gtk_list_item_get_item(item), DRAFT_KEY);
+    if (GTK_WIDGET(draft->summary) == gtk_widget_get_last_child(gtk_list_item_get_child(item)))
+        draft->summary = NULL;
+}
+
+/* ---- In and out ---- */
+
+static void reveal(VeilRangesEditor *self, guint place)
+{
+    gtk_editable_set_text(self->search, "");
+    go_to(self, place);
+    show_form(self);
+}
+
+void veil_ranges_editor_refresh(VeilRangesEditor *self)
+{
+    reveal(self, 0);
+    show_tally(self);
+    g_signal_emit_by_name(self, "changed");
+}
+
+void veil_ranges_editor_list(VeilRangesEditor *self, const VeilRanges *template)
+{
+    g_autofree const char **columns = veil_ranges_list_columns(template);
+    /* No row may be bound while an item lacks its draft. */
+    gtk_list_view_set_factory(self->list, NULL);
+    gtk_selection_model_unselect_all(self->selection);
+    g_ptr_array_set_size(self->drafts, 0);
+    gtk_string_list_splice(self->names, 0, g_list_model_get_n_items(G_LIST_MODEL(self->names)),
+                           columns);
+    for (guint place = 0; columns[place] != NULL; place++) {
+        g_autoptr(GtkStringObject) item = g_list_model_get_item(G_LIST_MODEL(self->names), place);
+        Draft *draft = g_new(Draft, 1);
+        *draft = (Draft){
+            .column = gtk_string_object_get_string(item), .place = place, .type = VEIL_UNSET};
+        for (int field = 0; field < FIELD_COUNT; field++)
+            store_field(draft, field, "");
+        g_object_set_data_full(G_OBJECT(item), DRAFT_KEY, draft, free_draft);
+        g_ptr_array_add(self->drafts, draft);
+        veil_ranges_editor_set(self, place, veil_ranges_get(template, place));
+    }
+    g_autoptr(GtkListItemFactory) factory = gtk_signal_list_item_factory_new();
+    g_signal_connect_swapped(factory, "setup", G_CALLBACK(set_up_row), self);
+    g_signal_connect_swapped(factory, "bind", G_CALLBACK(bind_row), self);
+    g_signal_connect_swapped(factory, "unbind", G_CALLBACK(unbind_row), self);
+    gtk_list_view_set_factory(self->list, factory);
+}
+
+void veil_ranges_editor_set(VeilRangesEditor *self, guint place, const VeilRange *range)
+{
+    Draft *draft = self->drafts->pdata[place];
+    const gboolean is_complete = veil_range_is_complete(range);
+    g_autofree char *codes = g_strjoinv(" | ", range->missing);
+    if (is_complete || range->type != VEIL_UNSET)
+        draft->type = is_complete ? VEIL_UNSET : range->type;
+    if (is_complete || range->unit != NULL)
+        store_field(draft, FIELD_UNIT, range->unit != NULL ? range->unit : "");
+    if (is_complete || *codes != '\0')
+        store_field(draft, FIELD_MISSING, codes);
+    if (!is_complete)
+        return;
+    g_autofree char *list = range->categories != NULL ? g_strjoinv(" | ", range->categories) : NULL;
+    if (list != NULL || place == 0)
+        store(draft, (const char *[]){"", "", list != NULL ? list : ""});
+    else
+        store(draft, (const char *[]){veil_number_show(range->min, 15).text,
+                                      veil_number_show(range->max, 15).text, ""});
+}
+
+VeilRanges *veil_ranges_editor_collect(VeilRangesEditor *self, gboolean is_draft, GError **error)
+{
+    g_autoptr(VeilRanges) ranges = veil_ranges_new(_("Public ranges"));
+    for (guint place = 0; place < self->drafts->len; place++) {
+        const Draft *draft = self->drafts->pdata[place];
+        if (is_draft ? add_to_keep(ranges, draft, error)
+                     : (is_blank(draft) && place > 0) || add_draft(ranges, draft, error))
+            continue;
+        g_prefix_error(error, _("The range of “%s” is not finished. "), draft->column);
+        reveal(self, place);
+        focus_form(self);
+        return NULL;
+    }
+    if (is_draft || ranges->rows->len > 1)
+        return g_steal_pointer(&ranges);
+    veil_fail(
+        error, VEIL_ERROR_INPUT,
+        _("Give a range to at least one column besides the outcome, for the model to learn from."));
+    return NULL;
+}
+
+char *veil_ranges_editor_dup_finished(VeilRangesEditor *self)
+{
+    g_autoptr(VeilRanges) ranges = veil_ranges_new(NULL);
+    for (guint place = 0; place < self->drafts->len; place++)
+        add_to_keep(ranges, self->drafts->pdata[place], NULL);
+    return ranges->rows->len > 0 ? veil_ranges_to_csv(ranges) : NULL;
+}
+
+/* ---- The object ---- */
+
+static void finalize(GObject *object)
+{
+    g_ptr_array_unref(VEIL_RANGES_EDITOR(object)->drafts);
+    G_OBJECT_CLASS(veil_ranges_editor_parent_class)->finalize(object);
+}
+
+static void veil_ranges_editor_class_init(VeilRangesEditorClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    g_signal_new("changed", VEIL_TYPE_RANGES_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
+    g_type_ensure(GTK_TYPE_STRING_OBJECT);
+    veil_class_set_template(class, "ranges-editor");
+    veil_class_bind(class, VeilRangesEditor, search);
+    veil_class_bind(class, VeilRangesEditor, filter);
+    veil_class_bind(class, VeilRangesEditor, list);
+    veil_class_bind(class, VeilRangesEditor, names);
+    veil_class_bind(class, VeilRangesEditor, selection);
+    veil_class_bind(class, VeilRangesEditor, tally);
+    veil_class_bind(class, VeilRangesEditor, form);
+    veil_class_bind(class, VeilRangesEditor, subject);
+    veil_class_bind(class, VeilRangesEditor, numbers);
+    veil_class_bind(class, VeilRangesEditor, lowest);
+    veil_class_bind(class, VeilRangesEditor, highest);
+    veil_class_bind(class, VeilRangesEditor, values_title);
+    veil_class_bind(class, VeilRangesEditor, values);
+    veil_class_bind(class, VeilRangesEditor, unit_box);
+    veil_class_bind(class, VeilRangesEditor, unit);
+    veil_class_bind(class, VeilRangesEditor, missing);
+    veil_class_bind(class, VeilRangesEditor, clear);
+    veil_class_bind(class, VeilRangesEditor, mistake);
+    veil_class_bind_callback(class, on_search_changed);
+    veil_class_bind_callback(class, select_all);
+    veil_class_bind_callback(class, show_form);
+    veil_class_bind_callback(class, focus_form);
+    veil_class_bind_callback(class, on_typed);
+    veil_class_bind_callback(class, on_detail_typed);
+    veil_class_bind_callback(class, leave_out);
+    veil_class_bind_callback(class, go_to_next);
+}
+
+static void veil_ranges_editor_init(VeilRangesEditor *self)
+{
+    self->drafts = g_ptr_array_new();
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

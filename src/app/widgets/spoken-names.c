@@ -1,0 +1,148 @@
+#include "app/widgets/spoken-names.h"
+
+#include "base/i18n.h"
+
+#include <gtk/gtk.h>
+
+enum {
+    MAX_TEXTS = 3
+};
+
+typedef struct {
+    GtkWidget *found[MAX_TEXTS];
+    guint count;
+} Texts;
+
+/* GTK has no other way to read these back than the one meant for tests. */
+static gboolean has_label(GtkWidget *widget)
+{
+    return gtk_test_accessible_has_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL);
+}
+
+static gboolean is_labelled_by_another(GtkWidget *widget)
+{
+    return gtk_test_accessible_has_relation(GTK_ACCESSIBLE(widget),
+                                            GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+}
+
+static void set_label(GtkWidget *widget, const char *label)
+{
+    gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                   -1);
+}
+
+static void find_texts(GtkWidget *widget, Texts *texts)
+{
+    for (GtkWidget *child = gtk_widget_get_first_child(widget);
+         child != NULL && texts->count < MAX_TEXTS; child = gtk_widget_get_next_sibling(child)) {
+        if (!gtk_widget_get_visible(child) || !gtk_widget_get_child_visible(child))
+            continue;
+        if (GTK_IS_LABEL(child) || GTK_IS_INSCRIPTION(child))
+            texts->found[texts->count++] = child;
+        else
+            find_texts(child, texts);
+    }
+}
+
+/* A relation stays true when a row is reused for other text. `first` may be NULL. */
+static void name_by_contents(GtkWidget *widget, GtkWidget *first)
+{
+    Texts texts = {{first}, first != NULL};
+    find_texts(widget, &texts);
+    GtkAccessible *accessible = GTK_ACCESSIBLE(widget);
+    const GtkAccessibleRelation relation = GTK_ACCESSIBLE_RELATION_LABELLED_BY;
+    GtkWidget *const *found = texts.found;
+    if (texts.count == 1)
+        gtk_accessible_update_relation(accessible, relation, found[0], NULL, -1);
+    else if (texts.count == 2)
+        gtk_accessible_update_relation(accessible, relation, found[0], found[1], NULL, -1);
+    else if (texts.count == 3)
+        gtk_accessible_update_relation(accessible, relation, found[0], found[1], found[2], NULL,
+                                       -1);
+}
+
+/* The label inside says the same without the underscore. */
+static void drop_mnemonic(GtkWidget *button)
+{
+    if (is_labelled_by_another(button))
+        gtk_accessible_reset_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL);
+}
+
+static void keep_one_name(GtkWidget *widget)
+{
+    if (GTK_IS_BUTTON(widget) && gtk_button_get_use_underline(GTK_BUTTON(widget)) &&
+        gtk_button_get_label(GTK_BUTTON(widget)) != NULL) {
+        drop_mnemonic(widget);
+        g_signal_connect(widget, "notify::label", G_CALLBACK(drop_mnemonic), NULL);
+    } else if (GTK_IS_CHECK_BUTTON(widget) &&
+               gtk_check_button_get_use_underline(GTK_CHECK_BUTTON(widget))) {
+        drop_mnemonic(widget);
+    } else {
+        gtk_accessible_reset_relation(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+    }
+}
+
+/* The toolkit's own, in toasts, About and the list of shortcuts. NULL for any other. */
+static const char *name_toolkit_control(GtkWidget *widget)
+{
+    const char *icon = GTK_IS_BUTTON(widget) ? gtk_button_get_icon_name(GTK_BUTTON(widget)) : NULL;
+    if (GTK_IS_SEARCH_ENTRY(widget) || g_strcmp0(icon, "edit-find-symbolic") == 0 ||
+        g_strcmp0(icon, "system-search-symbolic") == 0)
+        return _("Search");
+    if (g_strcmp0(icon, "window-close-symbolic") == 0)
+        return _("Close");
+    if (g_strcmp0(icon, "go-previous-symbolic") == 0)
+        return _("Back");
+    return GTK_IS_PANED(widget) ? _("Divider") : NULL;
+}
+
+/* It takes the focus in place of the menu button or drop-down around it. */
+static void name_inner_button(GtkWidget *button)
+{
+    GtkWidget *parent = gtk_widget_get_parent(button);
+    name_by_contents(button, has_label(parent) ? parent : NULL);
+}
+
+static void give_name(GtkWidget *widget)
+{
+    GtkWidget *parent = gtk_widget_get_parent(widget);
+    const GtkAccessibleRole role = gtk_accessible_get_accessible_role(GTK_ACCESSIBLE(widget));
+    if (GTK_IS_TOGGLE_BUTTON(widget) && GTK_IS_DROP_DOWN(parent))
+        g_signal_connect_object(parent, "notify::selected-item", G_CALLBACK(name_inner_button),
+                                widget, G_CONNECT_SWAPPED);
+    if (GTK_IS_TOGGLE_BUTTON(widget) && (GTK_IS_DROP_DOWN(parent) || GTK_IS_MENU_BUTTON(parent)))
+        name_inner_button(widget);
+    else if (GTK_IS_BUTTON(widget) || GTK_IS_MENU_BUTTON(widget) ||
+             role == GTK_ACCESSIBLE_ROLE_LIST_ITEM || role == GTK_ACCESSIBLE_ROLE_ROW ||
+             role == GTK_ACCESSIBLE_ROLE_COLUMN_HEADER || role == GTK_ACCESSIBLE_ROLE_GRID_CELL)
+        name_by_contents(widget, NULL);
+    else if (role == GTK_ACCESSIBLE_ROLE_LIST || role == GTK_ACCESSIBLE_ROLE_TAB_LIST ||
+             role == GTK_ACCESSIBLE_ROLE_MENU)
+        set_label(widget, ""); /* its items speak for it */
+}
+
+static void mend(GtkWidget *widget)
+{
+    const GtkAccessibleRole role = gtk_accessible_get_accessible_role(GTK_ACCESSIBLE(widget));
+    if (role == GTK_ACCESSIBLE_ROLE_PRESENTATION || role == GTK_ACCESSIBLE_ROLE_NONE)
+        return;
+    if (has_label(widget) && is_labelled_by_another(widget))
+        keep_one_name(widget);
+    else if (!has_label(widget) && name_toolkit_control(widget) != NULL)
+        set_label(widget, name_toolkit_control(widget));
+    else if (!has_label(widget) && !is_labelled_by_another(widget))
+        give_name(widget);
+}
+
+static gboolean on_map(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint count,
+                       const GValue *values, G_GNUC_UNUSED gpointer data)
+{
+    mend(g_value_get_object(&values[0]));
+    return TRUE;
+}
+
+void veil_spoken_names_mend(void)
+{
+    g_type_class_ref(GTK_TYPE_WIDGET);
+    g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, on_map, NULL, NULL);
+}

@@ -1,0 +1,24 @@
+/* The figures of a membership audit, each for the result at `index`. */
+#pragma once
+
+#include "audit/membership.h"
+#include "draw/figure.h"
+#include "picture/graph-picture.h"
+
+/* A chart (draw/chart.h): the attacks' ROC curves with the non-private twin's, chance and both
+ * ceilings. What lies above those is shaded only where the guarantee binds the attack. */
+VeilFigure *veil_membership_figure_new(const VeilMembership *audit, guint index, gboolean is_log);
+
+/* A chart of the online attack on every result at once, twins included. */
+VeilFigure *veil_membership_overview_figure_new(const VeilMembership *audit, gboolean is_log);
+
+/* The population graph coloured by exposure; as CSV, the patients from most to least exposed. Keeps
+ * a reference to both arguments. It shows real patients, and says so. */
+VeilFigure *veil_exposure_figure_new(const VeilMembership *audit, guint index,
+                                     const VeilPositions *positions);
+
+/* Its parts, for a view that zooms and pans. The picture fails only when `job` is stopped. The
+ * legend is drawn from the origin and returns its height; with a NULL `cr` it only measures. */
+gboolean veil_exposure_picture_draw(const VeilGraphPicture *picture, const float *exposure,
+                                    cairo_t *cr, VeilJob *job, GError **error);
+double veil_exposure_legend_draw(cairo_t *cr, const VeilTheme *theme, double width);

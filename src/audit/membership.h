@@ -1,0 +1,128 @@
+/* A membership audit: can an attacker tell who was in the training data? For each combination of
+ * settings it trains shadow models on halves of the cohort, and attacks each with the help of the
+ * others (LiRA; Carlini et al., 2022). Like a study, nothing that comes out of it is private. */
+#pragma once
+
+#include "attacks/ceiling.h"
+#include "attacks/lira.h"
+#include "attacks/shadow.h"
+#include "study/study.h"
+
+/* NULL past the last. */
+const char *veil_game_name_at(guint index);
+/* One sentence. */
+const char *veil_game_describe(VeilGame game);
+
+/* Holds nothing that needs freeing, so it may be copied by assignment. */
+typedef struct {
+    VeilStudySettings study; /* its repeats play no part */
+    guint shadows;           /* even */
+    guint game;              /* a VeilGame */
+} VeilMembershipSettings;
+
+/* method and epsilon, with an audit's own defaults; shadows; game. For a VeilMembershipSettings,
+ * the rest of whose `study` veil_study_settings describes. */
+extern const VeilSetting veil_membership_settings[];
+
+/* The defaults of both tables. */
+VeilMembershipSettings veil_membership_default_settings(void);
+
+typedef struct {
+    const char *name;    /* "overfit" or "table-2" */
+    const char *title;   /* this and `summary` are marked with N_() */
+    const char *summary; /* one sentence */
+    const char *options; /* pairs of a setting's name and its value, separated by spaces */
+} VeilMembershipPreset;
+
+/* NULL past the last. */
+const VeilMembershipPreset *veil_membership_preset_at(guint index);
+const char *veil_membership_preset_name_at(guint index);
+/* Sets what the preset names, other than the settings in `kept`, which may be NULL. */
+void veil_membership_preset_apply(const VeilMembershipPreset *preset, const char *const *kept,
+                                  VeilMembershipSettings *settings);
+
+const char *veil_attack_title(VeilAttack attack);
+
+enum {
+    VEIL_RATE_COUNT = 3
+};
+
+/* The false-positive rates that are reported: 0.1%, 0.5% and 1%. */
+extern const double veil_membership_fprs[VEIL_RATE_COUNT];
+
+typedef struct {
+    VeilRoc roc; /* thinned; without points until enough shadow models are done */
+    VeilRocRate rates[VEIL_RATE_COUNT];
+} VeilAttackResult;
+
+/* One combination of settings. Immutable; snapshots share those that did not change. */
+typedef struct {
+    VeilStudyPoint
+        point;          /* its settings and label; its guarantee and noise once there are curves */
+    VeilCohort *cohort; /* the one attacked: the audit's, at the point's k and homophily */
+    guint twin;         /* the index of the same without privacy, which may be its own */
+    guint shadows_done; /* behind the curves; 0 while there are none */
+    VeilAttackResult attacks[VEIL_ATTACK_COUNT];
+    double accuracy; /* the shadow models' mean on patients left out; NaN without curves */
+
+    VeilCeiling ceiling;      /* the mechanism's own */
+    gboolean ceiling_applies; /* otherwise both ceilings are only lines to compare with */
+    gboolean has_fresh_noise; /* the queries drew noise of their own, outside the epsilon */
+
+    /* For each patient, the online attack's AUC on that patient alone: 0.5 is a coin's, and 1 is
+     * always found out. NaN for one without an outcome. NULL without curves. */
+    float *exposure;
+} VeilMembershipResult;
+
+/* Immutable. */
+typedef struct {
+    VeilCohort *cohort;
+    VeilMembershipSettings settings;
+    guint32 patient_count; /* who have an outcome, and so are attacked */
+    guint requested_count; /* these come first, in a study's order; then twins that were added */
+    guint result_count;
+    VeilMembershipResult **results;
+    gboolean is_complete;
+} VeilMembership;
+
+/* Publishes VeilMembership snapshots on `job`: first one without curves, then more as shadow models
+ * finish. Returns NULL if stopped or refused. */
+VeilMembership *veil_membership_run(const VeilCohort *cohort,
+                                    const VeilMembershipSettings *settings, VeilJob *job,
+                                    GError **error);
+
+VeilMembership *veil_membership_ref(const VeilMembership *audit);
+void veil_membership_unref(VeilMembership *audit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilMembership, veil_membership_unref)
+
+/* A rough, instant guess at the run time on one core. */
+double veil_membership_estimate_seconds(const VeilCohort *cohort,
+                                        const VeilMembershipSettings *settings);
+
+/* The supremum power for the result's target epsilon and the audit's delta. */
+double veil_membership_get_ceiling(const VeilMembership *audit, guint index, double fpr);
+
+/* Whether any attack has shown, beyond what chance allows, that it can tell members. */
+gboolean veil_membership_shows_leak(const VeilMembership *audit, guint index);
+
+/* The result to show first: the requested private one that leaks most, or else the first. */
+guint veil_membership_get_headline(const VeilMembership *audit);
+
+/* The guint32 numbers of the attacked patients, most exposed first; empty without curves. */
+GArray *veil_membership_rank_patients(const VeilMembership *audit, guint index);
+
+/* The caller frees these six. The closing sentence about the result at `index`: */
+char *veil_membership_summarise(const VeilMembership *audit, guint index);
+/* Which game was played, and what the ceilings mean for that result, in a few sentences: */
+char *veil_membership_explain(const VeilMembership *audit, guint index);
+/* What exposure means, and how many patients stand out: */
+char *veil_membership_describe_exposure(const VeilMembership *audit, guint index);
+char *veil_membership_to_command(const VeilMembership *audit);
+/* One row for each point of every curve: */
+char *veil_membership_to_csv(const VeilMembership *audit);
+/* One row for each attacked patient, most exposed first. Write it as VEIL_FILE_PATIENT_DATA. */
+char *veil_membership_exposure_to_csv(const VeilMembership *audit, guint index);
+
+/* Adds "game", "shadows", "patients", "results", "twins", "summary", "command" and "notice". It
+ * names no patient. */
+void veil_membership_add_json(const VeilMembership *audit, JsonBuilder *json);

@@ -1,0 +1,30 @@
+#include "collection/collection.h"
+
+VeilCollection *veil_collection_new(const char *name)
+{
+    VeilCollection *collection = g_atomic_rc_box_new0(VeilCollection);
+    collection->name = g_strdup(name);
+    collection->graphs = g_ptr_array_new_with_free_func((GDestroyNotify)veil_graph_unref);
+    collection->warnings = g_ptr_array_new_with_free_func(g_free);
+    return collection;
+}
+
+VeilCollection *veil_collection_ref(const VeilCollection *collection)
+{
+    return g_atomic_rc_box_acquire((gpointer)collection);
+}
+
+static void clear(gpointer data)
+{
+    VeilCollection *collection = data;
+    g_free(collection->name);
+    g_free(collection->source);
+    g_ptr_array_unref(collection->graphs);
+    g_ptr_array_unref(collection->warnings);
+}
+
+void veil_collection_unref(VeilCollection *collection)
+{
+    if (collection != NULL)
+        g_atomic_rc_box_release_full(collection, clear);
+}

@@ -1,0 +1,162 @@
+#include "collection/reading.h"
+
+#include "base/capacity.h"
+#include "base/error.h"
+#include "base/i18n.h"
+#include "base/number.h"
+#include "graph/simple.h"
+#include "io/bytes.h"
+#include "io/decode.h"
+
+/* Names are only ever compared, so any narrow encoding serves as it is. Zeros mean a wide one. */
+static GBytes *narrow(GBytes *bytes, const char *name, VeilJob *job, GError **error)
+{
+    gsize size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    if (size == 0 || memchr(data, '\0', size) == NULL)
+        return g_bytes_ref(bytes);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    GBytes *text = veil_decode_text(bytes, name, NULL, notes, job, NULL);
+    if (text == NULL && veil_job_check(job, error))
+        veil_fail(error, VEIL_ERROR_INPUT,
+                  _("“%s” is a binary file, not graphs written as text. If it is an archive, "
+                    "unpack it and choose the folder."),
+                  name);
+    return text;
+}
+
+VeilTextFile *veil_text_file_open(const char *path, VeilJob *job, GError **error)
+{
+    g_autofree char *name = g_filename_display_name(path);
+    g_autoptr(GBytes) packed = veil_bytes_read(path, job, error);
+    g_autoptr(GBytes) plain = packed != NULL ? veil_bytes_unpack(packed, name, job, error) : NULL;
+    g_autoptr(GBytes) bytes = plain != NULL ? narrow(plain, name, job, error) : NULL;
+    if (bytes == NULL)
+        return NULL;
+    gsize size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    VeilTextFile *file = g_new0(VeilTextFile, 1);
+    file->name = g_steal_pointer(&name);
+    file->text = g_strndup(size > 0 ? data : "", size);
+    file->rest = file->text + (g_str_has_prefix(file->text, "\xEF\xBB\xBF") ? 3 : 0);
+    return file;
+}
+
+void veil_text_file_free(VeilTextFile *file)
+{
+    if (file == NULL)
+        return;
+    g_free(file->name);
+    g_free(file->text);
+    g_free(file);
+}
+
+char *veil_text_file_next(VeilTextFile *file)
+{
+    while (*file->rest != '\0') {
+        char *line = file->rest;
+        char *end = line + strcspn(line, "\r\n");
+        file->line++;
+        file->line_is_cut = *end == '\0';
+        file->rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+        *end = '\0';
+        if (*g_strstrip(line) != '\0')
+            return line;
+    }
+    return NULL;
+}
+
+gboolean veil_text_file_fail(const VeilTextFile *file, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return veil_fail_on_line(error, file->name, file->line, cause);
+}
+
+gboolean veil_reading_check(const VeilReading *reading, const VeilTextFile *file,
+                            guint64 node_count, guint64 edge_count, GError **error)
+{
+    if (node_count > VEIL_MAX_GRAPH_NODES)
+        veil_text_file_fail(file, error,
+                            _("A graph has more than %s nodes, which is the limit for one graph "
+                              "of a collection. Leave it out."),
+                            veil_number_show_count(VEIL_MAX_GRAPH_NODES).text);
+    else if (veil_collection_size(reading->collection) >= VEIL_MAX_GRAPHS ||
+             reading->node_total + node_count > VEIL_MAX_COLLECTION_NODES ||
+             reading->edge_total + edge_count > VEIL_MAX_EDGES)
+        veil_text_file_fail(file, error,
+                            _("The collection passes the limit of %s graphs, %s nodes or %s "
+                              "edges. Use a part of it."),
+                            veil_number_show_count(VEIL_MAX_GRAPHS).text,
+                            veil_number_show_count(VEIL_MAX_COLLECTION_NODES).text,
+                            veil_number_show_count(VEIL_MAX_EDGES).text);
+    else
+        return veil_job_check(reading->job, error);
+    if (error != NULL && *error != NULL)
+        (*error)->code = VEIL_ERROR_LIMIT;
+    return FALSE;
+}
+
+gboolean veil_reading_add(VeilReading *reading, const VeilTextFile *file, guint64 node_count,
+                          const GArray *edges, GError **error)
+{
+    if (!veil_reading_check(reading, file, node_count, edges->len, error))
+        return FALSE;
+    if (node_count == 0)
+        return veil_text_file_fail(file, error, _("A graph has no nodes. Leave it out."));
+    const VeilEdge *list = (const VeilEdge *)(gpointer)edges->data;
+    VeilGraph *graph = veil_graph_new_simple(node_count, list, edges->len);
+    guint loops = 0;
+    for (guint i = 0; i < edges->len; i++)
+        loops += list[i].reader == list[i].read;
+    const guint kept = veil_graph_edge_count(graph) / 2;
+    reading->node_total += node_count;
+    reading->edge_total += kept;
+    reading->loops += loops;
+    reading->repeats += edges->len - loops - kept;
+    veil_collection_add(reading->collection, graph);
+    return TRUE;
+}
+
+void veil_reading_note(const VeilReading *reading, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    GPtrArray *warnings = reading->collection->warnings;
+    if (!g_ptr_array_find_with_equal_func(warnings, note, g_str_equal, NULL))
+        g_ptr_array_add(warnings, g_steal_pointer(&note));
+}
+
+void veil_reading_note_unended(VeilReading *reading, const VeilTextFile *file)
+{
+    /* One example serves for a folder. */
+    if (reading->unended_files++ == 0)
+        veil_reading_note(reading,
+                          _("“%s” ends without a line break. Check that it was not cut short."),
+                          file->name);
+}
+
+void veil_reading_note_directed(const VeilReading *reading)
+{
+    veil_reading_note(reading, _("The directions of edges were ignored."));
+}
+
+void veil_reading_finish(const VeilReading *reading)
+{
+    if (reading->loops > 0)
+        veil_reading_note(reading,
+                          ngettext("%s edge from a node to itself (a loop) was left out.",
+                                   "%s edges from a node to itself (loops) were left out.",
+                                   reading->loops),
+                          veil_number_show_count(reading->loops).text);
+    if (reading->repeats > 0)
+        veil_reading_note(reading,
+                          ngettext("%s edge repeats or reverses another, and counts once.",
+                                   "%s edges repeat or reverse others, and count once.",
+                                   reading->repeats),
+                          veil_number_show_count(reading->repeats).text);
+}

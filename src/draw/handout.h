@@ -1,9 +1,0 @@
-/* A lesson on paper: its questions first, then each step's figure and explanation, then its terms.
- */
-#pragma once
-
-#include "study/lesson-run.h"
-
-/* Writes the runs from veil_lesson_run_all() as a PDF. `pages` may be NULL. */
-gboolean veil_handout_write(const GPtrArray *runs, const char *path, guint *pages, VeilJob *job,
-                            GError **error);

@@ -1,0 +1,10 @@
+/* The classical models. Each sample is fitted to one graph of the source alone, and cut to its
+ * largest component. */
+#pragma once
+
+#include "generators/generator.h"
+
+extern const VeilGenerator veil_er_generator;
+extern const VeilGenerator veil_chung_lu_generator;
+extern const VeilGenerator veil_bter_generator;
+extern const VeilGenerator veil_sbm_generator;

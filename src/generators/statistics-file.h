@@ -1,0 +1,23 @@
+/* Statistics as a text file, which can be sent in place of the graphs. docs/collections.md
+ * describes the format. */
+#pragma once
+
+#include "collection/reading.h"
+#include "generators/statistics.h"
+#include "privacy/local.h"
+
+typedef struct {
+    VeilStatistics *statistics; /* noisy reports if `privacy` has noise */
+    VeilLocalPrivacy privacy;
+    gboolean is_patient_data;
+} VeilStatisticsFile;
+
+gboolean veil_statistics_file_save(const VeilStatisticsFile *contents, const char *path,
+                                   GError **error);
+
+gboolean veil_statistics_file_detect(const VeilTextFile *file);
+
+/* On success the caller owns `contents->statistics`, in which every value lies in the range that a
+ * graph, or the noise, allows. Adds translated sentences to `warnings`. */
+gboolean veil_statistics_file_read(VeilTextFile *file, VeilStatisticsFile *contents,
+                                   GPtrArray *warnings, VeilJob *job, GError **error);

@@ -1,0 +1,264 @@
+#include "generators/statistics.h"
+
+#include "base/capacity.h"
+#include "base/i18n.h"
+#include "generators/landmarks.h"
+#include "generators/scramble.h"
+
+#define LONGEST_WALK 4
+
+static const char *const descriptor_names[VEIL_DESCRIPTOR_COUNT] = {
+    [VEIL_DESCRIPTOR_DEGREE] = "degree",         [VEIL_DESCRIPTOR_TRIANGLES] = "triangles",
+    [VEIL_DESCRIPTOR_SQUARES] = "squares",       [VEIL_DESCRIPTOR_REACH_2] = "reach_2",
+    [VEIL_DESCRIPTOR_REACH_3] = "reach_3",       [VEIL_DESCRIPTOR_REACH_4] = "reach_4",
+    [VEIL_DESCRIPTOR_WALKS_2] = "walks_2",       [VEIL_DESCRIPTOR_WALKS_3] = "walks_3",
+    [VEIL_DESCRIPTOR_WALKS_4] = "walks_4",       [VEIL_DESCRIPTOR_COMPONENT] = "component",
+    [VEIL_DESCRIPTOR_LANDMARK_1] = "landmark_1", [VEIL_DESCRIPTOR_LANDMARK_2] = "landmark_2",
+    [VEIL_DESCRIPTOR_LANDMARK_3] = "landmark_3", [VEIL_DESCRIPTOR_LANDMARK_4] = "landmark_4",
+    [VEIL_DESCRIPTOR_LANDMARK_5] = "landmark_5",
+};
+
+static const char *const tally_names[VEIL_TALLY_COUNT] = {
+    [VEIL_TALLY_WALKS_2] = "pair_walks_2",
+    [VEIL_TALLY_WALKS_3] = "pair_walks_3",
+};
+
+const char *veil_descriptor_name(VeilDescriptor descriptor)
+{
+    return descriptor_names[descriptor];
+}
+
+const char *veil_tally_name(VeilTally tally)
+{
+    return tally_names[tally];
+}
+
+VeilGraphStatistics *veil_graph_statistics_new(guint32 node_count)
+{
+    VeilGraphStatistics *graph = g_new0(VeilGraphStatistics, 1);
+    graph->node_count = node_count;
+    return graph;
+}
+
+void veil_graph_statistics_free(VeilGraphStatistics *graph)
+{
+    if (graph == NULL)
+        return;
+    for (guint descriptor = 0; descriptor < VEIL_DESCRIPTOR_COUNT; descriptor++)
+        g_free(graph->values[descriptor]);
+    for (guint tally = 0; tally < VEIL_TALLY_COUNT; tally++)
+        g_clear_pointer(&graph->tallies[tally], g_array_unref);
+    g_free(graph);
+}
+
+static int compare_nodes(gconstpointer left, gconstpointer right, gpointer data)
+{
+    const VeilGraphStatistics *graph = data;
+    const guint32 a = *(const guint32 *)left;
+    const guint32 b = *(const guint32 *)right;
+    for (guint descriptor = 0; descriptor < VEIL_DESCRIPTOR_COUNT; descriptor++) {
+        const double *values = graph->values[descriptor];
+        if (values != NULL && values[a] != values[b])
+            return values[a] < values[b] ? -1 : 1;
+    }
+    return 0;
+}
+
+void veil_graph_statistics_sort(VeilGraphStatistics *graph)
+{
+    g_autofree guint32 *order = g_new(guint32, graph->node_count);
+    for (guint32 node = 0; node < graph->node_count; node++)
+        order[node] = node;
+    g_qsort_with_data(order, (int)graph->node_count, sizeof *order, compare_nodes, graph);
+    for (guint descriptor = 0; descriptor < VEIL_DESCRIPTOR_COUNT; descriptor++) {
+        double *values = graph->values[descriptor];
+        if (values == NULL)
+            continue;
+        g_autofree double *unsorted = g_memdup2(values, graph->node_count * sizeof *values);
+        for (guint32 node = 0; node < graph->node_count; node++)
+            values[node] = unsorted[order[node]];
+    }
+}
+
+/* The graph as one node sees it. Each array has a place for every node. */
+typedef struct {
+    guint32 node;
+    guint32 *hops;
+    guint32 *order;
+    guint32 reached;
+    guint32 *walks[LONGEST_WALK]; /* [k]: walks of k steps that end at each node */
+} View;
+
+static void look_from(const VeilGraph *graph, guint32 node, View *view)
+{
+    view->node = node;
+    view->reached = veil_count_hops(graph, node, view->hops, view->order);
+    for (guint steps = 0; steps < LONGEST_WALK; steps++)
+        memset(view->walks[steps], 0, graph->node_count * sizeof(guint32));
+    view->walks[0][node] = 1;
+    for (guint steps = 1; steps < LONGEST_WALK; steps++) {
+        for (guint32 place = 0; place < view->reached; place++) {
+            const guint32 from = view->order[place];
+            if (view->hops[from] >= steps)
+                break;
+            const guint32 walks = view->walks[steps - 1][from];
+            const guint32 *neighbours = veil_graph_neighbours(graph, from);
+            for (guint32 i = veil_graph_degree(graph, from); i-- > 0;)
+                view->walks[steps][neighbours[i]] += walks;
+        }
+    }
+}
+
+/* Returns a hash of the view that does not depend on node numbers. */
+static guint64 describe_node(const VeilGraph *graph, const View *view, double **values)
+{
+    const guint32 node = view->node;
+    values[VEIL_DESCRIPTOR_DEGREE][node] = veil_graph_degree(graph, node);
+    values[VEIL_DESCRIPTOR_TRIANGLES][node] = view->walks[3][node] / 2.0;
+    guint64 key = 0;
+    for (guint32 place = 0; place < view->reached; place++) {
+        const guint32 other = view->order[place];
+        const double shared = view->walks[2][other];
+        if (other != node)
+            values[VEIL_DESCRIPTOR_SQUARES][node] += shared * (shared - 1) / 2;
+        const double degree = veil_graph_degree(graph, other);
+        double walks = view->walks[1][other];
+        for (guint steps = 2; steps <= LONGEST_WALK; steps++) {
+            walks += view->walks[steps - 1][other] * degree;
+            values[VEIL_DESCRIPTOR_WALKS_2 + steps - 2][node] += walks;
+            values[VEIL_DESCRIPTOR_REACH_2 + steps - 2][node] +=
+                other != node && view->hops[other] <= steps;
+        }
+        key += veil_scramble((guint64)view->hops[other] << 32 | view->walks[3][other]);
+    }
+    return key;
+}
+
+static guint32 pair_value(const View *view, VeilTally tally, guint32 other)
+{
+    return view->walks[tally == VEIL_TALLY_WALKS_2 ? 2 : 3][other];
+}
+
+/* `counts` holds how often each value has occurred, and grows as needed. */
+static void count_pairs(const View *view, VeilTally tally, GArray *counts)
+{
+    for (guint32 other = 0; other < view->node; other++) {
+        const guint32 value = pair_value(view, tally, other);
+        if (value >= counts->len)
+            g_array_set_size(counts, value + 1);
+        g_array_index(counts, guint32, value)++;
+    }
+}
+
+static GArray *list_entries(const GArray *counts)
+{
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(VeilTallyEntry));
+    for (guint value = 0; value < counts->len; value++) {
+        const VeilTallyEntry entry = {value, g_array_index(counts, guint32, value)};
+        if (entry.count > 0)
+            g_array_append_val(entries, entry);
+    }
+    return entries;
+}
+
+VeilGraphStatistics *veil_graph_statistics_measure(const VeilGraph *graph, VeilJob *job,
+                                                   GError **error)
+{
+    const size_t room = MAX(graph->node_count, 1);
+    g_autoptr(VeilGraphStatistics) measured = veil_graph_statistics_new(graph->node_count);
+    for (guint descriptor = 0; descriptor < VEIL_DESCRIPTOR_COUNT; descriptor++)
+        measured->values[descriptor] = g_new0(double, room);
+    g_autoptr(GPtrArray) counts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint tally = 0; tally < VEIL_TALLY_COUNT; tally++)
+        g_ptr_array_add(counts, g_array_new(FALSE, TRUE, sizeof(guint32)));
+
+    g_autofree guint32 *scratch = g_new0(guint32, (LONGEST_WALK + 2) * room);
+    View view = {.hops = scratch, .order = scratch + room};
+    for (guint steps = 0; steps < LONGEST_WALK; steps++)
+        view.walks[steps] = scratch + (steps + 2) * room;
+    g_autofree guint32 *eccentricities = g_new(guint32, room);
+    g_autofree guint64 *keys = g_new(guint64, room);
+    for (guint32 node = 0; node < graph->node_count; node++) {
+        if (!veil_job_check(job, error))
+            return NULL;
+        look_from(graph, node, &view);
+        keys[node] = describe_node(graph, &view, measured->values);
+        eccentricities[node] = view.hops[view.order[view.reached - 1]];
+        for (guint tally = 0; tally < VEIL_TALLY_COUNT; tally++)
+            count_pairs(&view, tally, counts->pdata[tally]);
+    }
+    if (!veil_place_landmarks(graph, eccentricities, keys, measured, job, error))
+        return NULL;
+    for (guint tally = 0; tally < VEIL_TALLY_COUNT; tally++)
+        measured->tallies[tally] = list_entries(counts->pdata[tally]);
+    veil_graph_statistics_sort(measured);
+    return g_steal_pointer(&measured);
+}
+
+VeilStatistics *veil_statistics_new(const char *name)
+{
+    VeilStatistics *statistics = g_atomic_rc_box_new0(VeilStatistics);
+    statistics->name = g_strdup(name);
+    statistics->graphs = g_ptr_array_new_with_free_func((GDestroyNotify)veil_graph_statistics_free);
+    for (guint descriptor = 0; descriptor < VEIL_DESCRIPTOR_COUNT; descriptor++)
+        statistics->trust[descriptor] = 1;
+    return statistics;
+}
+
+VeilStatistics *veil_statistics_ref(const VeilStatistics *statistics)
+{
+    return g_atomic_rc_box_acquire((gpointer)statistics);
+}
+
+static void clear(gpointer data)
+{
+    VeilStatistics *statistics = data;
+    g_free(statistics->name);
+    g_ptr_array_unref(statistics->graphs);
+}
+
+void veil_statistics_unref(VeilStatistics *statistics)
+{
+    if (statistics != NULL)
+        g_atomic_rc_box_release_full(statistics, clear);
+}
+
+typedef struct {
+    const VeilCollection *collection;
+    GPtrArray *measured;
+} Measuring;
+
+static gboolean measure_one(VeilJob *job, size_t index, gpointer data, GError **error)
+{
+    Measuring *measuring = data;
+    measuring->measured->pdata[index] = veil_graph_statistics_measure(
+        veil_collection_get(measuring->collection, index), job, error);
+    veil_job_advance(job, 1);
+    return measuring->measured->pdata[index] != NULL;
+}
+
+gboolean veil_statistics_check_memory(const VeilCollection *collection, guint descriptor_count,
+                                      GError **error)
+{
+    const double overhead = 8; /* of a graph's arrays, as so many nodes */
+    double nodes = 0;
+    for (guint i = 0; i < veil_collection_size(collection); i++)
+        nodes += veil_collection_get(collection, i)->node_count + overhead;
+    return veil_check_memory(nodes * descriptor_count * sizeof(double), _("Measuring these graphs"),
+                             error);
+}
+
+VeilStatistics *veil_statistics_measure(const VeilCollection *collection, VeilJob *job,
+                                        GError **error)
+{
+    const guint size = veil_collection_size(collection);
+    if (!veil_statistics_check_memory(collection, VEIL_DESCRIPTOR_COUNT, error))
+        return NULL;
+    g_autoptr(VeilStatistics) statistics = veil_statistics_new(collection->name);
+    g_ptr_array_set_size(statistics->graphs, (int)size);
+    Measuring measuring = {collection, statistics->graphs};
+    veil_job_begin_stage(job, _("Measuring the graphs"), size);
+    if (!veil_job_for_each(job, size, measure_one, &measuring, error))
+        return NULL;
+    return g_steal_pointer(&statistics);
+}

@@ -1,0 +1,103 @@
+/* All that a generator may know about a collection: no edges, and no node numbers.
+ *
+ * A new descriptor or tally is a constant here, and a name and a computation in statistics.c.
+ * Code that saves or loads statistics goes by the names. Any descriptor but the degree, and any
+ * tally, may be absent. Immutable once filled, so threads share it by reference. */
+#pragma once
+
+#include "base/job.h"
+#include "collection/collection.h"
+
+/* A whole number for each node. */
+typedef enum {
+    VEIL_DESCRIPTOR_DEGREE,
+    VEIL_DESCRIPTOR_TRIANGLES,
+    VEIL_DESCRIPTOR_SQUARES, /* cycles of four nodes through this one, with or without chords */
+    VEIL_DESCRIPTOR_REACH_2, /* other nodes within so many hops */
+    VEIL_DESCRIPTOR_REACH_3,
+    VEIL_DESCRIPTOR_REACH_4,
+    VEIL_DESCRIPTOR_WALKS_2, /* walks from the node, closed ones too, of 1 to so many steps */
+    VEIL_DESCRIPTOR_WALKS_3,
+    VEIL_DESCRIPTOR_WALKS_4,
+    VEIL_DESCRIPTOR_COMPONENT,  /* 0 for the largest, and so on */
+    VEIL_DESCRIPTOR_LANDMARK_1, /* hops to five outlying nodes of the component, of which the */
+    VEIL_DESCRIPTOR_LANDMARK_2, /* first two are as far apart as any */
+    VEIL_DESCRIPTOR_LANDMARK_3,
+    VEIL_DESCRIPTOR_LANDMARK_4,
+    VEIL_DESCRIPTOR_LANDMARK_5,
+    VEIL_DESCRIPTOR_COUNT,
+} VeilDescriptor;
+
+/* A whole number for each unordered pair of distinct nodes. */
+typedef enum {
+    VEIL_TALLY_WALKS_2, /* walks of exactly so many steps between the two */
+    VEIL_TALLY_WALKS_3,
+    VEIL_TALLY_COUNT,
+} VeilTally;
+
+typedef struct {
+    double value;
+    guint32 count;
+} VeilTallyEntry;
+
+typedef struct {
+    guint32 node_count;
+    /* NULL where absent. Place i of every array describes the same node, and nodes are in
+     * ascending order of the first descriptor, then the second, and so on. */
+    double *values[VEIL_DESCRIPTOR_COUNT];
+    /* Of VeilTallyEntry, in ascending order of value, zero included. NULL where absent. */
+    GArray *tallies[VEIL_TALLY_COUNT];
+} VeilGraphStatistics;
+
+typedef struct VeilStatistics {
+    char *name;        /* of the collection */
+    GPtrArray *graphs; /* of VeilGraphStatistics, all with the same descriptors and tallies */
+    double trust[VEIL_DESCRIPTOR_COUNT]; /* 1 for exact values, down to 0 for pure noise */
+} VeilStatistics;
+
+/* Names for files. */
+const char *veil_descriptor_name(VeilDescriptor descriptor);
+const char *veil_tally_name(VeilTally tally);
+
+/* With everything absent. The arrays that the caller puts in are freed with it. */
+VeilGraphStatistics *veil_graph_statistics_new(guint32 node_count);
+void veil_graph_statistics_free(VeilGraphStatistics *graph);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilGraphStatistics, veil_graph_statistics_free)
+
+/* Puts the nodes in the order described above. */
+void veil_graph_statistics_sort(VeilGraphStatistics *graph);
+
+/* Every descriptor and tally of an undirected simple graph. NULL only if the job is stopped. */
+VeilGraphStatistics *veil_graph_statistics_measure(const VeilGraph *graph, VeilJob *job,
+                                                   GError **error);
+
+/* With no graphs, and full trust. */
+VeilStatistics *veil_statistics_new(const char *name);
+VeilStatistics *veil_statistics_ref(const VeilStatistics *statistics);
+void veil_statistics_unref(VeilStatistics *statistics);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilStatistics, veil_statistics_unref)
+
+/* Refuses a collection for which so many descriptors would not fit. */
+gboolean veil_statistics_check_memory(const VeilCollection *collection, guint descriptor_count,
+                                      GError **error);
+
+/* Exact statistics, in the collection's order. Begins a stage of the job. */
+VeilStatistics *veil_statistics_measure(const VeilCollection *collection, VeilJob *job,
+                                        GError **error);
+
+/* Takes `graph`. */
+static inline void veil_statistics_add(VeilStatistics *statistics, VeilGraphStatistics *graph)
+{
+    g_ptr_array_add(statistics->graphs, graph);
+}
+
+static inline guint veil_statistics_size(const VeilStatistics *statistics)
+{
+    return statistics->graphs->len;
+}
+
+static inline const VeilGraphStatistics *veil_statistics_get(const VeilStatistics *statistics,
+                                                             guint index)
+{
+    return statistics->graphs->pdata[index];
+}

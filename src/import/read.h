@@ -1,0 +1,17 @@
+/* From a file to a table. */
+#pragma once
+
+#include "table/table.h"
+
+/* Reads a table in any known format, which its contents tell. `settings` may be NULL. */
+VeilTable *veil_table_read(const char *path, const VeilTableSettings *settings, VeilJob *job,
+                           GError **error);
+
+/* The same from memory. `source` stands for the path. */
+VeilTable *veil_table_read_bytes(GBytes *bytes, const char *source,
+                                 const VeilTableSettings *settings, VeilJob *job, GError **error);
+
+/* The same short of reshaping. `layout` may be NULL. */
+VeilTable *veil_table_read_unshaped(GBytes *bytes, const char *source,
+                                    const VeilTableSettings *settings, const VeilLayout *layout,
+                                    VeilJob *job, GError **error);

@@ -1,0 +1,13 @@
+core_sources += files(
+  'bytes.c',
+  'decode.c',
+  'gml.c',
+  'graph-text.c',
+  'graph-xml.c',
+)
+
+core_dependencies += [
+  cc.find_library('csv', has_headers: 'csv.h'),
+  dependency('libxml-2.0', include_type: 'system'),
+  dependency('uchardet', include_type: 'system'),
+]

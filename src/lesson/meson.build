@@ -1,0 +1,17 @@
+core_sources += files(
+  'glossary-terms.c',
+  'glossary.c',
+  'handout.c',
+  'lesson-figures.c',
+  'lesson-measure.c',
+  'lesson-parse.c',
+  'lesson-run.c',
+  'lesson-setup.c',
+  'lesson-text.c',
+  'lesson-tree.c',
+  'lesson.c',
+  'newcomer-figure.c',
+  'newcomer.c',
+  'two-tables-figure.c',
+  'two-tables.c',
+)

@@ -1,0 +1,32 @@
+/* A cohort and all that has been found out about it: what the pages share, a project file keeps and
+ * a report prints. */
+#pragma once
+
+#include "audit/audit.h"
+#include "graph/layout.h"
+#include "learn/decision.h"
+
+/* A plain value that owns a reference to each part. Any part may be NULL. A result names the cohort
+ * that it was found on, which may be the same patients with an earlier graph. */
+typedef struct {
+    VeilCohort *cohort;
+    VeilPositions *positions;
+    VeilStudy *trade_off;
+    VeilStudy *homophily;
+    VeilAudit audits[VEIL_AUDIT_KIND_COUNT];
+    VeilDecision decision;
+} VeilFindings;
+
+/* Nothing found yet. `cohort` may be NULL. The rarest class is taken for the positive one. */
+VeilFindings veil_findings_new(const VeilCohort *cohort);
+VeilFindings veil_findings_copy(const VeilFindings *findings);
+void veil_findings_clear(VeilFindings *findings);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilFindings, veil_findings_clear)
+
+/* Takes a reference. What was found on other patients, or other outcomes, is forgotten. */
+void veil_findings_set_cohort(VeilFindings *findings, const VeilCohort *cohort);
+
+/* Takes the cohort and the results that `found` has, and its decision unless that is the usual one,
+ * and keeps the rest. Changes nothing, and returns FALSE, if they are of different patients or
+ * outcomes. */
+gboolean veil_findings_merge(VeilFindings *findings, const VeilFindings *found);

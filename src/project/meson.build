@@ -1,0 +1,8 @@
+core_sources += files(
+  'findings.c',
+  'project-audit.c',
+  'project-cohort.c',
+  'project-study.c',
+  'project-table.c',
+  'project.c',
+)

@@ -1,0 +1,191 @@
+#include "ranges/declared.h"
+
+#include "base/capacity.h"
+#include "base/error.h"
+#include "base/i18n.h"
+#include "base/number.h"
+#include "table/grid.h"
+
+typedef struct {
+    const VeilTable *table;
+    const VeilDeclaration *declaration;
+    const VeilRange **matches; /* for each column */
+    GArray *wanted;            /* guint32: the columns to read, in the order of the ranges */
+    VeilRules rules;
+    VeilRows *rows;
+    size_t next_number; /* the features that are filled next */
+    size_t next_category;
+} Reading;
+
+static void clear_reading(Reading *reading)
+{
+    g_free((gpointer)reading->matches);
+    g_array_unref(reading->wanted);
+    veil_rules_clear(&reading->rules);
+    g_clear_pointer(&reading->rows, veil_rows_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, clear_reading)
+
+static gboolean check_outcome(const Reading *reading, GError **error)
+{
+    const char *name = reading->declaration->ranges->name;
+    const guint outcome = reading->declaration->outcome;
+    if (outcome == VEIL_UNSET)
+        return TRUE;
+    const VeilRange *range = reading->matches[outcome];
+    if (range == NULL)
+        return veil_fail(error, VEIL_ERROR_INPUT,
+                         _("The ranges file “%s” has no line for the outcome “%s”. Add one that "
+                           "lists its classes, separated by “|”."),
+                         name, reading->table->columns[outcome].name);
+    return (range->category_count >= 2 && range->category_count <= VEIL_MAX_CLASSES) ||
+           veil_fail(error, VEIL_ERROR_INPUT,
+                     _("Line %u of the ranges file “%s” must list from 2 to %d classes of the "
+                       "outcome “%s” as categories, separated by “|”."),
+                     range->line, name, VEIL_MAX_CLASSES, range->column);
+}
+
+/* The ranges lie in one array, so their addresses are in the order of their lines. */
+static int compare_lines(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const VeilRange *const *matches = data;
+    const VeilRange *first = matches[*(const guint32 *)a];
+    const VeilRange *second = matches[*(const guint32 *)b];
+    return (first > second) - (first < second);
+}
+
+static gboolean choose_columns(const Reading *reading, GError **error)
+{
+    const VeilDeclaration *declaration = reading->declaration;
+    for (guint32 column = 0; column < reading->table->column_count; column++) {
+        const VeilRange *range = reading->matches[column];
+        if (range == NULL || (column != declaration->outcome && declaration->is_dropped != NULL &&
+                              declaration->is_dropped[column]))
+            continue;
+        if (!veil_range_is_complete(range))
+            return veil_fail(error, VEIL_ERROR_INPUT,
+                             _("Line %u (“%s”) of the ranges file “%s” has no range. Give min and "
+                               "max, or categories separated by “|”, or leave the column out "
+                               "(--drop)."),
+                             range->line, range->column, declaration->ranges->name);
+        g_array_append_val(reading->wanted, column);
+    }
+    g_array_sort_with_data(reading->wanted, compare_lines, (gpointer)reading->matches);
+    return TRUE;
+}
+
+static gboolean make_room(Reading *reading, GError **error)
+{
+    VeilRows *rows = reading->rows;
+    const guint32 count = reading->table->row_count;
+    size_t width = 0;
+    for (guint i = 0; i < reading->wanted->len; i++) {
+        const guint32 column = g_array_index(reading->wanted, guint32, i);
+        const VeilRange *range = reading->matches[column];
+        if (column == reading->declaration->outcome)
+            continue;
+        rows->number_count += range->categories == NULL;
+        width += MAX(range->category_count, 1);
+    }
+    if (width == 0 || width > VEIL_MAX_ENCODED_COLUMNS)
+        return veil_fail(error, VEIL_ERROR_LIMIT,
+                         _("The ranges file “%s” gives %s encoded columns. List from 1 to %s."),
+                         reading->declaration->ranges->name, veil_number_show_count(width).text,
+                         veil_number_show_count(VEIL_MAX_ENCODED_COLUMNS).text);
+    if (!veil_check_memory((double)width * count * sizeof(float), _("Encoding this table"), error))
+        return FALSE;
+    rows->features = veil_matrix_new(count, width);
+    reading->next_category = rows->number_count;
+    return TRUE;
+}
+
+/* A number stands for the name on the header line, so that new patients are matched by name. */
+static char *get_name(const VeilValues *values)
+{
+    char *declared = values->range->column;
+    return declared[strspn(declared, G_CSET_DIGITS)] == '\0'
+               ? values->tally->table->columns[values->tally->column].name
+               : declared;
+}
+
+static void take_outcome(VeilRows *rows, const VeilValues *values)
+{
+    rows->outcome = g_strdup(get_name(values));
+    rows->class_count = values->range->category_count;
+    rows->class_names = g_strdupv(values->range->categories);
+    rows->labels = g_new0(gint32, rows->features.rows + 1);
+    for (guint32 row = 0; row < rows->features.rows; row++)
+        rows->labels[row] = MAX(veil_values_at(values, row)->category, VEIL_NO_LABEL);
+}
+
+static void take_numbers(Reading *reading, const VeilValues *values)
+{
+    const VeilMatrix features = reading->rows->features;
+    const long double min = values->range->min;
+    for (guint32 row = 0; row < features.rows; row++) {
+        const double number = veil_values_at(values, row)->number;
+        const long double share = (number - min) / (values->range->max - min);
+        veil_matrix_row(features, row)[reading->next_number] =
+            isnan(number) ? NAN : (float)(2 * CLAMP(share, 0, 1) - 1);
+    }
+    reading->next_number++;
+}
+
+static void take_categories(Reading *reading, const VeilValues *values)
+{
+    const VeilMatrix features = reading->rows->features;
+    for (guint32 row = 0; row < features.rows; row++) {
+        const gint32 place = veil_values_at(values, row)->category;
+        if (place >= 0)
+            veil_matrix_row(features, row)[reading->next_category + (size_t)place] = 1;
+    }
+    reading->next_category += values->range->category_count;
+}
+
+static gboolean read_column(Reading *reading, guint32 column, VeilJob *job, GError **error)
+{
+    const VeilDeclaration *declaration = reading->declaration;
+    g_autoptr(VeilValues) values = veil_values_read(reading->table, &reading->rules, column,
+                                                    reading->matches[column], job, error);
+    if (values == NULL)
+        return FALSE;
+    if (declaration->review != NULL)
+        declaration->review(values, declaration->review_data);
+    veil_misfits_collect(declaration->misfits, values);
+    if (column == declaration->outcome) {
+        take_outcome(reading->rows, values);
+        return TRUE;
+    }
+    if (values->range->categories == NULL)
+        take_numbers(reading, values);
+    else
+        take_categories(reading, values);
+    VeilRange entry = *values->range;
+    entry.column = get_name(values);
+    entry.line = 0;
+    entry.missing = (GStrv)values->codes->pdata;
+    return veil_ranges_add_known(reading->rows->dictionary, &entry, error);
+}
+
+VeilRows *veil_table_declare(const VeilTable *table, const VeilDeclaration *declaration,
+                             VeilJob *job, GError **error)
+{
+    g_auto(Reading) reading = {
+        .table = table,
+        .declaration = declaration,
+        .matches =
+            veil_ranges_match_columns(declaration->ranges, table, declaration->warnings, error),
+        .wanted = g_array_new(FALSE, FALSE, sizeof(guint32)),
+        .rows = veil_rows_new(),
+    };
+    reading.rows->dictionary = veil_ranges_new(_("the model"));
+    if (reading.matches == NULL || !check_outcome(&reading, error) ||
+        !choose_columns(&reading, error) || !make_room(&reading, error) ||
+        !veil_rules_init(&reading.rules, table, error))
+        return NULL;
+    for (guint i = 0; i < reading.wanted->len; i++)
+        if (!read_column(&reading, g_array_index(reading.wanted, guint32, i), job, error))
+            return NULL;
+    veil_misfits_finish(declaration->misfits, table->grid->separator);
+    return veil_rows_make_keys(reading.rows, job, error) ? g_steal_pointer(&reading.rows) : NULL;
+}

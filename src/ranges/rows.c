@@ -1,0 +1,55 @@
+#include "ranges/rows.h"
+
+VeilRows *veil_rows_new(void)
+{
+    return g_atomic_rc_box_new0(VeilRows);
+}
+
+static void clear_rows(gpointer data)
+{
+    VeilRows *rows = data;
+    g_clear_pointer(&rows->dictionary, veil_ranges_unref);
+    g_free(rows->outcome);
+    g_strfreev(rows->class_names);
+    veil_matrix_clear(&rows->features);
+    g_free(rows->labels);
+    g_free(rows->keys);
+}
+
+VeilRows *veil_rows_ref(const VeilRows *rows)
+{
+    return g_atomic_rc_box_acquire((VeilRows *)rows);
+}
+
+void veil_rows_unref(VeilRows *rows)
+{
+    g_atomic_rc_box_release_full(rows, clear_rows);
+}
+
+/* Equal rows take consecutive keys. They are interchangeable, so wherever a copy is inserted, the
+ * table gains one keyed row and keeps all the others. */
+gboolean veil_rows_make_keys(VeilRows *rows, VeilJob *job, GError **error)
+{
+    const VeilMatrix features = rows->features;
+    guint64 *keys = rows->keys = g_new0(guint64, features.rows + 1);
+    g_autoptr(GHashTable) copies = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (size_t row = 0; row < features.rows; row++) {
+        guint8 digest[32];
+        gsize length = sizeof digest;
+        g_checksum_reset(checksum);
+        if (rows->labels != NULL)
+            g_checksum_update(checksum, (const guchar *)&rows->labels[row], sizeof(gint32));
+        g_checksum_update(checksum, (const guchar *)veil_matrix_row(features, row),
+                          (gssize)(features.columns * sizeof(float)));
+        g_checksum_get_digest(checksum, digest, &length);
+        memcpy(&keys[row], digest, sizeof keys[row]);
+        /* The hash table keeps its first pointer for a key, and the first copy's never changes. */
+        const guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(copies, &keys[row]));
+        g_hash_table_insert(copies, &keys[row], GUINT_TO_POINTER(earlier + 1));
+        keys[row] += earlier;
+        if (!veil_job_check(job, error))
+            return FALSE;
+    }
+    return TRUE;
+}

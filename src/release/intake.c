@@ -1,0 +1,268 @@
+#include "release/intake.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+#include "base/number.h"
+#include "cohort/encode.h"
+#include "cohort/open.h"
+#include "cohort/samples.h"
+#include "import/read.h"
+#include "ranges/declared.h"
+#include "ranges/shaping.h"
+#include "table/graph-file.h"
+#include "table/identifier.h"
+
+enum {
+    FEW_PATIENTS = 10,
+    MOST_VISITS = 50, /* on average: a column whose values recur more often is a category */
+    NAMED_AT_MOST = 8,
+};
+
+typedef struct {
+    const VeilIntakeRequest *request;
+    VeilTable *table;
+    guint32 outcome;
+    gboolean *is_dropped; /* for each column */
+    GPtrArray *warnings;
+    VeilIntake *intake;
+} Reading;
+
+static void clear_reading(Reading *reading)
+{
+    g_clear_pointer(&reading->table, veil_table_unref);
+    g_free(reading->is_dropped);
+    g_ptr_array_unref(reading->warnings);
+    g_clear_pointer(&reading->intake, veil_intake_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, clear_reading)
+
+#define WARN(reading, ...) g_ptr_array_add((reading)->warnings, g_strdup_printf(__VA_ARGS__))
+
+/* ---- Roles ---- */
+
+static gboolean is_identified(const VeilIntakeRequest *request)
+{
+    return request->roles->id != NULL || request->table->per_patient != NULL;
+}
+
+static gboolean check_request(const VeilIntakeRequest *request, GError **error)
+{
+    return is_identified(request) || request->is_one_row_each ||
+           veil_fail(error, VEIL_ERROR_USAGE,
+                     _("Epsilon protects one row, so a release must know that a row is a person. "
+                       "Name the column that identifies the patients (--id), or say that none has "
+                       "two rows (--one-row-each)."));
+}
+
+static gboolean find_outcome(Reading *reading, GError **error)
+{
+    const VeilSample *sample = veil_sample_find(reading->request->source);
+    const char *label = reading->request->roles->label;
+    if (label == NULL)
+        label = sample != NULL ? sample->outcome : veil_table_get_fact(reading->table, "label");
+    if (label == NULL)
+        return veil_fail(error, VEIL_ERROR_USAGE,
+                         _("Say which column of “%s” is the outcome, with --label."),
+                         reading->table->name);
+    return veil_table_find_column(reading->table, label, &reading->outcome, error);
+}
+
+/* ---- One row for each person ---- */
+
+typedef struct {
+    guint32 filled;
+    guint32 distinct;
+    guint32 lines[2]; /* of the first pair of rows that share a value; 0 if none do */
+} Repeats;
+
+static Repeats count_repeats(const VeilTable *table, guint32 column)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Repeats repeats = {0};
+    for (guint32 row = 0; row < table->row_count; row++) {
+        const char *cell = veil_table_cell(table, row, column);
+        if (*cell == '\0')
+            continue;
+        const guint32 line = veil_grid_row(table->grid, table->grid_rows[row])->line;
+        char *key = veil_identifier_key(cell);
+        gpointer earlier = NULL;
+        if (g_hash_table_lookup_extended(seen, key, NULL, &earlier) && repeats.lines[1] == 0) {
+            repeats.lines[0] = GPOINTER_TO_UINT(earlier);
+            repeats.lines[1] = line;
+        }
+        g_hash_table_insert(seen, key, GUINT_TO_POINTER(line));
+        repeats.filled++;
+    }
+    repeats.distinct = g_hash_table_size(seen);
+    return repeats;
+}
+
+static gboolean check_identifier(const Reading *reading, const char *name, GError **error)
+{
+    const VeilTable *table = reading->table;
+    guint32 column = 0;
+    if (name == NULL)
+        return TRUE;
+    if (!veil_table_find_column(table, name, &column, error))
+        return FALSE;
+    if (column == reading->outcome)
+        return veil_fail(error, VEIL_ERROR_SETTING,
+                         _("“%s” cannot be both the outcome and the identifier."),
+                         table->columns[column].name);
+    reading->is_dropped[column] = TRUE;
+    const Repeats repeats = count_repeats(table, column);
+    return repeats.distinct == repeats.filled ||
+           veil_fail(error, VEIL_ERROR_INPUT,
+                     _("The identifier “%s” repeats, first on lines %u and %u. Epsilon would hold "
+                       "for a row and not for a person. Keep one row for each patient "
+                       "(--per-patient)."),
+                     table->columns[column].name, repeats.lines[0], repeats.lines[1]);
+}
+
+/* Any column that the model leaves out may be the one that names the patients. */
+static void warn_of_repeats(const Reading *reading, guint32 column, gboolean is_used)
+{
+    const char *name = reading->table->columns[column].name;
+    const gboolean is_named_so = veil_classify_name(name) == VEIL_NAME_OF_PATIENT;
+    if (is_used && !is_named_so)
+        return;
+    const Repeats repeats = count_repeats(reading->table, column);
+    const gboolean may_name_patients =
+        is_named_so ? repeats.distinct > 2
+                    : repeats.distinct >= FEW_PATIENTS && !reading->intake->rows->is_identified &&
+                          repeats.distinct * MOST_VISITS >= repeats.filled;
+    if (may_name_patients && repeats.distinct < repeats.filled)
+        WARN(reading,
+             _("“%s” repeats: %s rows hold %s different values. If it names the patients, epsilon "
+               "holds for a row and not for a person. Then keep one row for each (--per-patient)."),
+             name, veil_number_show_count(repeats.filled).text,
+             veil_number_show_count(repeats.distinct).text);
+}
+
+/* ---- Other warnings ---- */
+
+static void review_columns(const Reading *reading, VeilJob *job)
+{
+    const VeilTable *table = reading->table;
+    g_autofree const VeilRange **matches =
+        veil_ranges_match_columns(reading->request->ranges, table, NULL, NULL);
+    g_autoptr(GString) names = g_string_new(NULL);
+    guint unlisted = 0;
+    for (guint32 column = 0; column < table->column_count && veil_job_check(job, NULL); column++) {
+        warn_of_repeats(reading, column, matches[column] != NULL && !reading->is_dropped[column]);
+        if (matches[column] == NULL && !reading->is_dropped[column] &&
+            ++unlisted <= NAMED_AT_MOST + 1)
+            g_string_append_printf(names, "%s%s", unlisted > 1 ? ", " : "",
+                                   unlisted > NAMED_AT_MOST ? "…" : table->columns[column].name);
+    }
+    if (unlisted > 0)
+        WARN(reading,
+             ngettext("%u column has no line in the ranges, and is left out: %s.",
+                      "%u columns have no line in the ranges, and are left out: %s.", unlisted),
+             unlisted, names->str);
+}
+
+static void warn_of_small_classes(const Reading *reading)
+{
+    const VeilRows *rows = reading->intake->rows;
+    g_autofree guint32 *sizes = g_new0(guint32, rows->class_count);
+    for (size_t row = 0; row < rows->features.rows; row++)
+        if (rows->labels[row] != VEIL_NO_LABEL)
+            sizes[rows->labels[row]]++;
+    for (guint32 label = 0; label < rows->class_count; label++)
+        if (sizes[label] < FEW_PATIENTS)
+            WARN(
+                reading,
+                ngettext("%u patient has the outcome “%s”, too few to learn from. Check that it is "
+                         "spelt as in the table.",
+                         "%u patients have the outcome “%s”, too few to learn from. Check that it "
+                         "is spelt as in the table.",
+                         sizes[label]),
+                sizes[label], rows->class_names[label]);
+}
+
+/* ---- The whole ---- */
+
+static gboolean declare(Reading *reading, VeilJob *job, GError **error)
+{
+    const VeilIntakeRequest *request = reading->request;
+    reading->is_dropped = g_new0(gboolean, reading->table->column_count);
+    if (!find_outcome(reading, error) || !check_identifier(reading, request->roles->id, error) ||
+        !check_identifier(reading, request->table->per_patient, error) ||
+        !veil_table_mark_columns(reading->table, request->roles->drop, reading->is_dropped, error))
+        return FALSE;
+    g_autoptr(GPtrArray) unused = g_ptr_array_new_with_free_func(g_free);
+    const VeilDeclaration declaration = {.ranges = request->ranges,
+                                         .outcome = reading->outcome,
+                                         .is_dropped = reading->is_dropped,
+                                         .warnings = unused,
+                                         .misfits = reading->intake->misfits};
+    reading->intake->rows = veil_table_declare(reading->table, &declaration, job, error);
+    if (reading->intake->rows == NULL)
+        return FALSE;
+    reading->intake->rows->is_identified = is_identified(request);
+    review_columns(reading, job);
+    warn_of_small_classes(reading);
+    g_ptr_array_extend_and_steal(reading->warnings, g_steal_pointer(&unused));
+    for (char **note = reading->table->notes; *note != NULL; note++)
+        WARN(reading, "%s", *note);
+    return TRUE;
+}
+
+VeilIntake *veil_intake_read_bytes(GBytes *bytes, const VeilIntakeRequest *request, VeilJob *job,
+                                   GError **error)
+{
+    g_autofree const char **names = veil_ranges_list_columns(request->ranges);
+    const VeilLayout layout = {.names = names, .is_strict = TRUE};
+    g_autoptr(VeilTable) file =
+        check_request(request, error)
+            ? veil_table_read_unshaped(bytes, request->source, request->table, &layout, job, error)
+            : NULL;
+    if (file == NULL)
+        return NULL;
+    g_auto(Reading) reading = {
+        .request = request,
+        .warnings = g_ptr_array_new_null_terminated(1, g_free, TRUE),
+        .intake = g_atomic_rc_box_new0(VeilIntake),
+    };
+    reading.intake->misfits = veil_misfits_new();
+    const VeilShapingRules rules = {request->ranges, request->roles->id, TRUE,
+                                    reading.intake->misfits};
+    reading.table = veil_table_shape_by_ranges(file, &rules, job, error);
+    if (reading.table == NULL || !declare(&reading, job, error))
+        return NULL;
+    reading.intake->warnings = g_strdupv((GStrv)reading.warnings->pdata);
+    /* A version 1 ledger knows a table as it was guessed. Nothing else here reads this one. */
+    g_autoptr(VeilTable) guessed =
+        veil_table_read_bytes(bytes, request->source, request->table, job, NULL);
+    return veil_table_mark_patients(reading.table, guessed != NULL ? guessed : reading.table,
+                                    &reading.intake->marks, job, error)
+               ? g_steal_pointer(&reading.intake)
+               : NULL;
+}
+
+VeilIntake *veil_intake_read(const VeilIntakeRequest *request, VeilJob *job, GError **error)
+{
+    g_autoptr(GBytes) bytes =
+        check_request(request, error) ? veil_cohort_read_source(request->source, job, error) : NULL;
+    return bytes != NULL ? veil_intake_read_bytes(bytes, request, job, error) : NULL;
+}
+
+static void clear_intake(gpointer data)
+{
+    VeilIntake *intake = data;
+    g_clear_pointer(&intake->rows, veil_rows_unref);
+    g_strfreev(intake->warnings);
+    veil_misfits_free(intake->misfits);
+    veil_patient_marks_clear(&intake->marks);
+}
+
+VeilIntake *veil_intake_ref(const VeilIntake *intake)
+{
+    return g_atomic_rc_box_acquire((VeilIntake *)intake);
+}
+
+void veil_intake_unref(VeilIntake *intake)
+{
+    g_atomic_rc_box_release_full(intake, clear_intake);
+}

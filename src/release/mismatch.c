@@ -1,0 +1,121 @@
+#include "release/mismatch.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+#include "base/number.h"
+#include "methods/scaling.h"
+
+enum {
+    ENOUGH_ROWS = 20, /* fewer may well all be blank, or all be high */
+    NAMED_AT_MOST = 5,
+};
+
+/* A column is far if nearly all of it lies this far to one side of the model's centre. Of patients
+ * like the model's own, about 1 in 15 lies 1.5 spreads to a given side. */
+#define FAR_SPREADS 1.5
+#define FAR_DEVIATIONS 3.0 /* of the centre's noise */
+#define NEARLY_ALL 0.9
+
+static char *describe_declared_unit(const VeilRange *range, const char *found)
+{
+    if (range->unit == NULL)
+        return g_strdup_printf(_("“%s” has numbers in the unit “%s”, but the model declares none."),
+                               range->column, found);
+    return g_strdup_printf(_("“%s” has numbers in the unit “%s”, but the model expects “%s”."),
+                           range->column, found, range->unit);
+}
+
+static char *find_other_unit(const VeilValues *values)
+{
+    g_autofree char *first = NULL;
+    g_autofree char *first_key = NULL;
+    for (guint32 i = 0; i < values->tally->count; i++) {
+        const VeilValue *value = &values->of_spellings[i];
+        if (*value->unit == '\0')
+            continue;
+        g_autofree char *unit = g_strstrip(g_strdup(value->unit));
+        g_autofree char *key = veil_column_name_key(unit);
+        if (value->has_other_unit)
+            return describe_declared_unit(values->range, unit);
+        if (first == NULL) {
+            first = g_steal_pointer(&unit);
+            first_key = g_steal_pointer(&key);
+        } else if (!g_str_equal(key, first_key)) {
+            return g_strdup_printf(_("“%s” has numbers in two units, “%s” and “%s”."),
+                                   values->range->column, first, unit);
+        }
+    }
+    return NULL;
+}
+
+static char *find_emptiness(const VeilValues *values)
+{
+    for (guint32 i = 0; i < values->tally->count; i++) {
+        const VeilValue *value = &values->of_spellings[i];
+        if (values->range->categories != NULL ? value->category >= 0 : !isnan(value->number))
+            return NULL;
+    }
+    if (values->tally->table->row_count < ENOUGH_ROWS)
+        return NULL;
+    return g_strdup_printf(_("“%s” is empty, or holds nothing that the model can read."),
+                           values->range->column);
+}
+
+static char *find_other_scale(const VeilValues *values, VeilColumnScale scale)
+{
+    const VeilRange *range = values->range;
+    const double half = range->max / 2 - range->min / 2;
+    const double centre = range->min + half * (scale.centre + 1);
+    const double reach = half * (FAR_SPREADS * scale.spread + FAR_DEVIATIONS * scale.centre_noise);
+    /* A yes or no has no scale to mistake, and a clinic may well see only one of the two. */
+    gboolean is_flag = range->min == 0 && range->max == 1;
+    guint32 count = 0;
+    guint32 below = 0;
+    guint32 above = 0;
+    for (guint32 i = 0; i < values->tally->count; i++) {
+        const double number = values->of_spellings[i].number;
+        const guint32 rows = isnan(number) ? 0 : values->tally->spellings[i].count;
+        count += rows;
+        below += number < centre - reach ? rows : 0;
+        above += number > centre + reach ? rows : 0;
+        is_flag &= rows == 0 || number == 0 || number == 1;
+    }
+    if (is_flag || count < ENOUGH_ROWS || MAX(below, above) < NEARLY_ALL * count)
+        return NULL;
+    return g_strdup_printf(
+        below > above
+            ? _("“%s” lies far below the model’s patients, who centre on about %s. It may be on "
+                "another scale.")
+            : _("“%s” lies far above the model’s patients, who centre on about %s. It may be on "
+                "another scale."),
+        range->column, veil_number_show(centre, 2).text);
+}
+
+void veil_mismatch_review(const VeilValues *values, gpointer data)
+{
+    VeilMismatchSearch *search = data;
+    const gboolean is_number = values->range->categories == NULL;
+    char *finding = is_number ? find_other_unit(values) : NULL;
+    if (finding == NULL)
+        finding = find_emptiness(values);
+    if (finding == NULL && is_number)
+        finding = find_other_scale(values, veil_scaler_describe(search->model->weights.scaler,
+                                                                search->numbers_seen,
+                                                                search->model->strength));
+    search->numbers_seen += is_number;
+    if (finding != NULL)
+        g_ptr_array_add(search->findings, finding);
+}
+
+gboolean veil_mismatch_refuse(const VeilMismatchSearch *search, const VeilMisfits *misfits,
+                              GError **error)
+{
+    if (!veil_misfits_check_doubts(misfits, VEIL_ERROR_MISMATCH, error))
+        return FALSE;
+    g_autoptr(GString) causes = g_string_new(NULL);
+    for (guint i = 0; i < MIN(search->findings->len, NAMED_AT_MOST); i++)
+        g_string_append_printf(causes, "%s ", (const char *)search->findings->pdata[i]);
+    return causes->len == 0 ||
+           veil_fail(error, VEIL_ERROR_MISMATCH, "%s%s", causes->str,
+                     _("Correct the table, or predict all the same (--allow-mismatch)."));
+}

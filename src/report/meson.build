@@ -1,0 +1,9 @@
+core_sources += files(
+  'report-card.c',
+  'report-cohort.c',
+  'report-commands.c',
+  'report-findings.c',
+  'report-methods.c',
+  'report-summary.c',
+  'report.c',
+)

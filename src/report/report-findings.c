@@ -1,0 +1,233 @@
+/* The report's figures, each with its computed sentence. */
+#include "audit/membership-figures.h"
+#include "audit/probe-figures.h"
+#include "base/i18n.h"
+#include "base/number.h"
+#include "draw/chart.h"
+#include "picture/graph-figure.h"
+#include "report/report-parts.h"
+#include "study/study-figures.h"
+#include "who-pays/who-pays-figure.h"
+
+#include <math.h>
+
+enum {
+    MAX_TABLED_RESULTS = 60
+};
+
+/* Takes `figure`. A NULL `caption` means a chart's own sentence. Returns the section's page. */
+static guint add_section(VeilDocument *document, const char *heading, const char *introduction,
+                         VeilFigure *figure, const char *caption)
+{
+    veil_document_add(document, VEIL_TEXT_HEADING, heading);
+    veil_document_add(document, VEIL_TEXT_INTRODUCTION, introduction);
+    veil_document_add_figure(document, figure,
+                             caption != NULL ? caption : veil_figure_get_chart(figure)->summary);
+    veil_figure_unref(figure);
+    return veil_document_find_heading(document, heading);
+}
+
+/* A result may be older than the cohort's last change, or be of made-up patients. */
+static void note_cohort(const VeilReport *report, const VeilCohort *studied, VeilDocument *document)
+{
+    const VeilCohort *own = report->findings->cohort;
+    if (studied->is_synthetic)
+        veil_document_add(document, VEIL_TEXT_NOTE,
+                          _("These results are from made-up patients. They show how the methods "
+                            "behave, and say nothing about any real cohort."));
+    else if (own != NULL &&
+             !veil_settings_equal(veil_cohort_settings, &own->settings, &studied->settings))
+        veil_document_add(
+            document, VEIL_TEXT_NOTE,
+            _("These results were found with other settings of the cohort than its "
+              "present ones. The commands under “Methods” give those that were used."));
+}
+
+static gboolean add_graph(VeilReport *report, VeilDocument *document, VeilJob *job, GError **error)
+{
+    const VeilCohort *cohort = report->findings->cohort;
+    const VeilPositions *saved = report->findings->positions;
+    if (cohort == NULL)
+        return TRUE;
+    const VeilLayoutRequest request = {.graph = cohort->graph, .features = cohort->features};
+    g_autoptr(VeilPositions) positions = saved != NULL && saved->count == cohort->patient_count
+                                             ? veil_positions_ref(saved)
+                                             : veil_lay_out(&request, job, error);
+    if (positions == NULL)
+        return FALSE;
+    report->pages.graph = add_section(
+        document, _("Who resembles whom"),
+        _("Some methods learn from a patient’s neighbours as well as from the patient’s own "
+          "record. That helps only if linked patients tend to share their outcome."),
+        veil_graph_figure_new(cohort, positions), _("The population graph, coloured by outcome."));
+    return TRUE;
+}
+
+static const char *name_unit(const VeilStudyPoint *point)
+{
+    if (veil_study_point_is_void(point))
+        return _("nothing");
+    const gboolean is_per_row = point->guarantee.unit == VEIL_UNIT_PATIENT &&
+                                (point->guarantee.caveats & VEIL_CAVEAT_REPEATED_PATIENTS) != 0;
+    return is_per_row ? _("row") : veil_unit_title(point->guarantee.unit);
+}
+
+static void tabulate_study(const VeilStudy *study, VeilDocument *document)
+{
+    if (study->point_count > MAX_TABLED_RESULTS)
+        return;
+    const VeilDocumentColumn columns[] = {
+        {_("Method"), 1.7, FALSE},
+        {_("Privacy (ε)"), 1.2, FALSE},
+        {_("For each"), 1.1, FALSE},
+        {veil_score_title(VEIL_SCORE_ACCURACY), 1.5, TRUE},
+        {veil_score_title(VEIL_SCORE_BALANCED_ACCURACY), 1.5, TRUE},
+        {veil_score_title(VEIL_SCORE_AUC), 1.6, TRUE},
+    };
+    veil_document_add(document, VEIL_TEXT_SUBHEADING, _("The study’s scores"));
+    veil_document_begin_table(document, columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < study->point_count; i++) {
+        const VeilStudyPoint *point = &study->points[i];
+        if (point->repeats_done == 0)
+            continue;
+        const gboolean is_private = isfinite(point->epsilon);
+        const VeilNumberText epsilon = veil_number_show_upward(point->epsilon, 3);
+
+        g_auto(GStrv) scores = g_new0(char *, VEIL_SCORE_COUNT + 1);
+        for (VeilScore score = 0; score < VEIL_SCORE_COUNT; score++)
+            scores[score] = veil_score_show(score, point->scores[score]);
+        veil_document_add_row(document,
+                              (const char *[]){point->label, is_private ? epsilon.text : _("none"),
+                                               is_private ? name_unit(point) : "", scores[0],
+                                               scores[1], scores[2]});
+    }
+    veil_document_printf(
+        document, VEIL_TEXT_SMALL,
+        _("Every ε is at δ = %s. Accuracy is the share of test patients classed rightly; balanced "
+          "accuracy counts each outcome equally; AUC is 0.5 for guessing and 1 for a perfect "
+          "ranking. Protection for each node or link is weaker than for each patient."),
+        veil_number_show_upward(study->settings.delta, 3).text);
+}
+
+/* Returns its page, or 0 without results. */
+static guint add_study(const VeilReport *report, const VeilStudy *study, const char *heading,
+                       const char *introduction, VeilDocument *document)
+{
+    if (!veil_report_study_has_results(study))
+        return 0;
+    VeilStudyLook look;
+    veil_settings_init(veil_study_look_settings, &look);
+    const guint page =
+        add_section(document, heading, introduction, veil_study_figure_new(study, &look), NULL);
+    note_cohort(report, study->cohort, document);
+    if (!veil_study_is_drawn_as_sweep(&study->settings))
+        tabulate_study(study, document);
+    return page;
+}
+
+const VeilStudyPoint *veil_report_find_rehearsal(const VeilReport *report, double epsilon)
+{
+    const VeilStudy *study = report->findings->trade_off;
+    const VeilReleased *released = report->ledger.released;
+    for (guint i = 0; study != NULL && released != NULL && i < study->point_count; i++) {
+        const VeilStudyPoint *point = &study->points[i];
+        /* A release spends a hair less than its target. */
+        const gboolean is_close = isnan(epsilon) || point->epsilon == epsilon ||
+                                  fabs(point->epsilon / epsilon - 1) < 1e-3;
+        if (point->method == released->weights.method && point->variant == VEIL_VARIANT_STANDARD &&
+            point->repeats_done > 0 && is_close)
+            return point;
+    }
+    return NULL;
+}
+
+static gboolean add_who_pays(VeilReport *report, VeilDocument *document, VeilJob *job,
+                             GError **error)
+{
+    const VeilStudy *study = report->findings->trade_off;
+    if (!veil_report_study_has_results(study))
+        return TRUE;
+    VeilWhoPaysQuestion question = veil_who_pays_question(report->findings->decision);
+    const VeilStudyPoint *rehearsal = veil_report_find_rehearsal(report, NAN);
+    if (rehearsal != NULL)
+        question.series = rehearsal->series;
+    g_autoptr(VeilWhoPays) answer = veil_who_pays_new(study, &question, job, error);
+    if (answer == NULL)
+        return FALSE;
+    report->who_pays = veil_who_pays_summarise(answer);
+    report->who_pays_command = veil_who_pays_to_command(answer);
+    report->pages.who_pays = add_section(
+        document, _("Who pays for privacy"),
+        _("A good overall score can hide a model that misses most patients with a rare outcome, "
+          "and noise often costs those patients most. The figure shows the share of each "
+          "outcome’s test patients that the study’s models found (sensitivity)."),
+        veil_who_pays_figure_new(answer), NULL);
+    return TRUE;
+}
+
+static VeilFigure *make_audit_figure(VeilAuditKind kind, VeilAudit audit, guint index)
+{
+    if (kind == VEIL_AUDIT_MEMBERSHIP)
+        return veil_membership_figure_new(audit.membership, index, TRUE);
+    return kind == VEIL_AUDIT_LINKS ? veil_links_figure_new(audit.probe, index, TRUE)
+                                    : veil_canary_figure_new(audit.probe);
+}
+
+static void add_audits(VeilReport *report, VeilDocument *document)
+{
+    static const char *const headings[VEIL_AUDIT_KIND_COUNT] = {
+        [VEIL_AUDIT_MEMBERSHIP] = N_("Simulated attack: who was in the data?"),
+        [VEIL_AUDIT_LINKS] = N_("Simulated attack: who is linked to whom?"),
+        [VEIL_AUDIT_CANARY] = N_("Simulated attack: is the noise really there?"),
+    };
+    for (VeilAuditKind kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++) {
+        const VeilAudit audit = report->findings->audits[kind];
+        const guint headline = veil_audit_get_headline(audit);
+        if (headline == VEIL_UNSET)
+            continue;
+        g_autofree char *summary = veil_audit_summarise(audit, headline);
+        const guint page = add_section(
+            document, _(headings[kind]),
+            _("The attack was made on models trained for the purpose, not on a released one. An "
+              "attack that succeeds shows a leak. One that fails proves nothing, since a better "
+              "attack may exist."),
+            make_audit_figure(kind, audit, headline), summary);
+        if (report->pages.audits == 0)
+            report->pages.audits = page;
+        note_cohort(report,
+                    audit.membership != NULL ? audit.membership->cohort : audit.probe->cohort,
+                    document);
+
+        for (guint i = 0, listed = 0;
+             i < veil_audit_count_results(audit) && listed < MAX_TABLED_RESULTS; i++) {
+            if (i == headline || veil_audit_get_point(audit, i) == NULL)
+                continue;
+            if (listed++ == 0)
+                veil_document_add(document, VEIL_TEXT_SUBHEADING, _("The other results"));
+            g_autofree char *other = veil_audit_summarise(audit, i);
+            veil_document_add_item(document, "•", other);
+        }
+    }
+}
+
+gboolean veil_report_add_findings(VeilReport *report, VeilDocument *document, VeilJob *job,
+                                  GError **error)
+{
+    if (!add_graph(report, document, job, error))
+        return FALSE;
+    report->pages.trade_off = add_study(
+        report, report->findings->trade_off, _("What privacy costs"),
+        _("More noise means more privacy (a smaller ε) and usually a worse model. The data holder "
+          "trained models with different amounts of noise, and tested each on patients whose "
+          "outcomes it had not learnt from."),
+        document);
+    if (!add_who_pays(report, document, job, error))
+        return FALSE;
+    report->pages.homophily = add_study(
+        report, report->findings->homophily, _("How much the links matter"),
+        _("Homophily is the share of a patient’s neighbours who have the same outcome. This study "
+          "changed the links on purpose, to see how much each method relies on them."),
+        document);
+    add_audits(report, document);
+    return veil_job_check(job, error);
+}

@@ -1,0 +1,297 @@
+/* The report's account of its methods, built from the settings that were used, with citations. */
+#include "base/i18n.h"
+#include "base/number.h"
+#include "report/report-parts.h"
+#include "study/plan.h"
+
+#include <math.h>
+
+typedef enum {
+    SOURCE_PRIVACY,
+    SOURCE_GAUSSIAN,
+    SOURCE_POPULATION_GRAPHS,
+    SOURCE_HOMOPHILY,
+    SOURCE_DP_SGD,
+    SOURCE_DP_GCN,
+    SOURCE_GAP,
+    SOURCE_LIRA,
+    SOURCE_LINKTELLER,
+    SOURCE_ONE_RUN,
+    SOURCE_COUNT
+} Source;
+
+static const char *const references[SOURCE_COUNT] = {
+    [SOURCE_PRIVACY] =
+        "Dwork C, Roth A. The algorithmic foundations of differential privacy. "
+        "Foundations and Trends in Theoretical Computer Science 9(3–4):211–407, 2014.",
+    [SOURCE_GAUSSIAN] =
+        "Dong J, Roth A, Su W. Gaussian differential privacy. arXiv:1905.02383, 2019.",
+    [SOURCE_POPULATION_GRAPHS] =
+        "Mueller TT et al. Privacy-utility trade-offs in neural networks for medical population "
+        "graphs: insights from differential privacy and graph structure. arXiv:2307.06760, 2023.",
+    [SOURCE_HOMOPHILY] = "Pei H, Wei B, Chang KCC, Lei Y, Yang B. Geom-GCN: geometric graph "
+                         "convolutional networks. arXiv:2002.05287, 2020.",
+    [SOURCE_DP_SGD] =
+        "Abadi M, Chu A, Goodfellow I, McMahan HB, Mironov I, Talwar K, Zhang L. Deep "
+        "learning with differential privacy. ACM Conference on Computer and "
+        "Communications Security, 308–318, 2016.",
+    [SOURCE_DP_GCN] = "Daigavane A, Madan G, Sinha A, Thakurta AG, Aggarwal G, Jain P. Node-level "
+                      "differentially private graph neural networks. arXiv:2111.15521, 2021.",
+    [SOURCE_GAP] = "Sajadmanesh S, Shamsabadi AS, Bellet A, Gatica-Perez D. GAP: differentially "
+                   "private graph neural networks with aggregation perturbation. USENIX Security "
+                   "Symposium, 2023.",
+    [SOURCE_LIRA] = "Carlini N, Chien S, Nasr M, Song S, Terzis A, Tramèr F. Membership inference "
+                    "attacks from first principles. IEEE Symposium on Security and Privacy, "
+                    "1897–1914, 2022.",
+    [SOURCE_LINKTELLER] = "Wu F, Long Y, Zhang C, Li B. LinkTeller: recovering private edges from "
+                          "graph neural networks via influence analysis. IEEE Symposium on "
+                          "Security and Privacy, 2005–2024, 2022.",
+    [SOURCE_ONE_RUN] = "Steinke T, Nasr M, Jagielski M. Privacy auditing with one (1) training "
+                       "run. Advances in Neural Information Processing Systems 36, 2023.",
+};
+
+typedef struct {
+    VeilDocument *document;
+    GString *paragraph;
+    Source cited[SOURCE_COUNT]; /* in the order of their numbers */
+    guint cited_count;
+    guint32 methods; /* a bit for the index of each that was used */
+} Writer;
+
+static guint cite(Writer *writer, Source source)
+{
+    for (guint i = 0; i < writer->cited_count; i++)
+        if (writer->cited[i] == source)
+            return i + 1;
+    writer->cited[writer->cited_count++] = source;
+    return writer->cited_count;
+}
+
+#define WRITE(writer, ...) VEIL_SAY((writer)->paragraph, __VA_ARGS__)
+
+static void end_paragraph(Writer *writer)
+{
+    if (writer->paragraph->len > 0)
+        veil_document_add(writer->document, VEIL_TEXT_BODY, writer->paragraph->str);
+    g_string_truncate(writer->paragraph, 0);
+}
+
+static void write_similarity(Writer *writer, const VeilCohort *cohort)
+{
+    static const char *const distances[] = {
+        [VEIL_DISTANCE_EUCLIDEAN] = N_("Euclidean distance"),
+        [VEIL_DISTANCE_COSINE] = N_("cosine distance"),
+        [VEIL_DISTANCE_GOWER] = N_("Gower’s distance"),
+    };
+    WRITE(
+        writer,
+        ngettext("The population graph [%u] links each patient to the %u most similar one, by %s.",
+                 "The population graph [%u] links each patient to the %u most similar, by %s.",
+                 cohort->k),
+        cite(writer, SOURCE_POPULATION_GRAPHS), cohort->k, _(distances[cohort->settings.distance]));
+    if (cohort->settings.similar_by != NULL && cohort->settings.similar_by[0] != NULL) {
+        g_autofree char *columns = g_strjoinv(", ", cohort->settings.similar_by);
+        WRITE(writer, _("Only these columns define similarity: %s."), columns);
+    }
+}
+
+static void write_cohort(Writer *writer, const VeilCohort *cohort)
+{
+    if (cohort->table != NULL)
+        WRITE(writer, "%s",
+              _("For the graph, and for studies without public ranges, numbers were standardised, "
+                "with the median in place of a missing one, and each "
+                "category became a yes-or-no feature. These steps use exact statistics, and are "
+                "not private."));
+    if (cohort->settings.homophily.count > 0 && !cohort->is_synthetic)
+        WRITE(writer, _("The population graph [%u] was rewired to a chosen homophily."),
+              cite(writer, SOURCE_POPULATION_GRAPHS));
+    else if (cohort->graph_kind == VEIL_GRAPH_NEAREST)
+        write_similarity(writer, cohort);
+    else
+        WRITE(writer, _("The links of the population graph [%u] were taken as given."),
+              cite(writer, SOURCE_POPULATION_GRAPHS));
+    WRITE(writer, _("Homophily is a mean over patients [%u]."), cite(writer, SOURCE_HOMOPHILY));
+    end_paragraph(writer);
+}
+
+static void write_epsilons(Writer *writer, const VeilStudySettings *settings)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < settings->methods.count; i++) {
+        const guint index = (guint)settings->methods.values[i];
+        writer->methods |= 1U << index;
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", veil_method_name_at(index));
+    }
+    g_autoptr(GString) epsilons = g_string_new(NULL);
+    for (guint i = 0; i < settings->epsilons.count; i++) {
+        const double epsilon = settings->epsilons.values[i];
+        g_string_append_printf(epsilons, "%s%s", i > 0 ? "; " : "",
+                               isinf(epsilon) ? _("no privacy")
+                                              : veil_number_show(epsilon, 6).text);
+    }
+    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, settings->seed);
+    WRITE(writer, _("It trained %s at ε = %s, with δ = %s and seed %s."), names->str, epsilons->str,
+          veil_number_show_upward(settings->delta, 3).text, seed);
+}
+
+static void add_recipe(VeilDocument *document, const VeilStudy *study, const VeilStudyPoint *point)
+{
+    const VeilMethod *method = point->method;
+    const VeilRecipe recipe = veil_study_make_recipe(study->cohort, &study->settings, point);
+    g_autoptr(GString) hidden = g_string_new(NULL);
+    /* A method that learns from links takes only the first width. */
+    for (guint i = 0; i < (method->max_hops > 0 ? 1 : recipe.hidden_count); i++)
+        g_string_append_printf(hidden, "%s%u", i > 0 ? " + " : "", recipe.hidden[i]);
+    const VeilNumberText steps = veil_number_show_count(recipe.steps);
+    const VeilNumberText batch = veil_number_show_count(recipe.batch);
+    const VeilNumberText rate = veil_number_show(recipe.learning_rate, 6);
+    const VeilNumberText clip = veil_number_show(recipe.clip, 6);
+    const VeilNumberText hops = veil_number_show_count(recipe.hops);
+    const VeilNumberText degree = veil_number_show_count(recipe.max_degree);
+    veil_document_add_row(
+        document, (const char *[]){point->family_label, hidden->str, steps.text,
+                                   recipe.batch == G_MAXUINT ? _("all") : batch.text, rate.text,
+                                   method->unit == VEIL_UNIT_EDGE ? "–" : clip.text,
+                                   recipe.hops > 0 ? hops.text : "–",
+                                   recipe.max_degree > 0 ? degree.text : "–"});
+}
+
+static void tabulate_recipes(VeilDocument *document, const VeilStudy *study)
+{
+    const VeilDocumentColumn columns[] = {
+        {_("Method"), 1.8, FALSE},       {_("Hidden units"), 1.1, TRUE},
+        {_("Steps"), 1, TRUE},           {_("Batch"), 1, TRUE},
+        {_("Learning rate"), 1.2, TRUE}, {_("Clip, if private"), 1.1, TRUE},
+        {_("Hops"), 0.9, TRUE},          {_("Degree bound"), 1.1, TRUE},
+    };
+    veil_document_begin_table(document, columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < study->point_count; i++)
+        if (i == 0 || study->points[i].family != study->points[i - 1].family)
+            add_recipe(document, study, &study->points[i]);
+}
+
+static void write_study(Writer *writer, const VeilStudy *study, const char *opening)
+{
+    if (!veil_report_study_has_results(study))
+        return;
+    const VeilStudySettings *settings = &study->settings;
+    const gboolean has_ranges = veil_cohort_has_ranges(study->cohort);
+    WRITE(writer, "%s", opening);
+    write_epsilons(writer, settings);
+    WRITE(writer,
+          ngettext("There was %u run of each, on a random split of about 60%% of patients for "
+                   "training, 20%% for validation and 20%% for testing.",
+                   "There were %u runs of each, on random splits of about 60%% of patients for "
+                   "training, 20%% for validation and 20%% for testing.",
+                   settings->repeats),
+          settings->repeats);
+    if (!study->is_complete)
+        WRITE(writer, "%s", _("The study was stopped early, so some of those runs are missing."));
+    if (has_ranges)
+        WRITE(writer, "%s",
+              _("Methods that learn from a patient’s own row scaled the columns privately, within "
+                "public ranges."));
+    end_paragraph(writer);
+    tabulate_recipes(writer->document, study);
+}
+
+static void write_audits(Writer *writer, const VeilAudit *audits)
+{
+    for (VeilAuditKind kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++) {
+        const VeilAudit audit = audits[kind];
+        const guint headline = veil_audit_get_headline(audit);
+        if (headline == VEIL_UNSET)
+            continue;
+        if (kind == VEIL_AUDIT_MEMBERSHIP)
+            WRITE(writer,
+                  _("The membership audit used the likelihood-ratio attack [%u], with %u shadow "
+                    "models."),
+                  cite(writer, SOURCE_LIRA), audit.membership->results[headline]->shadows_done);
+        else if (kind == VEIL_AUDIT_LINKS)
+            WRITE(writer, _("The audit of links used LinkTeller [%u]."),
+                  cite(writer, SOURCE_LINKTELLER));
+        else
+            WRITE(writer, _("The audit of the noise planted canaries in one training run [%u]."),
+                  cite(writer, SOURCE_ONE_RUN));
+        write_epsilons(writer, audit.membership != NULL ? &audit.membership->settings.study
+                                                        : &audit.probe->settings.study);
+        if (!(audit.membership != NULL ? audit.membership->is_complete : audit.probe->is_complete))
+            WRITE(writer, "%s", _("It was stopped early."));
+    }
+    end_paragraph(writer);
+}
+
+static void write_release(Writer *writer, const VeilReleased *released)
+{
+    const VeilMethod *method = released->weights.method;
+    writer->methods |= 1U << veil_method_index(method);
+    WRITE(writer,
+          _("The released model is %s, at %s for each patient. It was trained once, on full "
+            "batches, with columns scaled privately within ranges that the data holder declared "
+            "to be public. A coin for each patient kept about a fifth of them for the test. The "
+            "noise was keyed by the operating system and was not saved."),
+          method->name,
+          veil_report_show_loss(released->guarantee.epsilon, released->guarantee.delta).text);
+    WRITE(writer,
+          _("The total over releases, and the odds of an attack, follow from the exact curve of "
+            "Gaussian noise [%u]."),
+          cite(writer, SOURCE_GAUSSIAN));
+    end_paragraph(writer);
+}
+
+static void list_methods(Writer *writer)
+{
+    static const struct {
+        const char *name;
+        Source source;
+    } published[] = {{"mlp", SOURCE_DP_SGD},
+                     {"gcn", SOURCE_DP_GCN},
+                     {"gap", SOURCE_GAP},
+                     {"gap-edge", SOURCE_GAP}};
+    const VeilMethod *method = NULL;
+    for (guint i = 0; (method = veil_method_at(i)) != NULL; i++) {
+        if (!(writer->methods & (1U << i)))
+            continue;
+        size_t row = 0;
+        while (row < G_N_ELEMENTS(published) && !g_str_equal(published[row].name, method->name))
+            row++;
+        if (row < G_N_ELEMENTS(published))
+            veil_document_add_fact(writer->document, method->name, "%s [%u]", _(method->summary),
+                                   cite(writer, published[row].source));
+        else
+            veil_document_add_fact(writer->document, method->name,
+                                   _("%s It is Graphveil’s own method, built on [%u], and has not "
+                                     "been peer-reviewed."),
+                                   _(method->summary), cite(writer, SOURCE_DP_SGD));
+    }
+}
+
+void veil_report_add_methods(VeilReport *report, VeilDocument *document)
+{
+    const VeilFindings *findings = report->findings;
+    g_autoptr(GString) paragraph = g_string_new(NULL);
+    Writer writer = {.document = document, .paragraph = paragraph};
+    veil_document_add(document, VEIL_TEXT_HEADING, _("Methods"));
+
+    WRITE(&writer,
+          _("The work was done with Graphveil %s. Privacy means (ε, δ)-differential privacy [%u]."),
+          VEIL_VERSION, cite(&writer, SOURCE_PRIVACY));
+    if (findings->cohort != NULL)
+        write_cohort(&writer, findings->cohort);
+    end_paragraph(&writer);
+    if (report->ledger.released != NULL)
+        write_release(&writer, report->ledger.released);
+    write_study(&writer, findings->trade_off, _("A study measured what privacy costs."));
+    write_study(&writer, findings->homophily, _("A study measured how much the links matter."));
+    write_audits(&writer, findings->audits);
+    list_methods(&writer);
+    report->pages.methods = veil_document_find_heading(document, _("Methods"));
+    veil_report_add_commands(report, document);
+
+    veil_document_add(document, VEIL_TEXT_SUBHEADING, _("References"));
+    for (guint i = 0; i < writer.cited_count; i++) {
+        g_autofree char *label = g_strdup_printf("[%u]", i + 1);
+        veil_document_add_item(document, label, references[writer.cited[i]]);
+    }
+}

@@ -1,0 +1,88 @@
+/* Inside the report: what its parts share.
+ *
+ * No report quotes a cell. Of a table's text, only the names of its columns and of the outcome's
+ * classes are printed. Warnings, notes and the values in import steps may all hold cells. */
+#pragma once
+
+#include "draw/document.h"
+#include "privacy/ledger.h"
+#include "release/released.h"
+#include "report/report.h"
+
+/* What the ledger says of a cohort. None of it is exact, so the card is written from this alone. */
+typedef struct {
+    VeilLedgerAccount *account; /* NULL if the cohort has no name there */
+    VeilReleased *released;     /* the account's latest finished release, or NULL */
+} VeilReportLedger;
+
+static inline guint veil_report_count_releases(const VeilReportLedger *ledger)
+{
+    return ledger->account != NULL ? ledger->account->entries->len : 0;
+}
+
+/* Where the first page sends the reader. Each is 0 if there is no such page. */
+typedef struct {
+    guint cohort;
+    guint graph;
+    guint trade_off;
+    guint who_pays;
+    guint homophily;
+    guint audits;
+    guint methods;
+} VeilReportPages;
+
+typedef struct {
+    const VeilFindings *findings;
+    gboolean has_real_patients;
+    VeilReportLedger ledger;
+    /* These three come from the table, so they are for the first page and never for the card. */
+    GPtrArray *others;         /* the VeilLedgerAccounts of these patients under other names */
+    gboolean is_named_by_hand; /* the ledger does not link the account to these patients */
+    gboolean has_other_tables; /* the ledger has releases, but none that is linked to them */
+    VeilReportPages pages;     /* counted from the first after the summary */
+    char *who_pays;            /* that figure's sentence and command, or NULL */
+    char *who_pays_command;
+} VeilReport;
+
+/* Appends a sentence to a GString. */
+#define VEIL_SAY(text, ...)                                                                        \
+    g_string_append_printf((text)->len > 0 ? g_string_append_c(text, ' ') : (text), __VA_ARGS__)
+
+/* Whether there is any result to show. `study` may be NULL. */
+gboolean veil_report_study_has_results(const VeilStudy *study);
+
+/* The trade-off study's result for the released method at `epsilon`, which is NaN for any; or NULL.
+ */
+const VeilStudyPoint *veil_report_find_rehearsal(const VeilReport *report, double epsilon);
+
+/* A user's name for something, cut short if it is very long. Returned by value, like a number. */
+typedef struct {
+    char text[4 * 100 + 4];
+} VeilShortName;
+VeilShortName veil_report_shorten(const char *name);
+
+/* Such as "ε = 5 at δ = 0.00001", rounded upward. */
+VeilShortName veil_report_show_loss(double epsilon, double delta);
+
+/* The same command, with “…” for the value of each import step that may hold a cell. The caller
+ * frees it. */
+char *veil_report_withhold_cells(const char *command);
+
+/* The same command in lines that fit the page, and that a shell joins again. The caller frees it.
+ */
+char *veil_report_fold_command(const char *command);
+
+/* In the order of their pages. */
+void veil_report_add_summary(const VeilReport *report, const VeilReportContents *contents,
+                             guint summary_pages, VeilDocument *document);
+void veil_report_add_cohort(const VeilCohort *cohort, VeilDocument *document);
+gboolean veil_report_add_findings(VeilReport *report, VeilDocument *document, VeilJob *job,
+                                  GError **error);
+void veil_report_add_methods(VeilReport *report, VeilDocument *document);
+void veil_report_add_commands(const VeilReport *report, VeilDocument *document);
+void veil_report_add_card(const VeilReportLedger *ledger, VeilDocument *document);
+
+/* For the first page too; the caller frees them. The odds against all the releases together: */
+char *veil_report_describe_odds(const VeilReportLedger *ledger);
+/* What the noisy test counts show: */
+char *veil_report_describe_test(const VeilReleased *released);

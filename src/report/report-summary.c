@@ -1,0 +1,269 @@
+/* The report's first page: the board's questions, and which pages must be kept in confidence. */
+#include "base/i18n.h"
+#include "base/number.h"
+#include "privacy/gaussian.h"
+#include "report/report-parts.h"
+#include "study/study-figures.h"
+
+#include <math.h>
+
+static void answer_data(const VeilReport *report, GString *text)
+{
+    const VeilCohort *cohort = report->findings->cohort;
+    if (cohort == NULL) {
+        VEIL_SAY(text, "%s", _("No table of patients was opened."));
+        return;
+    }
+    VEIL_SAY(text, _("“%s”. Rows: %s. Columns used to predict: %s."),
+             veil_report_shorten(cohort->name).text,
+             veil_number_show_count(cohort->patient_count).text,
+             veil_number_show_count(cohort->used_column_count).text);
+    if (cohort->table != NULL)
+        VEIL_SAY(text, _("The outcome to predict is “%s”."),
+                 veil_report_shorten(cohort->table->columns[cohort->outcome_column].name).text);
+    if (cohort->is_synthetic)
+        VEIL_SAY(text, "%s", _("These patients are made up."));
+    else if (cohort->has_repeated_patients)
+        VEIL_SAY(
+            text, "%s",
+            _("Some patients have several rows, so any protection is for each row, not for each "
+              "person."));
+    else
+        VEIL_SAY(text, "%s", _("Each row is taken to be one patient."));
+}
+
+static void answer_sharing(const VeilReport *report, GString *text)
+{
+    const VeilReportLedger *ledger = &report->ledger;
+    if (ledger->released != NULL)
+        VEIL_SAY(text,
+                 _("The latest release: a prediction model (%s), made on %.10s, with its privacy "
+                   "card. The model file "
+                   "holds no patient’s row and no exact count. The table is not shared."),
+                 ledger->released->weights.method->name, ledger->released->date);
+    else if (veil_report_count_releases(ledger) > 0)
+        VEIL_SAY(text, "%s",
+                 _("There is no finished model under this cohort’s name, but the ledger has been "
+                   "charged for these patients. The privacy card lists the charges."));
+    else if (report->others->len > 0)
+        VEIL_SAY(text, _("Nothing has been released as “%s”."),
+                 veil_report_shorten(ledger->account->name).text);
+    else
+        VEIL_SAY(
+            text, "%s",
+            _("Nothing has been released, as far as the ledger on this computer shows. This report "
+              "describes only what the data holder has explored."));
+    if (report->has_other_tables && report->has_real_patients)
+        VEIL_SAY(text, "%s",
+                 _("The ledger does hold releases of other tables, and cannot tell whether those "
+                   "had any of the same patients."));
+    if (report->is_named_by_hand)
+        VEIL_SAY(
+            text,
+            _("The data holder chose the ledger’s entry “%s”, which was not made from this exact "
+              "table."),
+            veil_report_shorten(ledger->account->name).text);
+}
+
+static void answer_protection(const VeilReport *report, GString *text)
+{
+    const VeilReportLedger *ledger = &report->ledger;
+    if (veil_report_count_releases(ledger) == 0) {
+        VEIL_SAY(
+            text, "%s",
+            _("None is claimed. A release would add secret random noise while a model learns, to "
+              "limit what it reveals about any one patient (differential privacy). Each ε in this "
+              "report is only what one such run would cost."));
+        return;
+    }
+    if (ledger->released != NULL)
+        VEIL_SAY(text,
+                 _("Secret random noise was added while the model learnt, to limit what it reveals "
+                   "about any one patient (differential privacy, %s)."),
+                 veil_report_show_loss(ledger->released->guarantee.epsilon,
+                                       ledger->released->guarantee.delta)
+                     .text);
+    if (veil_report_count_releases(ledger) > 1 || ledger->released == NULL)
+        VEIL_SAY(
+            text,
+            ngettext("The ledger has %u release of these patients, which totals %s.",
+                     "The ledger has %u releases of these patients, which together total %s.",
+                     veil_report_count_releases(ledger)),
+            veil_report_count_releases(ledger),
+            veil_report_show_loss(ledger->account->epsilon_total, ledger->account->delta).text);
+    g_autofree char *odds = veil_report_describe_odds(ledger);
+    VEIL_SAY(text, "%s", odds);
+}
+
+static void describe_study(const VeilReport *report, GString *text)
+{
+    const VeilStudy *study = report->findings->trade_off;
+    const VeilReleased *released = report->ledger.released;
+    const VeilScore score = veil_score_for_cohort(study->cohort);
+    const VeilStudyPoint *noisy =
+        released != NULL ? veil_report_find_rehearsal(report, released->guarantee.epsilon) : NULL;
+    const VeilStudyPoint *plain = veil_report_find_rehearsal(report, INFINITY);
+    if (noisy != NULL && plain != NULL) {
+        g_autofree char *with = veil_score_show(score, noisy->scores[score]);
+        g_autofree char *without = veil_score_show(score, plain->scores[score]);
+        g_string_append_printf(
+            text,
+            _("In the data holder’s study (%s), the same method scored %s at the "
+              "same ε, and %s without privacy."),
+            veil_score_title(score), with, without);
+        return;
+    }
+    g_autofree char *summary = veil_study_summarise(study, score);
+    /* Translators: a score such as "Accuracy", and a sentence. */
+    g_string_append_printf(text, _("From the data holder’s study (%s): %s"),
+                           veil_score_title(score), summary);
+    if (released != NULL && noisy == NULL)
+        VEIL_SAY(text, "%s", _("That study did not try the released method at the released ε."));
+}
+
+static void answer_cost(const VeilReport *report, GString *text)
+{
+    const VeilStudy *study = report->findings->trade_off;
+    if (report->ledger.released != NULL) {
+        g_autofree char *test = veil_report_describe_test(report->ledger.released);
+        VEIL_SAY(text, "%s", test);
+    }
+    if (!veil_report_study_has_results(study)) {
+        VEIL_SAY(
+            text, "%s",
+            _("No study has compared models with and without noise, so what the protection costs "
+              "in accuracy is not known."));
+        return;
+    }
+    if (text->len > 0)
+        g_string_append_c(text, '\n');
+    describe_study(report, text);
+    if (report->who_pays != NULL)
+        g_string_append_printf(text, "\n%s", report->who_pays);
+}
+
+static void answer_limits(const VeilReport *report, GString *text)
+{
+    if (report->ledger.released == NULL)
+        VEIL_SAY(text, "%s", _("The table, and every score and picture made from it."));
+    else
+        VEIL_SAY(
+            text, "%s",
+            _("The table, every exact score and picture, a patient’s own prediction, and settings "
+              "that were chosen by looking at studies. The privacy card has the full list."));
+}
+
+/* A second name does not give the same patients a second allowance. */
+static void add_other_names(const VeilReport *report, VeilDocument *document)
+{
+    if (report->others->len == 0)
+        return;
+    double strength = report->ledger.account->strength;
+    double delta = report->ledger.account->delta;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < report->others->len; i++) {
+        const VeilLedgerAccount *other = report->others->pdata[i];
+        strength = hypot(strength, other->strength);
+        delta = fmin(delta, other->delta);
+        g_string_append_printf(names, "%s“%s”", i > 0 ? ", " : "",
+                               veil_report_shorten(other->name).text);
+    }
+    veil_document_printf(document, VEIL_TEXT_WARNING,
+                         _("Rows of this file were also released as %s, which the other totals "
+                           "here and the privacy card leave out. For a patient who is under all "
+                           "the names, the total is %s."),
+                         names->str,
+                         veil_report_show_loss(veil_gaussian_epsilon(strength, delta), delta).text);
+}
+
+static void add_page_notice(const VeilReport *report, const VeilReportContents *contents,
+                            guint offset, VeilDocument *document)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (report->has_real_patients)
+        VEIL_SAY(
+            text,
+            _("Pages %u to %u, this one included, hold exact patient-derived figures, and each "
+              "says so at its foot. No noise protects them: share them only as you would the "
+              "table."),
+            contents->first_exact, contents->last_exact);
+    else
+        VEIL_SAY(text, "%s",
+                 _("No page holds exact patient-derived figures: no real patient was used."));
+    if (report->pages.graph > 0 && !report->findings->cohort->is_synthetic)
+        VEIL_SAY(text, _("Page %u shows the patients one by one."), offset + report->pages.graph);
+    if (contents->first_card == contents->pages)
+        VEIL_SAY(text, _("The privacy card, on page %u, holds nothing exact and may be handed on."),
+                 contents->first_card);
+    else
+        VEIL_SAY(
+            text,
+            _("The privacy card, on pages %u to %u, holds nothing exact and may be handed on."),
+            contents->first_card, contents->pages);
+    veil_document_add(document, report->has_real_patients ? VEIL_TEXT_WARNING : VEIL_TEXT_NOTE,
+                      text->str);
+}
+
+static void add_contents(const VeilReport *report, guint first_card, guint offset,
+                         VeilDocument *document)
+{
+    const VeilReportPages *pages = &report->pages;
+    const struct {
+        const char *title;
+        guint page;
+    } entries[] = {
+        {_("The patients"), pages->cohort},
+        {_("Who resembles whom"), pages->graph},
+        {_("What privacy costs"), pages->trade_off},
+        {_("Who pays for privacy"), pages->who_pays},
+        {_("How much the links matter"), pages->homophily},
+        {_("Simulated attacks"), pages->audits},
+        {_("Methods"), pages->methods},
+        {_("Privacy card"), first_card - offset},
+    };
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(entries); i++)
+        if (entries[i].page > 0)
+            /* Translators: a heading, and its page after a space that does not break. */
+            VEIL_SAY(text, _("%s, page\u00a0%u."), entries[i].title, offset + entries[i].page);
+    veil_document_add_fact(document, _("Where is the rest?"), "%s", text->str);
+}
+
+void veil_report_add_summary(const VeilReport *report, const VeilReportContents *contents,
+                             guint summary_pages, VeilDocument *document)
+{
+    static const struct {
+        const char *question;
+        void (*answer)(const VeilReport *report, GString *text);
+    } questions[] = {
+        {N_("What data?"), answer_data},
+        {N_("What is to be shared?"), answer_sharing},
+        {N_("What protection?"), answer_protection},
+        {N_("At what cost?"), answer_cost},
+        {N_("What is not protected?"), answer_limits},
+    };
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *date = g_date_time_format(now, "%F");
+    veil_document_add(document, VEIL_TEXT_TITLE, _("Privacy report"));
+    veil_document_printf(document, VEIL_TEXT_SMALL,
+                         _("For an ethics board. Written by Graphveil %s on %s."), VEIL_VERSION,
+                         date);
+    add_page_notice(report, contents, summary_pages, document);
+    for (size_t i = 0; i < G_N_ELEMENTS(questions); i++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        questions[i].answer(report, text);
+        veil_document_add_fact(document, _(questions[i].question), "%s", text->str);
+    }
+    add_other_names(report, document);
+    add_contents(report, contents->first_card, summary_pages, document);
+    veil_document_add(document, VEIL_TEXT_SMALL,
+                      _("Epsilon (ε) measures how much one patient can change what is shared: "
+                        "smaller is more private. Delta (δ) is a small allowance for going past "
+                        "that limit. A study is the data holder’s own experiment, and is not "
+                        "private. A release is one model made to be shared. The ledger adds up "
+                        "the releases made on this computer."));
+    if (report->pages.trade_off > 0 || report->ledger.released != NULL)
+        veil_document_add(document, VEIL_TEXT_SMALL,
+                          _("Short names such as mlp and anchor are ways of training a model, "
+                            "which “Methods” explains."));
+}

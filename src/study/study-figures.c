@@ -1,0 +1,314 @@
+#include "study/study-figures.h"
+
+#include "base/i18n.h"
+#include "study/study-chart.h"
+
+#include <math.h>
+
+enum {
+    DASH_GUESSING = 1,
+    DASH_NO_PRIVACY = 2,
+    DASH_TRAINING = 1,
+};
+
+VeilNumberText veil_show_setting(double value)
+{
+    return veil_typeset_number(veil_number_spell(value));
+}
+
+char *veil_score_show(VeilScore score, VeilSpread spread)
+{
+    const gboolean is_area = score == VEIL_SCORE_AUC;
+    const VeilNumberText mean =
+        is_area ? veil_number_show_fixed(spread.mean, 3) : veil_number_show_percent(spread.mean, 1);
+    if (!(spread.sd > 0))
+        return g_strdup(mean.text);
+    return g_strdup_printf("%s ± %s", mean.text,
+                           is_area ? veil_number_show_fixed(spread.sd, 3).text
+                                   : veil_number_show_fixed(100 * spread.sd, 1).text);
+}
+
+/* ---- Score against epsilon ---- */
+
+static gboolean has_private_result(const VeilStudyPoint *point)
+{
+    return point->repeats_done > 0 && isfinite(point->epsilon);
+}
+
+VeilAxis veil_study_chart_epsilon_axis(VeilChart *chart, const VeilStudySettings *settings)
+{
+    VeilAxis axis = {
+        .title = veil_chart_text(chart, _("Privacy loss ε at δ = %s (smaller is more private)"),
+                                 veil_show_setting(settings->delta).text),
+        .name = veil_chart_text(chart, _("Privacy loss ε at δ = %s"),
+                                veil_show_setting(settings->delta).text),
+        .is_log = TRUE,
+        .min = INFINITY,
+    };
+    for (guint i = 0; i < settings->epsilons.count; i++) {
+        const double epsilon = settings->epsilons.values[i];
+        if (isinf(epsilon)) {
+            axis.infinity = _("No privacy");
+        } else {
+            axis.min = MIN(axis.min, epsilon);
+            axis.max = MAX(axis.max, epsilon);
+        }
+    }
+    if (axis.min >= axis.max)
+        veil_axis_fit(&axis, axis.min, axis.max);
+    return axis;
+}
+
+/* Room is kept from the start for what a noisy model may score. Only a mean below that moves it. */
+static VeilAxis score_axis(const VeilStudy *study, VeilScore score)
+{
+    double least_epsilon = INFINITY;
+    for (guint i = 0; i < study->point_count; i++)
+        least_epsilon = MIN(least_epsilon, study->points[i].epsilon);
+    const double at_random = score == VEIL_SCORE_AUC ? 0.5 : 1.0 / study->cohort->class_count;
+    double lowest = least_epsilon < 1 ? at_random - 0.3 : study->guessing[score] - 0.05;
+    for (guint i = 0; i < study->point_count; i++)
+        lowest = fmin(lowest, study->points[i].scores[score].mean - 0.02);
+    return (VeilAxis){
+        .title = veil_score_title(score),
+        .is_share = score != VEIL_SCORE_AUC,
+        .min = fmax(floor(10 * lowest + 1e-9) / 10, 0),
+        .max = 1,
+    };
+}
+
+static const char *read_out(VeilChart *chart, const VeilStudyPoint *point, VeilScore score)
+{
+    g_autofree char *shown = veil_score_show(score, point->scores[score]);
+    const char *loss =
+        isinf(point->epsilon)
+            ? _("No privacy (ε = ∞)")
+            : veil_chart_text(chart, "ε = %s", veil_show_setting(point->epsilon).text);
+    /* Translators: a privacy loss; then a score's name and its value. */
+    return veil_chart_text(chart,
+                           ngettext("%s\n%s: %s\nFrom %u repeat", "%s\n%s: %s\nMean of %u repeats",
+                                    point->repeats_done),
+                           loss, veil_score_title(score), shown, point->repeats_done);
+}
+
+static int compare_x(gconstpointer a, gconstpointer b)
+{
+    const double first = ((const VeilChartPoint *)a)->x;
+    const double second = ((const VeilChartPoint *)b)->x;
+    return (first > second) - (first < second);
+}
+
+/* The legend must not name a unit for which the guarantee is empty. */
+const char *veil_study_chart_label(VeilChart *chart, const char *name, const VeilStudyPoint *points,
+                                   guint count)
+{
+    const char *unit = veil_unit_title(points->method->unit);
+    gboolean is_private = FALSE;
+    for (guint i = 0; i < count; i++) {
+        is_private |= isfinite(points[i].epsilon);
+        if (points[i].guarantee.caveats & VEIL_CAVEAT_REPEATED_PATIENTS &&
+            points->method->unit == VEIL_UNIT_PATIENT)
+            unit = _("row");
+        if (has_private_result(&points[i]) && veil_study_point_is_void(&points[i]))
+            /* Translators: a method, and a unit such as "link". */
+            return veil_chart_text(chart, _("%s (per %s; protects nothing here)"), name, unit);
+    }
+    /* Translators: a method, and the unit that it protects, such as "patient". */
+    return is_private ? veil_chart_text(chart, _("%s (per %s)"), name, unit)
+                      : veil_chart_text(chart, "%s", name);
+}
+
+VeilChartPoint veil_study_chart_point(VeilChart *chart, const VeilStudy *study, VeilScore score,
+                                      guint index)
+{
+    const VeilSpread spread = study->points[index].scores[score];
+    return (VeilChartPoint){
+        .y = spread.mean,
+        .below = spread.sd,
+        .above = spread.sd,
+        .id = index,
+        .read_out = read_out(chart, &study->points[index], score),
+    };
+}
+
+static void add_method_series(VeilChart *chart, const VeilStudy *study, VeilScore score,
+                              guint first, guint count)
+{
+    const VeilStudyPoint *points = &study->points[first];
+    VeilSeries series = {
+        .label = veil_study_chart_label(chart, points->label, points, count),
+        .colour = veil_method_index(points->method),
+    };
+    for (guint i = 0; i < chart->series->len; i++)
+        series.dash += veil_chart_series(chart, i)->colour == series.colour;
+    series.variation = series.dash;
+    veil_chart_add_series(chart, series);
+
+    for (guint i = 0; i < count; i++) {
+        if (points[i].repeats_done == 0)
+            continue;
+        VeilChartPoint point = veil_study_chart_point(chart, study, score, first + i);
+        point.x = points[i].epsilon;
+        veil_chart_add_point(chart, point);
+    }
+}
+
+static void add_best_without_privacy(VeilChart *chart, const VeilStudy *study, VeilScore score)
+{
+    double best = NAN;
+    for (guint i = 0; i < study->point_count; i++)
+        if (isinf(study->points[i].epsilon))
+            best = fmax(best, study->points[i].scores[score].mean);
+    veil_chart_add_reference(chart, (VeilReferenceLine){.label = _("Best without privacy"),
+                                                        .value = best,
+                                                        .dash = DASH_NO_PRIVACY});
+}
+
+/* What no result's guarantee covers is said once; the rest, method by method. */
+static void append_limits(GString *note, const VeilStudy *study)
+{
+    guint32 shared = G_MAXUINT32;
+    VeilGuarantee all = {0};
+    for (guint i = 0; i < study->point_count; i++) {
+        if (has_private_result(&study->points[i])) {
+            shared &= study->points[i].guarantee.not_covered;
+            all.caveats |= study->points[i].guarantee.caveats;
+        }
+    }
+    if (shared == G_MAXUINT32)
+        return;
+    g_autofree char *everywhere = veil_aspects_describe(shared);
+    g_string_append_c(note, '\n');
+    g_string_append_printf(note, _("Not covered by ε for any method: %s."), everywhere);
+
+    for (guint index = 0; veil_method_at(index) != NULL; index++) {
+        guint32 further = 0;
+        for (guint i = 0; i < study->point_count; i++)
+            if (study->points[i].method == veil_method_at(index) &&
+                has_private_result(&study->points[i]))
+                further |= study->points[i].guarantee.not_covered & ~shared;
+        if (further == 0)
+            continue;
+        g_autofree char *aspects = veil_aspects_describe(further);
+        g_string_append_c(note, ' ');
+        /* Translators: a method, and further things that its guarantee does not cover. */
+        g_string_append_printf(note, _("Nor, for %s: %s."), veil_method_name_at(index), aspects);
+    }
+
+    g_auto(GStrv) caveats = veil_guarantee_describe_caveats(&all);
+    for (char **caveat = caveats; *caveat != NULL; caveat++)
+        g_string_append_printf(note, "\n%s", *caveat);
+}
+
+static const char *footnote(VeilChart *chart, const VeilStudy *study, const char *what)
+{
+    g_autoptr(GString) note = g_string_new(NULL);
+    g_string_printf(note, "%s. %s", study->cohort->name, what);
+    if (!study->is_complete)
+        g_string_append_printf(note, " %s",
+                               _("The study is unfinished, so points may be missing or rest on "
+                                 "fewer repeats."));
+    g_string_append_printf(note, " %s", veil_study_notice());
+    const char *rewiring = veil_study_rewiring_notice(study->cohort, &study->settings);
+    if (rewiring != NULL)
+        g_string_append_printf(note, " %s", rewiring);
+    append_limits(note, study);
+    return veil_chart_text(chart, "%s", note->str);
+}
+
+static char *study_to_csv(gconstpointer study)
+{
+    return veil_study_to_csv(study);
+}
+
+VeilChart *veil_study_chart_new(const VeilStudy *study, VeilScore score)
+{
+    VeilChart *chart = veil_chart_new();
+    chart->y = score_axis(study, score);
+    g_autofree char *summary = veil_study_summarise(study, score);
+    chart->summary = veil_chart_text(chart, "%s", summary);
+    chart->source =
+        (VeilChartSource){veil_study_ref(study), study_to_csv, (GDestroyNotify)veil_study_unref};
+    return chart;
+}
+
+VeilFigure *veil_study_chart_close(VeilChart *chart, const VeilStudy *study, const char *what)
+{
+    for (guint i = 0; i < chart->series->len; i++)
+        g_array_sort(veil_chart_series(chart, i)->points, compare_x);
+    chart->footnote = footnote(chart, study, what);
+    return veil_chart_into_figure(chart);
+}
+
+VeilFigure *veil_study_chart_finish(VeilChart *chart, const VeilStudy *study, VeilScore score)
+{
+    /* The label goes to the end of its line that rising curves leave empty. */
+    veil_chart_add_reference(chart, (VeilReferenceLine){.label = _("Guessing"),
+                                                        .value = study->guessing[score],
+                                                        .label_at_end = TRUE,
+                                                        .dash = DASH_GUESSING});
+    const guint repeats = study->settings.repeats;
+    const char *what = veil_chart_text(
+        chart,
+        ngettext("Scores on test patients, from %u repeat.",
+                 "Scores on test patients: mean ± one standard deviation over %u repeats.",
+                 repeats),
+        repeats);
+    return veil_study_chart_close(chart, study, what);
+}
+
+VeilFigure *veil_trade_off_figure_new(const VeilStudy *study, VeilScore score)
+{
+    VeilChart *chart = veil_study_chart_new(study, score);
+    chart->x = veil_study_chart_epsilon_axis(chart, &study->settings);
+    for (guint first = 0, end = 0; first < study->point_count; first = end) {
+        while (end < study->point_count && study->points[end].series == study->points[first].series)
+            end++;
+        add_method_series(chart, study, score, first, end - first);
+    }
+    add_best_without_privacy(chart, study, score);
+    return veil_study_chart_finish(chart, study, score);
+}
+
+/* ---- Accuracy during training ---- */
+
+static void add_curve(VeilChart *chart, VeilSeries series, const VeilCurve *curve,
+                      const double *accuracies)
+{
+    series.shape = VEIL_SERIES_CURVE;
+    veil_chart_add_series(chart, series);
+    for (guint i = 0; i < curve->count; i++)
+        veil_chart_add_point(chart, (VeilChartPoint){.x = curve->steps[i], .y = accuracies[i]});
+}
+
+VeilFigure *veil_training_figure_new(const VeilStudy *study, guint index)
+{
+    g_return_val_if_fail(index < study->point_count, NULL);
+    const VeilStudyPoint *point = &study->points[index];
+    const VeilCurve *curve = &point->curve;
+    double lowest = 0.5;
+    for (guint i = 0; i < curve->count; i++)
+        lowest = fmin(lowest, fmin(curve->train[i], curve->test[i]));
+
+    VeilChart *chart = veil_chart_new();
+    g_autofree char *title = veil_study_point_title(point);
+    chart->title = veil_chart_text(chart, "%s", title);
+    chart->x = (VeilAxis){.title = _("Training step"), .is_count = TRUE, .max = curve->total_steps};
+    chart->y = (VeilAxis){
+        .title = veil_score_title(VEIL_SCORE_ACCURACY),
+        .is_share = TRUE,
+        .min = lowest < 0.5 ? 0 : 0.5,
+        .max = 1,
+    };
+    chart->placeholder = _("Not trained yet");
+    chart->summary = chart->title;
+    chart->footnote =
+        veil_chart_text(chart, "%s %s", _("The first repeat is shown."), veil_study_notice());
+    add_curve(
+        chart,
+        (VeilSeries){.label = _("Training"), .colour = VEIL_CHART_NEUTRAL, .dash = DASH_TRAINING},
+        curve, curve->train);
+    add_curve(chart, (VeilSeries){.label = _("Test"), .colour = veil_method_index(point->method)},
+              curve, curve->test);
+    return veil_chart_into_figure(chart);
+}

@@ -1,0 +1,103 @@
+#include "app/audit/audit-page.h"
+#include "app/driver.h"
+#include "app/widgets/graph-view.h"
+
+#include <glib/gstdio.h>
+
+static gboolean is_complete(GtkWidget *page)
+{
+    const VeilAudit audit = veil_audit_page_get_audit(VEIL_AUDIT_PAGE(page));
+    return (audit.membership != NULL && audit.membership->is_complete) ||
+           (audit.probe != NULL && audit.probe->is_complete);
+}
+
+static GtkWidget *open_page(GtkWidget *window)
+{
+    veil_drive_open_sample(window, "sample:breast-cancer");
+    return veil_drive_show_page(window, "audit");
+}
+
+static void look(GtkWidget *window, const char *name)
+{
+    veil_drive_settle(window);
+    veil_drive_screenshot(window, name);
+    veil_drive_assert_named(window);
+}
+
+/* A picture of patients is exported for its owner alone. */
+static void check_graph(GtkWidget *window, GtkWidget *page, const char *name, const char *heading)
+{
+    veil_drive_click(page, "use_graph");
+    veil_drive_wait_until(
+        veil_graph_view_is_sharp(VEIL_GRAPH_VIEW(veil_drive_find(page, "graph"))));
+    look(window, name);
+    g_autofree char *path = veil_test_scratch_path("graph.csv");
+    veil_drive_activate(veil_drive_find(page, "export"), "export.save", path);
+    GStatBuf status;
+    veil_drive_wait_until(g_stat(path, &status) == 0);
+    g_assert_cmpint(status.st_mode & 0777, ==, 0600);
+    g_autofree char *csv = NULL;
+    g_assert_true(g_file_get_contents(path, &csv, NULL, NULL));
+    veil_assert_contains(csv, heading);
+}
+
+static void test_membership(void)
+{
+    GtkWidget *window = veil_drive_open_window();
+    GtkWidget *page = open_page(window);
+    veil_drive_wait_until(is_complete(page));
+    look(window, "audit-membership");
+    g_assert_true(veil_drive_shows_text(page, "too small to tell"));
+
+    veil_drive_activate(page, "audit.preset", "overfit");
+    veil_drive_wait_until(is_complete(page));
+    const VeilMembership *audit = veil_audit_page_get_audit(VEIL_AUDIT_PAGE(page)).membership;
+    g_assert_cmpfloat(audit->results[0]->attacks[VEIL_ATTACK_ONLINE].roc.auc, >=, 0.7);
+    g_assert_true(veil_drive_shows_text(page, "without privacy can tell who was trained on"));
+    look(window, "audit-overfit");
+    check_graph(window, page, "audit-exposure", "exposure");
+    g_assert_true(veil_drive_shows_text(page, "Most exposed patients"));
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(veil_drive_find(page, "result")), 1);
+    g_assert_true(veil_drive_shows_text(page, "mlp at ε = 1 does little"));
+    veil_drive_close_window(window);
+}
+
+static void test_links(void)
+{
+    GtkWidget *window = veil_drive_open_window();
+    GtkWidget *page = open_page(window);
+    veil_drive_click(page, "links");
+    veil_drive_wait_until(is_complete(page));
+    look(window, "audit-links");
+    g_assert_true(veil_drive_shows_text(page, "predictions are unprotected"));
+    check_graph(window, page, "audit-guesses", "source,target,guess");
+
+    veil_drive_click(page, "method-mlp");
+    veil_drive_wait_until(veil_drive_shows_text(page, "mlp reads no links"));
+    veil_drive_close_window(window);
+}
+
+static void test_canaries_and_closing_in_mid_run(void)
+{
+    GtkWidget *window = veil_drive_open_window();
+    GtkWidget *page = open_page(window);
+    veil_drive_click(page, "canary");
+    veil_drive_wait_until(is_complete(page));
+    look(window, "audit-canary");
+    g_assert_true(veil_drive_shows_text(page, "does not prove"));
+
+    veil_drive_activate(page, "audit.preset", "table-2");
+    veil_drive_click(page, "stop");
+    veil_drive_wait_until(veil_drive_shows_text(page, "Stopped"));
+    veil_drive_activate(page, "audit.preset", "table-3");
+    veil_drive_close_window(window);
+}
+
+int main(int argc, char **argv)
+{
+    veil_drive_init(&argc, &argv);
+    g_test_add_func("/audit-page/membership", test_membership);
+    g_test_add_func("/audit-page/links", test_links);
+    g_test_add_func("/audit-page/canaries", test_canaries_and_closing_in_mid_run);
+    return g_test_run();
+}

@@ -1,0 +1,383 @@
+/* Journeys through the Generate page of the real window. */
+#include "app/driver.h"
+#include "app/frame/export-button.h"
+#include "app/generate/gallery-view.h"
+#include "app/generate/generate-form.h"
+#include "app/generate/generate-page.h"
+#include "app/generate/save-button.h"
+#include "app/inputs.h"
+#include "app/widgets/chart-view.h"
+#include "app/widgets/job-bar.h"
+#include "collection/collection-file.h"
+#include "draw/chart.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+
+#define RINGS 25
+
+typedef struct {
+    GtkWidget *window;
+    GtkWidget *page;
+    GtkWidget *form;
+    VeilGalleryView *gallery;
+} Visit;
+
+static const VeilWorkbench *get_bench(const Visit *visit)
+{
+    return veil_generate_page_get_workbench(VEIL_GENERATE_PAGE(visit->page));
+}
+
+static gboolean is_busy(const Visit *visit)
+{
+    return veil_job_bar_is_busy(VEIL_JOB_BAR(veil_drive_find_type(visit->page, VEIL_TYPE_JOB_BAR)));
+}
+
+static void wait_for_run(const Visit *visit)
+{
+    veil_drive_settle(visit->window);
+    veil_drive_wait_until(!is_busy(visit));
+    veil_drive_settle(visit->window);
+}
+
+static Visit visit_window(void)
+{
+    Visit visit = {.window = veil_drive_open_window()};
+    visit.page = veil_drive_find_type(visit.window, VEIL_TYPE_GENERATE_PAGE);
+    visit.form = veil_drive_find_type(visit.page, VEIL_TYPE_GENERATE_FORM);
+    visit.gallery = VEIL_GALLERY_VIEW(veil_drive_find(visit.page, "gallery"));
+    veil_drive_type(visit.page, "count", "12");
+    veil_drive_type(visit.page, "effort", "0.2");
+    return visit;
+}
+
+static Visit visit_rings(void)
+{
+    const Visit visit = visit_window();
+    g_autofree char *path = veil_input_write_rings("R&D <rings>.s6", RINGS);
+    veil_window_open(VEIL_WINDOW(visit.window), path);
+    wait_for_run(&visit);
+    g_assert_nonnull(veil_workbench_current_row(get_bench(&visit)));
+    return visit;
+}
+
+static void show_tab(const Visit *visit, const char *name)
+{
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(veil_drive_find(visit->page, name)), TRUE);
+    wait_for_run(visit);
+}
+
+static void select_row(const Visit *visit, const char *name, guint place)
+{
+    adw_combo_row_set_selected(ADW_COMBO_ROW(veil_drive_find(visit->form, name)), place);
+    wait_for_run(visit);
+}
+
+static void select_generator(const Visit *visit, const char *name)
+{
+    guint place = 0;
+    while (!g_str_equal(veil_generator_name_at(place), name))
+        place++;
+    select_row(visit, "generator", place);
+}
+
+static void switch_on(const Visit *visit, const char *name)
+{
+    gtk_switch_set_active(GTK_SWITCH(veil_drive_find(visit->form, name)), TRUE);
+    wait_for_run(visit);
+}
+
+static const VeilChart *get_chart(const Visit *visit)
+{
+    GtkWidget *view = veil_drive_find(visit->page, "chart");
+    return veil_figure_get_chart(veil_chart_view_get_figure(VEIL_CHART_VIEW(view)));
+}
+
+static char *read_file(const char *path)
+{
+    char *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return text;
+}
+
+/* Returns the path. */
+static char *save(const Visit *visit, const char *action, const char *name)
+{
+    const GType type =
+        g_str_has_prefix(action, "save.") ? VEIL_TYPE_SAVE_BUTTON : VEIL_TYPE_EXPORT_BUTTON;
+    char *path = veil_test_scratch_path(name);
+    veil_drive_activate(veil_drive_find_type(visit->page, type), action, path);
+    veil_drive_wait_until(g_file_test(path, G_FILE_TEST_EXISTS));
+    return path;
+}
+
+static void dismiss_error(const Visit *visit, const char *part)
+{
+    GtkWidget *dialog = veil_drive_get_dialog(visit->window);
+    g_assert_nonnull(dialog);
+    veil_assert_contains(adw_message_dialog_get_body(ADW_MESSAGE_DIALOG(dialog)), part);
+    gtk_window_destroy(GTK_WINDOW(dialog));
+}
+
+/* The command for the figure that is shown must give the CSV that the window exports. */
+static void assert_command_repeats(const Visit *visit, const char *figure)
+{
+    g_autofree char *name = g_strconcat(figure, ".csv", NULL);
+    g_autofree char *exported = save(visit, "export.save", name);
+    g_autofree char *repeated = veil_test_scratch_path("repeated.csv");
+    g_autofree char *command = veil_workbench_to_command(get_bench(visit), figure);
+    *strstr(command, " --plot") = '\0';
+    g_auto(VeilCliResult) result =
+        veil_test_run_cli("%s --csv '%s'", strchr(command, ' ') + 1, repeated);
+    g_assert_cmpstr(result.errors, ==, "");
+    g_autofree char *expected = read_file(exported);
+    g_autofree char *actual = read_file(repeated);
+    g_assert_cmpstr(actual, ==, expected);
+}
+
+static void test_first_visit_from_welcome(void)
+{
+    const Visit visit = visit_window();
+    g_assert_false(is_busy(&visit));
+    veil_drive_click(visit.window, "to_generate");
+    veil_drive_wait_until(gtk_widget_get_mapped(visit.page));
+    wait_for_run(&visit);
+    veil_drive_wait_until(veil_gallery_view_is_settled(visit.gallery));
+    for (guint picture = 0; picture < VEIL_GALLERY_PICTURES; picture++)
+        g_assert_nonnull(veil_gallery_get_sketch(get_bench(&visit), picture));
+    g_assert_true(veil_drive_shows_text(visit.page, "anneal made 12 graphs"));
+    g_assert_true(veil_drive_shows_text(visit.page, "no privacy guarantee"));
+    g_assert_cmpint(gtk_widget_get_width(visit.window), <=, 1024);
+    veil_drive_assert_named(visit.window);
+    veil_drive_screenshot(visit.window, "generate");
+    veil_drive_close_window(visit.window);
+}
+
+static void test_reference_is_held_out(void)
+{
+    const Visit visit = visit_rings();
+    const VeilWorkbench *bench = get_bench(&visit);
+    g_assert_cmpuint(bench->reference->count, ==, RINGS / 5);
+    g_assert_cmpuint(veil_statistics_size(bench->current->seen.statistics), ==, RINGS - RINGS / 5);
+    for (guint held = 0; held < bench->reference->count; held++)
+        for (guint i = 0; i < bench->training->count; i++)
+            g_assert_cmpuint(bench->reference->each[held].graph->node_count, !=,
+                             veil_statistics_get(bench->current->seen.statistics, i)->node_count);
+
+    select_row(&visit, "reference", 1);
+    show_tab(&visit, "show_scores");
+    g_assert_cmpuint(get_bench(&visit)->reference->count, ==, RINGS);
+    g_assert_true(veil_drive_shows_text(visit.page, "training graphs themselves"));
+    veil_drive_close_window(visit.window);
+}
+
+static void test_gallery_shows_what_is_saved(void)
+{
+    const Visit visit = visit_rings();
+    select_generator(&visit, "er");
+    g_autofree char *path = save(&visit, "save.graphs", "samples.s6");
+    g_autoptr(VeilCollection) saved = veil_collection_open(path, NULL, NULL);
+    g_assert_cmpuint(veil_collection_size(saved), ==, 12);
+    for (guint i = 0; i < 12; i++)
+        g_assert_cmpuint(veil_graph_edge_count(veil_collection_get(saved, i)), ==,
+                         veil_graph_edge_count(get_bench(&visit)->current->sketches[i]->graph));
+    assert_command_repeats(&visit, "gallery");
+    g_autofree char *picture = save(&visit, "export.save", "gallery.svg");
+
+    veil_drive_activate(GTK_WIDGET(visit.gallery), "gallery.enlarge", "13");
+    veil_drive_wait_until(veil_gallery_view_get_pair(visit.gallery) != NULL);
+    g_autofree char *pair = veil_figure_describe(veil_gallery_view_get_pair(visit.gallery));
+    veil_assert_contains(pair, "Real (the most similar). Nodes: ");
+    veil_drive_click(visit.page, "show_all");
+    veil_drive_wait_until(veil_gallery_view_get_pair(visit.gallery) == NULL);
+    veil_drive_close_window(visit.window);
+}
+
+static void test_scoreboard_gathers_runs_and_own_samples(void)
+{
+    const Visit visit = visit_rings();
+    select_generator(&visit, "er");
+    g_autofree char *own = veil_input_write_rings("mine.s6", 10);
+    veil_drive_activate(visit.form, "form.samples", own);
+    show_tab(&visit, "show_scores");
+    g_assert_cmpuint(get_bench(&visit)->board->row_count, ==, 3);
+    g_assert_cmpfloat(get_bench(&visit)->board->rows[2].scores[VEIL_COLUMN_NOVELTY].mean, <, 0.6);
+    g_assert_true(veil_drive_shows_text(visit.page, "mine.s6"));
+    g_assert_true(veil_drive_shows_text(visit.page, "Discarded"));
+    g_autofree char *path = save(&visit, "save.scores", "scores.tex");
+    g_autofree char *latex = read_file(path);
+    veil_assert_contains(latex, "\\begin{tabular}");
+
+    g_free(veil_input_write_rings("mine.s6", 7));
+    veil_drive_activate(visit.form, "form.samples", own);
+    wait_for_run(&visit);
+    g_assert_cmpuint(get_bench(&visit)->board->rows[2].kept, ==, 7);
+
+    veil_drive_click(visit.form, "forget_samples");
+    veil_drive_wait_until(get_bench(&visit)->contenders->len == 2);
+    veil_drive_close_window(visit.window);
+}
+
+static void test_local_privacy(void)
+{
+    const Visit visit = visit_rings();
+    switch_on(&visit, "local_privacy");
+    g_assert_true(veil_drive_shows_text(visit.page, "ε = 4 per neighbour list"));
+    g_assert_true(veil_drive_shows_text(visit.page, "one edge is protected"));
+    g_autoptr(VeilStatistics) reports =
+        veil_statistics_ref(get_bench(&visit)->current->seen.statistics);
+    select_generator(&visit, "chung-lu");
+    g_assert_true(get_bench(&visit)->current->seen.statistics == reports);
+
+    switch_on(&visit, "seeded-noise");
+    g_assert_true(veil_drive_shows_text(visit.page, "no privacy guarantee"));
+    g_assert_false(veil_drive_shows_text(visit.page, "is protected"));
+    assert_command_repeats(&visit, "gallery");
+
+    select_generator(&visit, "sbm");
+    dismiss_error(&visit, "sbm reads whole graphs");
+    g_assert_true(gtk_widget_get_visible(veil_drive_find(visit.page, "out-of-date")));
+    veil_drive_close_window(visit.window);
+}
+
+static void test_charts(void)
+{
+    const Visit visit = visit_rings();
+    show_tab(&visit, "show_statistics");
+    g_assert_cmpuint(get_chart(&visit)->series->len, ==, 2);
+    show_tab(&visit, "show_loss");
+    g_assert_cmpuint(veil_chart_series(get_chart(&visit), 0)->points->len, >, 5);
+
+    show_tab(&visit, "show_privacy");
+    const VeilSeries *response = veil_chart_series(get_chart(&visit), 1);
+    g_assert_cmpuint(veil_chart_series(get_chart(&visit), 0)->points->len, ==, VEIL_SWEEP_STEPS);
+    g_assert_cmpfloat(veil_series_point(response, 0)->y, >,
+                      10 * veil_series_point(response, response->points->len - 1)->y);
+    g_assert_false(isnan(get_bench(&visit)->sweep->generated[0].of[VEIL_SWEEP_RANDOM_GNN].mean));
+    assert_command_repeats(&visit, "epsilon-degree");
+    veil_drive_assert_named(visit.window);
+    veil_drive_close_window(visit.window);
+}
+
+static void test_statistics_file_as_source(void)
+{
+    const Visit visit = visit_rings();
+    g_autofree char *path = save(&visit, "save.statistics", "rings.stats");
+    veil_window_open(VEIL_WINDOW(visit.window), path);
+    wait_for_run(&visit);
+    g_assert_null(get_bench(&visit)->source.graphs);
+    g_assert_cmpuint(veil_workbench_samples(get_bench(&visit))->count, ==, 12);
+    show_tab(&visit, "show_scores");
+    g_assert_true(veil_drive_shows_text(visit.page, "no graphs to score against"));
+
+    g_autofree char *reference = veil_input_write_rings("reference.s6", 8);
+    veil_drive_activate(visit.form, "form.reference", reference);
+    wait_for_run(&visit);
+    g_assert_cmpuint(get_bench(&visit)->board->count, ==, 8);
+    veil_drive_close_window(visit.window);
+}
+
+static void test_neighbourhoods_as_source(void)
+{
+    const Visit visit = visit_rings();
+    veil_drive_open_sample(visit.window, "sample:breast-cancer");
+    veil_drive_show_page(visit.window, "generate");
+    select_row(&visit, "source", 4);
+    g_assert_cmpuint(get_bench(&visit)->training->count + get_bench(&visit)->reference->count, ==,
+                     569);
+    g_autoptr(VeilFigure) gallery = veil_gallery_figure_new(get_bench(&visit));
+    g_assert_true(veil_figure_holds_patient_data(gallery));
+    assert_command_repeats(&visit, "gallery");
+    switch_on(&visit, "local_privacy");
+    dismiss_error(&visit, "share edges");
+    veil_drive_close_window(visit.window);
+}
+
+static void test_edge_list_is_not_private(void)
+{
+    const Visit visit = visit_window();
+    g_autofree char *path = veil_test_write_file("folder/a.edges", "1 2\n2 3\n3 4\n", -1);
+    g_autofree char *folder = g_path_get_dirname(path);
+    veil_window_open(VEIL_WINDOW(visit.window), folder);
+    wait_for_run(&visit);
+    switch_on(&visit, "local_privacy");
+    dismiss_error(&visit, "an edge list");
+    veil_drive_close_window(visit.window);
+}
+
+static void assert_spared(const Visit *visit, GType button, const char *action, const char *path,
+                          const char *cause)
+{
+    g_autofree char *before = read_file(path);
+    veil_drive_activate(veil_drive_find_type(visit->window, button), action, path);
+    dismiss_error(visit, cause);
+    g_autofree char *after = read_file(path);
+    g_assert_cmpstr(before, ==, after);
+}
+
+static void test_saving_spares_files(void)
+{
+    const Visit visit = visit_rings();
+    g_autofree char *source = g_strdup(get_bench(&visit)->plan.source);
+    assert_spared(&visit, VEIL_TYPE_SAVE_BUTTON, "save.graphs", source, "an input");
+
+    g_autofree char *project = veil_test_scratch_path("project.csv");
+    g_autoptr(GFile) fixture = g_file_new_for_path(
+        g_test_get_filename(G_TEST_DIST, "fixtures", "project-1.graphveil", NULL));
+    g_autoptr(GFile) copy = g_file_new_for_path(project);
+    g_assert_true(
+        g_file_copy(fixture, copy, G_FILE_COPY_TARGET_DEFAULT_PERMS, NULL, NULL, NULL, NULL));
+    assert_spared(&visit, VEIL_TYPE_SAVE_BUTTON, "save.scores", project, "a Graphveil project");
+    assert_spared(&visit, VEIL_TYPE_EXPORT_BUTTON, "export.save", project, "a Graphveil project");
+
+    g_autofree char *other = veil_test_write_file("other.stats", "notes\n", -1);
+    g_assert_no_errno(g_chmod(other, 0444));
+    assert_spared(&visit, VEIL_TYPE_SAVE_BUTTON, "save.statistics", other, "write-protected");
+
+    /* The chooser has asked about this one. */
+    g_assert_no_errno(g_chmod(other, 0644));
+    g_free(save(&visit, "save.statistics", "other.stats"));
+    GStatBuf status;
+    veil_drive_wait_until(g_stat(other, &status) == 0 && (status.st_mode & 0777) == 0600);
+    veil_drive_close_window(visit.window);
+}
+
+static void test_bad_file_and_stop_keep_results(void)
+{
+    const Visit visit = visit_rings();
+    g_autofree char *broken = veil_test_write_file("broken.s6", ":Fa@x^\n!!!\n", -1);
+    veil_window_open(VEIL_WINDOW(visit.window), broken);
+    wait_for_run(&visit);
+    dismiss_error(&visit, "broken.s6");
+    veil_assert_contains(veil_generate_form_get_plan(VEIL_GENERATE_FORM(visit.form)).source,
+                         "rings");
+
+    /* Annealing ends once it has met its targets, but genstat trains for as long as it is told. */
+    veil_drive_type(visit.page, "effort", "1000");
+    select_generator(&visit, "genstat");
+    g_assert_false(is_busy(&visit));
+    g_assert_true(gtk_widget_get_visible(veil_drive_find(visit.page, "out-of-date")));
+    veil_drive_click(visit.page, "run");
+    veil_drive_wait_until(veil_workbench_samples(get_bench(&visit)) == NULL);
+    veil_drive_click(visit.page, "stop");
+    wait_for_run(&visit);
+    g_assert_cmpuint(get_bench(&visit)->board->row_count, ==, 1);
+    veil_drive_close_window(visit.window);
+}
+
+int main(int argc, char **argv)
+{
+    veil_drive_init(&argc, &argv);
+    g_test_add_func("/generate-page/first-visit-from-welcome", test_first_visit_from_welcome);
+    g_test_add_func("/generate-page/reference-is-held-out", test_reference_is_held_out);
+    g_test_add_func("/generate-page/gallery-shows-what-is-saved", test_gallery_shows_what_is_saved);
+    g_test_add_func("/generate-page/scoreboard", test_scoreboard_gathers_runs_and_own_samples);
+    g_test_add_func("/generate-page/local-privacy", test_local_privacy);
+    g_test_add_func("/generate-page/charts", test_charts);
+    g_test_add_func("/generate-page/statistics-file", test_statistics_file_as_source);
+    g_test_add_func("/generate-page/neighbourhoods", test_neighbourhoods_as_source);
+    g_test_add_func("/generate-page/edge-list", test_edge_list_is_not_private);
+    g_test_add_func("/generate-page/saving-spares-files", test_saving_spares_files);
+    g_test_add_func("/generate-page/bad-file-and-stop", test_bad_file_and_stop_keep_results);
+    return g_test_run();
+}

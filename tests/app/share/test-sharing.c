@@ -1,0 +1,650 @@
+/* Journeys through "Can I Share This?", the ledger and "Apply a Model", in the real window. */
+#include "app/driver.h"
+#include "app/frame/dialog-frame.h"
+#include "app/widgets/job-bar.h"
+#include "cohort/open.h"
+#include "cohort/samples.h"
+#include "privacy/ledger.h"
+#include "release/released.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+
+#define wait_for_text(dialog, part) veil_drive_wait_until(veil_drive_shows_text(dialog, part))
+
+static void wait_for_work(GtkWidget *dialog)
+{
+    veil_drive_wait_until(!veil_dialog_frame_is_busy(veil_dialog_frame_of(dialog)));
+    veil_drive_settle(dialog);
+}
+
+static GtkWidget *open_dialog(GtkWidget *window, const char *action)
+{
+    veil_drive_activate(window, action, NULL);
+    veil_drive_wait_until(veil_drive_get_dialog(window) != NULL);
+    wait_for_work(veil_drive_get_dialog(window));
+    return veil_drive_get_dialog(window);
+}
+
+static void look(GtkWidget *dialog, const char *name)
+{
+    veil_drive_settle(dialog);
+    veil_drive_assert_named(dialog);
+    g_assert_cmpint(gtk_widget_get_width(dialog), <=, 1024);
+    g_assert_cmpint(gtk_widget_get_height(dialog), <=, 600);
+    if (g_getenv("VEIL_SCREENSHOT_DIR") == NULL)
+        return;
+    g_autofree char *dark = g_strconcat(name, "-dark", NULL);
+    veil_drive_screenshot(dialog, name);
+    adw_style_manager_set_color_scheme(adw_style_manager_get_default(),
+                                       ADW_COLOR_SCHEME_FORCE_DARK);
+    veil_drive_screenshot(dialog, dark);
+    adw_style_manager_set_color_scheme(adw_style_manager_get_default(), ADW_COLOR_SCHEME_DEFAULT);
+}
+
+static void press(GtkWidget *dialog, const char *button)
+{
+    veil_drive_click(dialog, button);
+    wait_for_work(dialog);
+}
+
+/* As the file chooser behind `button` would. */
+static void choose(GtkWidget *dialog, const char *button, const char *path)
+{
+    GtkWidget *widget = veil_drive_find(dialog, button);
+    veil_drive_activate(widget, gtk_actionable_get_action_name(GTK_ACTIONABLE(widget)), path);
+    wait_for_work(dialog);
+}
+
+static const char *get_text(GtkWidget *dialog, const char *name)
+{
+    return gtk_editable_get_text(GTK_EDITABLE(veil_drive_find(dialog, name)));
+}
+
+static void set_text(GtkWidget *dialog, const char *name, const char *text)
+{
+    gtk_editable_set_text(GTK_EDITABLE(veil_drive_find(dialog, name)), text);
+}
+
+static gboolean can_go_on(GtkWidget *dialog)
+{
+    return gtk_widget_is_sensitive(veil_drive_find(dialog, "next"));
+}
+
+static char *read_file(const char *path)
+{
+    char *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return text;
+}
+
+static guint count_releases(const char *name)
+{
+    g_autoptr(VeilLedgerAccount) account = veil_ledger_find(name, NULL);
+    return account->entries->len;
+}
+
+static GtkWidget *open_table(const char *path, const VeilCohortSettings *settings)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(VeilCohort) cohort = veil_cohort_open(path, NULL, settings, NULL, &error);
+    g_assert_no_error(error);
+    GtkWidget *window = veil_drive_open_window();
+    veil_workspace_set_cohort(veil_window_get_workspace(VEIL_WINDOW(window)), cohort);
+    return window;
+}
+
+static GtkWidget *open_text(const char *name, const char *text, const char *label,
+                            const char *ranges)
+{
+    g_autofree char *path = veil_test_write_file(name, text, -1);
+    VeilCohortSettings settings;
+    veil_settings_init(veil_cohort_settings, &settings);
+    settings.label = (char *)label;
+    settings.ranges = (char *)ranges;
+    settings.k = 2;
+    return open_table(path, &settings);
+}
+
+static GtkWidget *open_at_ranges(GtkWidget *window, const char *identifier)
+{
+    GtkWidget *dialog = open_dialog(window, "share.start");
+    veil_drive_declare_file(dialog, identifier);
+    return dialog;
+}
+
+static void wait_for_rehearsal(GtkWidget *dialog)
+{
+    veil_drive_wait_until(
+        !veil_job_bar_is_busy(VEIL_JOB_BAR(veil_drive_find_type(dialog, VEIL_TYPE_JOB_BAR))));
+}
+
+/* Sixty patients with `visits` rows each. No cell holds a round number. */
+static GtkWidget *open_clinic(guint visits)
+{
+    g_autoptr(GString) table = g_string_new("patient_id,age,lab a,lab b,sex,secret,ill\n");
+    for (guint i = 0; i < 60 * visits; i++)
+        g_string_append_printf(table, "P%u,%u.37,%u.11,%u.13,%s,%u.7,%s\n", i % 60, 31 + i % 47,
+                               i % 7, i % 5, i % 2 ? "woman" : "man", i % 11, i % 3 ? "no" : "yes");
+    g_autofree char *path = veil_test_write_file("clinic.csv", table->str, -1);
+    VeilCohortSettings settings;
+    veil_settings_init(veil_cohort_settings, &settings);
+    settings.label = (char *)"ill";
+    settings.drop = (char *[]){(char *)"secret", NULL};
+    return open_table(path, &settings);
+}
+
+#define RANGES_HEADER "column,min,max,categories,type,unit,missing\n"
+
+/* ---- The file ---- */
+
+static void test_a_patient_is_no_header(void)
+{
+    GtkWidget *window = open_text("bare.csv",
+                                  "over ninety,intersex,died\n67,female,alive\n70,male,died\n"
+                                  "61,male,alive\n55,female,died\n58,male,alive\n",
+                                  "3", NULL);
+    GtkWidget *dialog = open_dialog(window, "share.start");
+    wait_for_text(dialog, "over ninety · intersex");
+    veil_drive_select(dialog, "identifier", "None");
+    g_assert_false(can_go_on(dialog));
+    look(dialog, "share-file");
+    veil_drive_click(dialog, "confirmed");
+    g_assert_true(can_go_on(dialog));
+
+    veil_drive_type(dialog, "header", "");
+    wait_for_text(dialog, "Say which line");
+    g_assert_false(can_go_on(dialog));
+    veil_drive_type(dialog, "header", "0");
+    wait_for_text(dialog, "1 · 2 · 3");
+    veil_drive_select(dialog, "outcome", "3");
+    veil_drive_select(dialog, "identifier", "None");
+    g_assert_false(can_go_on(dialog));
+    veil_drive_declare_file(dialog, NULL);
+    g_autofree char *path = veil_test_scratch_path("bare-template.csv");
+    choose(dialog, "template", path);
+    g_autofree char *text = read_file(path);
+    g_assert_cmpstr(text, ==, RANGES_HEADER "3,,,,,,\n1,,,,,,\n2,,,,,,\n");
+    veil_drive_close_window(window);
+}
+
+static void test_a_moved_file_in_another_encoding(void)
+{
+    GtkWidget *window = open_text("old.csv",
+                                  "Gr\xf6\xdf"
+                                  "e,ill\n1,no\n2,yes\n3,no\n4,yes\n",
+                                  "ill", NULL);
+    g_autofree char *old = veil_test_scratch_path("old.csv");
+    g_autofree char *moved = veil_test_scratch_path("moved.csv");
+    g_assert_cmpint(g_rename(old, moved), ==, 0);
+    GtkWidget *dialog = open_dialog(window, "share.start");
+    wait_for_text(dialog, "is no longer there");
+    choose(dialog, "locate", moved);
+    wait_for_text(dialog, "the field “Encoding”");
+    g_assert_false(veil_drive_shows_text(dialog, "--"));
+    look(dialog, "share-file-refused");
+    veil_drive_type(dialog, "encoding", "Windows-1252");
+    wait_for_text(dialog, "Größe · ill");
+    veil_drive_click(dialog, "confirmed");
+    g_assert_false(can_go_on(dialog));
+    veil_drive_declare_file(dialog, NULL);
+    choose(dialog, "template", moved);
+    g_assert_true(veil_drive_shows_text(dialog, "would replace “moved.csv”"));
+    veil_drive_close_window(window);
+}
+
+static void test_a_file_that_declares_its_columns(void)
+{
+    GtkWidget *window =
+        open_text("ward.arff",
+                  "@relation ward\n@attribute age numeric\n@attribute ill {no,yes,unsure}\n"
+                  "@data\n1,no\n2,yes\n3,no\n4,yes\n",
+                  "ill", NULL);
+    GtkWidget *dialog = open_dialog(window, "share.start");
+    wait_for_text(dialog, "age · ill");
+    veil_drive_select(dialog, "identifier", "None");
+    press(dialog, "next");
+    g_assert_cmpstr(get_text(dialog, "values"), ==, "no | yes | unsure");
+    veil_drive_close_window(window);
+}
+
+/* ---- Ranges ---- */
+
+static void check_nothing_is_suggested(GtkWidget *dialog)
+{
+    static const char *const hidden[] = {"31",     "77",         "woman", "yes",
+                                         "secret", "patient_id", "Sample"};
+    for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++)
+        g_assert_false(veil_drive_shows_text(dialog, hidden[i]));
+    g_assert_cmpstr(get_text(dialog, "values"), ==, "");
+    g_autofree char *path = veil_test_scratch_path("template.csv");
+    choose(dialog, "template", path);
+    g_autofree char *text = read_file(path);
+    g_assert_cmpstr(text, ==,
+                    RANGES_HEADER "ill,,,,,,\nage,,,,,,\nlab a,,,,,,\nlab b,,,,,,\nsex,,,,,,\n");
+    choose(dialog, "load", path);
+    g_assert_true(veil_drive_shows_text(dialog, "holds no range yet"));
+}
+
+static void type_ranges(GtkWidget *dialog)
+{
+    press(dialog, "next");
+    g_assert_true(veil_drive_shows_text(dialog, "List the outcome’s values"));
+    veil_drive_type(dialog, "values", "well | sick");
+    press(dialog, "next");
+    g_assert_true(veil_drive_shows_text(dialog, "at least one column"));
+    set_text(dialog, "lowest", "60");
+    veil_drive_type(dialog, "highest", "18");
+    g_assert_true(veil_drive_shows_text(dialog, "Min must be less than max"));
+    look(dialog, "share-ranges-mistake");
+    set_text(dialog, "lowest", "0");
+    set_text(dialog, "unit", "years");
+    set_text(dialog, "missing", "999");
+    veil_drive_type(dialog, "highest", "60");
+
+    set_text(dialog, "search", "lab");
+    press(dialog, "select_all");
+    g_assert_true(veil_drive_shows_text(dialog, "One range for 2 columns"));
+    set_text(dialog, "lowest", "-1");
+    set_text(dialog, "highest", "10");
+    set_text(dialog, "search", "");
+    look(dialog, "share-ranges-typed");
+}
+
+static void test_typing_ranges(void)
+{
+    GtkWidget *window = open_clinic(1);
+    GtkWidget *dialog = open_at_ranges(window, "patient_id");
+    check_nothing_is_suggested(dialog);
+    type_ranges(dialog);
+    g_autofree char *path = veil_test_scratch_path("ranges.csv");
+    choose(dialog, "save", path);
+    g_autofree char *text = read_file(path);
+    g_assert_cmpstr(text, ==,
+                    RANGES_HEADER "ill,,,well|sick,category,,\nage,0,60,,number,years,999\n"
+                                  "lab a,-1,10,,number,,\nlab b,-1,10,,number,,\n");
+    g_autofree char *table = veil_test_scratch_path("clinic.csv");
+    choose(dialog, "save", table);
+    g_assert_true(veil_drive_shows_text(dialog, "would replace “clinic.csv”"));
+    press(dialog, "next");
+    press(dialog, "next");
+    veil_drive_select(dialog, "positive", "sick");
+    wait_for_text(dialog, "There is no rehearsal");
+    g_assert_true(veil_drive_shows_text(dialog, "too few to learn from"));
+    g_assert_true(can_go_on(dialog));
+    look(dialog, "share-no-rehearsal");
+
+    gtk_window_close(GTK_WINDOW(dialog));
+    dialog = open_at_ranges(window, "patient_id");
+    g_autofree char *better = veil_test_write_file(
+        "better.csv", "column,min,max,categories\nILL,,,yes|no\nsex,,,\nsecret,0,9,\n", -1);
+    choose(dialog, "load", better);
+    g_assert_true(veil_drive_shows_text(dialog, "line 4: “secret”"));
+    g_assert_true(veil_drive_shows_text(dialog, "will use 3 of 4 columns"));
+    press(dialog, "next");
+    press(dialog, "next");
+    wait_for_rehearsal(dialog);
+    g_assert_false(can_go_on(dialog));
+    look(dialog, "share-rehearsal-undecided");
+    veil_drive_select(dialog, "positive", "yes");
+    g_assert_true(veil_drive_shows_text(dialog, "“age”"));
+    g_assert_true(veil_drive_shows_text(dialog, "patients with ill “yes”"));
+    g_assert_false(veil_drive_shows_text(dialog, ".37"));
+    look(dialog, "share-rehearsal-misfit");
+    veil_drive_close_window(window);
+}
+
+static void test_a_project_keeps_the_ranges(void)
+{
+    GtkWidget *window = open_clinic(1);
+    VeilWorkspace *workspace = veil_window_get_workspace(VEIL_WINDOW(window));
+    GtkWidget *dialog = open_at_ranges(window, "patient_id");
+    veil_drive_type(dialog, "values", "well | sick");
+    set_text(dialog, "lowest", "18");
+    set_text(dialog, "unit", "years");
+    veil_drive_type(dialog, "highest", "110");
+    set_text(dialog, "lowest", "3");
+    gtk_window_close(GTK_WINDOW(dialog));
+    g_autoptr(GKeyFile) view = veil_workspace_collect_view(workspace);
+    g_auto(VeilFindings) findings = veil_findings_copy(veil_workspace_get_findings(workspace));
+    veil_workspace_restore(workspace, &findings, view);
+    dialog = open_at_ranges(window, "patient_id");
+    g_assert_true(veil_drive_shows_text(dialog, "well | sick"));
+    g_assert_true(veil_drive_shows_text(dialog, "18 to 110"));
+    g_assert_false(veil_drive_shows_text(dialog, "Not finished"));
+    g_autofree char *path = veil_test_scratch_path("kept.csv");
+    choose(dialog, "save", path);
+    g_autofree char *text = read_file(path);
+    veil_assert_contains(text, ",18,110,,number,years,");
+
+    /* As earlier versions kept them. */
+    g_key_file_set_string(view, "sharing", "ranges", "column,min,max,categories\nage,5,99,\n");
+    gtk_window_close(GTK_WINDOW(dialog));
+    veil_workspace_restore(workspace, &findings, view);
+    g_assert_true(veil_drive_shows_text(open_at_ranges(window, "patient_id"), "5 to 99"));
+    veil_drive_close_window(window);
+}
+
+static void test_repeated_patients_cannot_go_on(void)
+{
+    GtkWidget *window = open_clinic(2);
+    GtkWidget *dialog = open_at_ranges(window, "patient_id");
+    veil_drive_type(dialog, "values", "no | yes");
+    set_text(dialog, "lowest", "0");
+    set_text(dialog, "highest", "99");
+    press(dialog, "next");
+    g_assert_true(veil_drive_shows_text(dialog, "“patient_id” repeats"));
+    g_assert_true(veil_drive_shows_text(dialog, "One row per patient"));
+    look(dialog, "share-repeats");
+    press(dialog, "back");
+    veil_drive_declare_file(dialog, NULL);
+    press(dialog, "next");
+    press(dialog, "next");
+    g_assert_true(veil_drive_shows_text(dialog, "120 rows hold 60 different values"));
+    gtk_window_close(GTK_WINDOW(dialog));
+
+    veil_drive_open_sample(window, "synthetic");
+    dialog = open_dialog(window, "share.start");
+    g_assert_true(veil_drive_shows_text(dialog, "Made Up"));
+    g_assert_false(can_go_on(dialog));
+    veil_drive_close_window(window);
+}
+
+/* ---- A release ---- */
+
+static void test_the_chosen_class_is_named(void)
+{
+    g_autofree char *ranges = veil_test_write_file(
+        "icu-ranges.csv", "column,min,max,categories\nicu,,,0|1\nage,0,99,\n", -1);
+    g_autoptr(GString) table = g_string_new("age,icu\n");
+    for (guint i = 0; i < 40; i++)
+        g_string_append_printf(table, "%u,%d\n", 30 + i, i % 3 > 0);
+    GtkWidget *window = open_text("icu.csv", table->str, "icu", ranges);
+    VeilWorkspace *workspace = veil_window_get_workspace(VEIL_WINDOW(window));
+    veil_workspace_set_decision(workspace, (VeilDecision){1, NAN});
+    GtkWidget *dialog = open_at_ranges(window, NULL);
+    choose(dialog, "save", ranges);
+    g_autofree char *saved = read_file(ranges);
+    g_assert_true(g_str_has_prefix(saved, RANGES_HEADER));
+    press(dialog, "next");
+    press(dialog, "next");
+    veil_drive_wait_until(can_go_on(dialog));
+    press(dialog, "next");
+    g_autofree char *path = veil_test_scratch_path("icu.veilmodel");
+    g_autofree char *other = veil_test_write_file("icu-privacy-card.pdf", "a letter", -1);
+    choose(dialog, "choose_file", path);
+    veil_drive_wait_until(can_go_on(dialog));
+    g_assert_false(gtk_widget_get_visible(veil_drive_find(dialog, "other_patients")));
+    press(dialog, "next");
+    g_autoptr(VeilReleased) model = veil_released_load(path, NULL, NULL);
+    g_assert_cmpuint(model->decision.positive, ==, 1);
+    g_assert_true(isnan(model->decision.threshold));
+    g_assert_true(veil_drive_shows_text(dialog, "“icu-privacy-card-2.pdf”"));
+    g_autofree char *letter = read_file(other);
+    g_assert_cmpstr(letter, ==, "a letter");
+    g_autofree char *card_path = veil_test_scratch_path("icu-privacy-card-2.pdf");
+    g_autofree char *card = read_file(card_path);
+    g_assert_true(g_str_has_prefix(card, "%PDF"));
+    gtk_window_close(GTK_WINDOW(dialog));
+
+    g_autofree char *odd = veil_test_write_file("weights.csv", "bed,age\n1,40 kg\n2,50 kg\n", -1);
+    dialog = open_dialog(window, "share.apply");
+    choose(dialog, "choose_model", path);
+    choose(dialog, "choose_table", odd);
+    g_assert_true(veil_drive_shows_text(dialog, "“age”"));
+    g_assert_false(gtk_widget_is_sensitive(veil_drive_find(dialog, "save")));
+    look(dialog, "apply-mismatch");
+    press(dialog, "overrule");
+    g_assert_true(veil_drive_shows_text(dialog, "Predicted for 2 patients"));
+    veil_drive_close_window(window);
+}
+
+static void set_privacy(GtkWidget *dialog)
+{
+    g_assert_true(veil_drive_shows_text(dialog, "gcn: Its ε does not cover"));
+    veil_drive_type(dialog, "tolerated", "10");
+    g_assert_cmpstr(get_text(dialog, "epsilon"), ==, "4.6");
+    veil_drive_type(dialog, "epsilon", "5");
+    g_assert_cmpstr(get_text(dialog, "tolerated"), ==, "12");
+    GtkDropDown *rate = GTK_DROP_DOWN(veil_drive_find(dialog, "false_alarms"));
+    gtk_drop_down_set_selected(rate, 2);
+    g_assert_true(veil_drive_shows_text(dialog, "5 in 100 outsiders can pick out at most 31 of"));
+    g_assert_cmpstr(get_text(dialog, "epsilon"), ==, "5");
+    gtk_drop_down_set_selected(rate, 1);
+    veil_drive_type(dialog, "epsilon", "-1");
+    press(dialog, "next");
+    g_assert_true(veil_drive_shows_text(dialog, "How private?"));
+    veil_drive_type(dialog, "epsilon", "5");
+    veil_drive_click(dialog, "method-anchor");
+    look(dialog, "share-privacy");
+}
+
+static guint read_missed(GtkWidget *dialog)
+{
+    const char *sentence = gtk_label_get_text(GTK_LABEL(veil_drive_find(dialog, "sentence")));
+    veil_assert_contains(sentence, "misses about ");
+    return (guint)g_ascii_strtoull(strpbrk(sentence, G_CSET_DIGITS), NULL, 10);
+}
+
+static void rehearse(GtkWidget *window, GtkWidget *dialog)
+{
+    veil_drive_click(dialog, "next");
+    wait_for_rehearsal(dialog);
+    g_assert_false(can_go_on(dialog));
+    veil_drive_select(dialog, "positive", "malignant");
+    GtkRange *threshold = GTK_RANGE(veil_drive_find(dialog, "threshold"));
+    gtk_range_set_value(threshold, 99);
+    const guint strict = read_missed(dialog);
+    gtk_range_set_value(threshold, 30);
+    g_assert_cmpuint(read_missed(dialog), <, strict);
+    const VeilFindings *findings =
+        veil_workspace_get_findings(veil_window_get_workspace(VEIL_WINDOW(window)));
+    g_assert_cmpfloat(findings->decision.threshold, ==, 0.3);
+    look(dialog, "share-rehearsal");
+    g_assert_cmpuint(count_releases("Breast cancer"), ==, 0);
+}
+
+static void release(GtkWidget *dialog, const char *path)
+{
+    press(dialog, "next");
+    g_assert_cmpstr(get_text(dialog, "cohort_name"), ==, "Breast cancer");
+    set_text(dialog, "cohort_name", "Biopsies <2024>");
+    wait_for_text(dialog, "No release yet");
+    g_assert_false(can_go_on(dialog));
+    choose(dialog, "choose_file", "/no/such/folder/model.veilmodel");
+    g_assert_true(veil_drive_shows_text(dialog, "Cannot write"));
+    g_assert_false(can_go_on(dialog));
+    choose(dialog, "choose_file", path);
+    veil_drive_type(dialog, "budget", "7");
+    veil_drive_wait_until(can_go_on(dialog));
+    look(dialog, "share-ledger");
+    press(dialog, "next");
+    g_assert_true(veil_drive_shows_text(dialog, "is the file to share"));
+    g_assert_true(veil_drive_shows_text(dialog, "Called malignant"));
+    g_assert_true(veil_drive_shows_text(dialog, "Not covered"));
+    look(dialog, "share-result");
+
+    g_autoptr(VeilReleased) model = veil_released_load(path, NULL, NULL);
+    g_assert_cmpstr(model->weights.method->name, ==, "anchor");
+    g_assert_cmpstr(model->class_names[model->decision.positive], ==, "malignant");
+    g_assert_cmpfloat(model->decision.threshold, ==, 0.3);
+    g_assert_cmpfloat_with_epsilon(model->guarantee.epsilon, 5, 0.01);
+    g_assert_cmpuint(count_releases("Biopsies <2024>"), ==, 1);
+}
+
+static void take_away(GtkWidget *dialog)
+{
+    gtk_stack_set_visible_child_name(GTK_STACK(veil_drive_find(dialog, "views")), "anchors");
+    look(dialog, "share-anchors");
+    g_autofree char *picture = veil_test_scratch_path("anchors.svg");
+    veil_drive_activate(veil_drive_find(dialog, "export_button"), "export.save", picture);
+    wait_for_text(dialog, "Saved “anchors.svg”");
+    g_autofree char *report = veil_test_scratch_path("report.pdf");
+    choose(dialog, "save_report", report);
+    g_autofree char *pdf = read_file(report);
+    g_assert_true(g_str_has_prefix(pdf, "%PDF"));
+    veil_drive_click(dialog, "next");
+    g_assert_false(gtk_widget_get_visible(dialog));
+}
+
+static void release_again(GtkWidget *window)
+{
+    GtkWidget *dialog = open_at_ranges(window, NULL);
+    for (int step = 0; step < 3; step++) {
+        veil_drive_wait_until(can_go_on(dialog));
+        press(dialog, "next");
+    }
+    wait_for_text(dialog, "ε\u00a0=\u00a07.54");
+    g_autofree char *path = veil_test_scratch_path("second.veilmodel");
+    choose(dialog, "choose_file", path);
+    g_assert_false(can_go_on(dialog));
+    veil_drive_wait_until(strstr(gtk_label_get_text(GTK_LABEL(veil_drive_find(dialog, "verdict"))),
+                                 "budget") != NULL);
+    look(dialog, "share-refused");
+    set_text(dialog, "cohort_name", "Fresh");
+    wait_for_text(dialog, "released before, as “Biopsies <2024>”");
+    g_assert_false(can_go_on(dialog));
+    g_assert_false(veil_drive_shows_text(dialog, "An attacker"));
+    look(dialog, "share-other-name");
+    veil_drive_click(dialog, "other_patients");
+    veil_drive_wait_until(can_go_on(dialog));
+
+    set_text(dialog, "cohort_name", "(");
+    wait_for_text(dialog, "a letter or a digit");
+    set_text(dialog, "cohort_name", "(biopsies) 2024");
+    wait_for_text(dialog, "1 release, at");
+    g_assert_false(gtk_widget_get_visible(veil_drive_find(dialog, "other_patients")));
+    g_assert_false(veil_drive_shows_text(dialog, "a letter or a digit"));
+
+    choose(dialog, "choose_file", "/dev/full");
+    veil_drive_type(dialog, "budget", "8");
+    veil_drive_wait_until(can_go_on(dialog));
+    veil_drive_type(dialog, "budget", "lots");
+    press(dialog, "next");
+    g_assert_cmpuint(count_releases("Biopsies <2024>"), ==, 1);
+    veil_drive_type(dialog, "budget", "9");
+    veil_drive_wait_until(can_go_on(dialog));
+    press(dialog, "next");
+    g_assert_true(veil_drive_shows_text(dialog, "made, but not saved"));
+    look(dialog, "share-unsaved");
+    choose(dialog, "save_model", path);
+    g_assert_true(veil_drive_shows_text(dialog, "“second.veilmodel” is saved"));
+    gtk_window_close(GTK_WINDOW(dialog));
+    g_assert_cmpuint(count_releases("Biopsies <2024>"), ==, 2);
+}
+
+static void visit_ledger(GtkWidget *window, const char *model)
+{
+    GtkWidget *dialog = open_dialog(window, "share.ledger");
+    wait_for_text(dialog, "anchor · ε");
+    g_assert_cmpstr(get_text(dialog, "budget"), ==, "9");
+    look(dialog, "ledger");
+    veil_drive_type(dialog, "budget", "");
+    wait_for_text(dialog, "anchor · ε");
+    g_autoptr(VeilLedgerAccount) unset = veil_ledger_find("Biopsies <2024>", NULL);
+    g_assert_false(unset->is_budget_set);
+    veil_drive_type(dialog, "budget", "inf");
+    wait_for_text(dialog, "anchor · ε");
+    g_autoptr(VeilLedgerAccount) account = veil_ledger_find("Biopsies <2024>", NULL);
+    g_assert_true(isinf(account->budget));
+
+    g_autofree char *path = veil_test_scratch_path("copy.veilmodel");
+    gtk_widget_activate_action(dialog, "ledger.save", "(xs)",
+                               g_array_index(account->entries, VeilLedgerEntry, 0).number, path);
+    wait_for_work(dialog);
+    g_autofree char *first = read_file(model);
+    g_autofree char *copy = read_file(path);
+    g_assert_cmpstr(copy, ==, first);
+    gtk_window_close(GTK_WINDOW(dialog));
+}
+
+static void apply(GtkWidget *window, const char *model)
+{
+    g_autoptr(GBytes) sample = veil_sample_load(veil_sample_get(0));
+    g_autofree char *table = veil_test_write_file("new.csv", g_bytes_get_data(sample, NULL),
+                                                  (gssize)g_bytes_get_size(sample));
+    g_autofree char *unsuited = veil_test_write_file("other.csv", "a,b\n1,2\n3,4\n", -1);
+    GtkWidget *dialog = open_dialog(window, "share.apply");
+    choose(dialog, "choose_model", table);
+    g_assert_true(gtk_widget_get_visible(veil_drive_find(dialog, "problem")));
+    choose(dialog, "choose_model", model);
+    choose(dialog, "choose_table", unsuited);
+    g_assert_true(veil_drive_shows_text(dialog, "mean radius"));
+    g_assert_false(gtk_widget_is_sensitive(veil_drive_find(dialog, "save")));
+    choose(dialog, "choose_table", table);
+    g_assert_true(veil_drive_shows_text(dialog, "Predicted for 569 patients"));
+    look(dialog, "apply");
+
+    g_autofree char *path = veil_test_scratch_path("predictions.csv");
+    choose(dialog, "save", path);
+    g_autofree char *csv = read_file(path);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(csv), "\n", -1);
+    g_assert_cmpuint(g_strv_length(lines), ==, 570);
+    GStatBuf status;
+    g_assert_cmpint(g_stat(path, &status), ==, 0);
+    g_assert_cmpint(status.st_mode & 0777, ==, 0600);
+    gtk_window_close(GTK_WINDOW(dialog));
+}
+
+static void test_whole_journey(void)
+{
+    GtkWidget *window = veil_drive_open_window();
+    g_assert_false(gtk_widget_get_visible(veil_drive_find(window, "share")));
+    GtkWidget *dialog = open_dialog(window, "share.ledger");
+    g_assert_true(veil_drive_shows_text(dialog, "Nothing Has Been Released"));
+    gtk_window_close(GTK_WINDOW(dialog));
+    veil_drive_open_sample(window, "sample:breast-cancer");
+    g_assert_true(
+        veil_drive_shows_text(veil_drive_show_page(window, "trade-off"), "Can be released"));
+    veil_drive_screenshot(window, "share-button");
+
+    dialog = open_at_ranges(window, NULL);
+    g_assert_true(veil_drive_shows_text(dialog, "will use 0 of 30 columns"));
+    press(dialog, "use_sample");
+    look(dialog, "share-ranges");
+    press(dialog, "next");
+    set_privacy(dialog);
+    rehearse(window, dialog);
+    g_autofree char *model = veil_test_scratch_path("first.veilmodel");
+    release(dialog, model);
+    take_away(dialog);
+    release_again(window);
+    visit_ledger(window, model);
+    apply(window, model);
+    veil_drive_close_window(window);
+}
+
+static void test_leaving_in_mid_rehearsal(void)
+{
+    GtkWidget *window = veil_drive_open_window();
+    veil_drive_open_sample(window, "sample:breast-cancer");
+    GtkWidget *dialog = open_at_ranges(window, NULL);
+    press(dialog, "use_sample");
+    press(dialog, "next");
+    VeilJobBar *bar = VEIL_JOB_BAR(veil_drive_find_type(dialog, VEIL_TYPE_JOB_BAR));
+    veil_drive_click(dialog, "next");
+    g_assert_true(veil_job_bar_is_busy(bar));
+    veil_drive_click(dialog, "back");
+    g_assert_false(veil_job_bar_is_busy(bar));
+    veil_drive_click(dialog, "next");
+    g_assert_true(veil_job_bar_is_busy(bar));
+    veil_drive_close_window(window);
+    g_autofree char *ledger = veil_ledger_dup_path();
+    g_assert_false(g_file_test(ledger, G_FILE_TEST_EXISTS));
+}
+
+int main(int argc, char **argv)
+{
+    veil_drive_init(&argc, &argv);
+    g_test_add_func("/sharing/header", test_a_patient_is_no_header);
+    g_test_add_func("/sharing/moved", test_a_moved_file_in_another_encoding);
+    g_test_add_func("/sharing/declared", test_a_file_that_declares_its_columns);
+    g_test_add_func("/sharing/ranges", test_typing_ranges);
+    g_test_add_func("/sharing/project", test_a_project_keeps_the_ranges);
+    g_test_add_func("/sharing/repeats", test_repeated_patients_cannot_go_on);
+    g_test_add_func("/sharing/leaving", test_leaving_in_mid_rehearsal);
+    /* Last, since these write to the ledger that they all share. */
+    g_test_add_func("/sharing/journey", test_whole_journey);
+    g_test_add_func("/sharing/class", test_the_chosen_class_is_named);
+    return g_test_run();
+}

@@ -1,0 +1,6 @@
+names = [
+  'canary',
+  'links',
+  'odds',
+  'roc',
+]

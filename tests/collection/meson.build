@@ -1,0 +1,4 @@
+names = [
+  'collection-files',
+  'sketch',
+]

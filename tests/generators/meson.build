@@ -1,0 +1,7 @@
+names = [
+  'anneal',
+  'genstat',
+  'genstat-maths',
+  'reports',
+  'statistics',
+]

@@ -1,0 +1,6 @@
+names = [
+  'declared',
+  'layout',
+  'public',
+  'workbooks',
+]

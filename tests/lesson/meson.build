@@ -1,0 +1,4 @@
+names = [
+  'lesson',
+  'lesson-runs',
+]

@@ -1,0 +1,4 @@
+names = [
+  'project',
+  'project-damage',
+]

@@ -1,0 +1,7 @@
+names = [
+  'intake',
+  'odds-figure',
+  'predict',
+  'release',
+  'release-neighbours',
+]
