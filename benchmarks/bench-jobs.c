@@ -6,7 +6,7 @@
 #include "app/driver.h"
 #include "app/generate/generate-form.h"
 #include "bench.h"
-#include "explore/facets.h"
+#include "explore/patient-variables.h"
 #include "generators/generator.h"
 #include "job-spy.h"
 #include "patients.h"
@@ -190,9 +190,9 @@ static void measure_import(void)
     measure("neighbour graph", (Start){veil_drive_get_dialog(window), NULL, "accept", TRUE});
 }
 
-static void measure_colouring(const char *work, GtkWidget *page, VeilFacet facet)
+static void measure_colouring(const char *work, GtkWidget *page, VeilVariableKind kind)
 {
-    gtk_drop_down_set_selected(GTK_DROP_DOWN(veil_drive_find(page, "colour_by")), facet);
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(veil_drive_find(page, "colour_by")), kind);
     hush();
     GtkWidget *retry = veil_drive_find(page, "retry");
     if (gtk_widget_get_mapped(retry))
@@ -210,8 +210,8 @@ static void measure_cohort_page(void)
     measure_export("picture as PDF", export, "export.save", "graph.pdf");
     measure_export("graph as GraphML", veil_drive_find(page, "export_links"), "links.save",
                    "cohort.graphml");
-    measure_colouring("predictions", page, VEIL_FACET_PREDICTION);
-    measure_colouring("communities", page, VEIL_FACET_COMMUNITY);
+    measure_colouring("predictions", page, VEIL_VARIABLE_PREDICTION);
+    measure_colouring("communities", page, VEIL_VARIABLE_COMMUNITY);
     click(page, "show_by_k");
     measure_run("homophily by k", page);
 }
@@ -280,8 +280,8 @@ static void measure_sharing(void)
 static void save_project(G_GNUC_UNUSED GSimpleAction *action, GVariant *path,
                          G_GNUC_UNUSED gpointer data)
 {
-    veil_keeper_save_to(veil_window_get_keeper(VEIL_WINDOW(window)),
-                        g_variant_get_string(path, NULL));
+    veil_project_controller_save_to(veil_window_get_project_controller(VEIL_WINDOW(window)),
+                                    g_variant_get_string(path, NULL));
 }
 
 static void measure_keeping(void)
@@ -290,8 +290,8 @@ static void measure_keeping(void)
     g_action_map_add_action_entries(G_ACTION_MAP(window), &save, 1, NULL);
     measure_writing("report", window, "win.write-report", "report.pdf");
     measure_writing("saving a project", window, "win.save-to", "work.graphveil");
-    g_autofree char *path =
-        g_strdup(veil_keeper_get_path(veil_window_get_keeper(VEIL_WINDOW(window))));
+    g_autofree char *path = g_strdup(
+        veil_project_controller_get_path(veil_window_get_project_controller(VEIL_WINDOW(window))));
     measure("opening a project", (Start){window, "win.open-source", path, TRUE});
 }
 

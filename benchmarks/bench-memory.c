@@ -86,7 +86,7 @@ static void open_clinic(GtkWidget *window)
     veil_settings_init(veil_cohort_settings, &settings);
     settings.label = (char *)"outcome";
     g_autoptr(VeilCohort) cohort = veil_cohort_open(path, NULL, &settings, NULL, NULL);
-    veil_keeper_begin(veil_window_get_keeper(VEIL_WINDOW(window)), cohort);
+    veil_project_controller_begin(veil_window_get_project_controller(VEIL_WINDOW(window)), cohort);
 }
 
 static void reopen(GtkWidget *window)

@@ -45,7 +45,8 @@ static void quit(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *ar
     while (open != NULL && !VEIL_IS_WINDOW(open->data))
         open = open->next;
     if (open != NULL)
-        veil_keeper_confirm(veil_window_get_keeper(open->data), destroy_windows, NULL);
+        veil_project_controller_confirm(veil_window_get_project_controller(open->data),
+                                        destroy_windows, NULL);
 }
 
 static void on_startup(GtkApplication *application)

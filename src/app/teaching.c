@@ -225,7 +225,8 @@ static void export_lesson(GSimpleAction *action, GVariant *argument, gpointer da
 static void adopt_offered(GtkWindow *window, G_GNUC_UNUSED const char *argument)
 {
     Teaching *self = get_teaching(window);
-    veil_keeper_begin_with(veil_window_get_keeper(self->window), &self->offered);
+    veil_project_controller_begin_with(veil_window_get_project_controller(self->window),
+                                       &self->offered);
 }
 
 static void explore(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *argument,
@@ -242,7 +243,8 @@ static void explore(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant 
     }
     veil_findings_clear(&self->offered);
     self->offered = veil_findings_copy(&findings);
-    veil_keeper_confirm(veil_window_get_keeper(self->window), adopt_offered, NULL);
+    veil_project_controller_confirm(veil_window_get_project_controller(self->window), adopt_offered,
+                                    NULL);
 }
 
 static void free_teaching(gpointer data)

@@ -38,7 +38,7 @@ struct _VeilWindow {
     VeilProgressStrip *progress;
 
     VeilWorkspace *workspace;
-    VeilKeeper *keeper;
+    VeilProjectController *project_controller;
     gboolean has_work; /* a page has been shown, so there is somewhere to go back to */
 };
 
@@ -100,9 +100,9 @@ void veil_window_show_lesson(VeilWindow *self, const char *title)
 static void show_title(VeilWindow *self)
 {
     const VeilCohort *cohort = veil_workspace_get_cohort(self->workspace);
-    const gboolean can_save = veil_keeper_can_save(self->keeper);
-    const gboolean is_unsaved = veil_keeper_is_unsaved(self->keeper);
-    const char *name = can_save ? veil_keeper_get_name(self->keeper) : "";
+    const gboolean can_save = veil_project_controller_can_save(self->project_controller);
+    const gboolean is_unsaved = veil_project_controller_is_unsaved(self->project_controller);
+    const char *name = can_save ? veil_project_controller_get_name(self->project_controller) : "";
     g_autofree char *marked = g_strconcat(is_unsaved ? "• " : "", name, NULL);
     g_autofree char *title = g_strdup_printf("%s – %s", marked, g_get_application_name());
     g_autofree char *size =
@@ -110,15 +110,16 @@ static void show_title(VeilWindow *self)
             ? g_strdup_printf(ngettext("%s patient", "%s patients", cohort->patient_count),
                               veil_number_show_count(cohort->patient_count).text)
             : g_strdup("");
-    const char *path = veil_keeper_get_path(self->keeper);
+    const char *path = veil_project_controller_get_path(self->project_controller);
     g_autofree char *whole = path != NULL ? g_filename_display_name(path) : g_strdup(name);
     g_autofree char *tooltip =
         is_unsaved ? g_strdup_printf(_("%s (has unsaved work)"), whole) : g_strdup(whole);
 
     gtk_window_set_title(GTK_WINDOW(self), can_save ? title : g_get_application_name());
     adw_window_title_set_title(self->cohort_title, marked);
-    adw_window_title_set_subtitle(self->cohort_title,
-                                  veil_keeper_is_saving(self->keeper) ? _("Saving…") : size);
+    adw_window_title_set_subtitle(
+        self->cohort_title,
+        veil_project_controller_is_saving(self->project_controller) ? _("Saving…") : size);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->cohort_title), tooltip);
     make_room_for_name(GTK_WIDGET(self->cohort_title));
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.save", can_save);
@@ -180,7 +181,7 @@ static void on_restored(VeilWindow *self)
 
 static void adopt_cohort(VeilWindow *self, const VeilCohort *cohort)
 {
-    veil_keeper_begin(self->keeper, cohort);
+    veil_project_controller_begin(self->project_controller, cohort);
     if (veil_pages[0].name != NULL)
         adw_view_stack_set_visible_child_name(self->pages, veil_pages[0].name);
     show_screen(self, TRUE);
@@ -208,7 +209,7 @@ static void replace_work(GtkWindow *window, const char *source)
 {
     VeilWindow *self = VEIL_WINDOW(window);
     if (veil_project_is_at(source)) {
-        veil_keeper_open(self->keeper, source);
+        veil_project_controller_open(self->project_controller, source);
         return;
     }
     if (g_str_has_prefix(source, VEIL_SAMPLE_PREFIX) ||
@@ -243,7 +244,7 @@ void veil_window_open(VeilWindow *self, const char *source)
         show_screen(self, TRUE);
         return;
     }
-    veil_keeper_confirm(self->keeper, replace_work, source);
+    veil_project_controller_confirm(self->project_controller, replace_work, source);
 }
 
 static void show_welcome(VeilWindow *self)
@@ -305,21 +306,21 @@ static void open_path(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVarian
 
 static void recover_now(GtkWindow *window, const char *id)
 {
-    veil_keeper_recover(VEIL_WINDOW(window)->keeper, id);
+    veil_project_controller_recover(VEIL_WINDOW(window)->project_controller, id);
 }
 
 static void recover(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *argument)
 {
-    veil_keeper_confirm(VEIL_WINDOW(widget)->keeper, recover_now,
-                        g_variant_get_string(argument, NULL));
+    veil_project_controller_confirm(VEIL_WINDOW(widget)->project_controller, recover_now,
+                                    g_variant_get_string(argument, NULL));
 }
 
 static void save(GtkWidget *widget, const char *name, G_GNUC_UNUSED GVariant *argument)
 {
     if (g_str_equal(name, "win.save"))
-        veil_keeper_save(VEIL_WINDOW(widget)->keeper);
+        veil_project_controller_save(VEIL_WINDOW(widget)->project_controller);
     else
-        veil_keeper_save_as(VEIL_WINDOW(widget)->keeper);
+        veil_project_controller_save_as(VEIL_WINDOW(widget)->project_controller);
 }
 
 static void switch_screen(GtkWidget *widget, const char *name, G_GNUC_UNUSED GVariant *argument)
@@ -350,10 +351,10 @@ static void close_now(GtkWindow *window, G_GNUC_UNUSED const char *argument)
 
 static gboolean close_request(GtkWindow *window)
 {
-    VeilKeeper *keeper = VEIL_WINDOW(window)->keeper;
-    if (!veil_keeper_must_confirm(keeper))
+    VeilProjectController *project_controller = VEIL_WINDOW(window)->project_controller;
+    if (!veil_project_controller_must_confirm(project_controller))
         return GTK_WINDOW_CLASS(veil_window_parent_class)->close_request(window);
-    veil_keeper_confirm(keeper, close_now, NULL);
+    veil_project_controller_confirm(project_controller, close_now, NULL);
     return TRUE;
 }
 
@@ -362,10 +363,10 @@ static void dispose(GObject *object)
     VeilWindow *self = VEIL_WINDOW(object);
     if (self->workspace != NULL)
         g_signal_handlers_disconnect_by_data(self->workspace, self);
-    if (self->keeper != NULL)
-        g_object_run_dispose(G_OBJECT(self->keeper));
+    if (self->project_controller != NULL)
+        g_object_run_dispose(G_OBJECT(self->project_controller));
     G_OBJECT_CLASS(veil_window_parent_class)->dispose(object);
-    g_clear_object(&self->keeper);
+    g_clear_object(&self->project_controller);
     g_clear_object(&self->workspace);
 }
 
@@ -418,8 +419,9 @@ static void veil_window_init(VeilWindow *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     veil_destination_spare(self, list_inputs);
     self->workspace = veil_workspace_new();
-    self->keeper = veil_keeper_new(GTK_WINDOW(self), self->workspace, self->progress);
-    g_signal_connect_swapped(self->keeper, "changed", G_CALLBACK(show_title), self);
+    self->project_controller =
+        veil_project_controller_new(GTK_WINDOW(self), self->workspace, self->progress);
+    g_signal_connect_swapped(self->project_controller, "changed", G_CALLBACK(show_title), self);
     g_signal_connect_swapped(self->workspace, "cohort-changed", G_CALLBACK(offer_pages), self);
     g_signal_connect_swapped(self->workspace, "keep-view", G_CALLBACK(keep_page), self);
     /* After the pages, so that the one that comes on show already has its results. */
@@ -451,7 +453,7 @@ VeilWorkspace *veil_window_get_workspace(VeilWindow *self)
     return self->workspace;
 }
 
-VeilKeeper *veil_window_get_keeper(VeilWindow *self)
+VeilProjectController *veil_window_get_project_controller(VeilWindow *self)
 {
-    return self->keeper;
+    return self->project_controller;
 }

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "app/frame/workspace.h"
-#include "app/project/keeper.h"
+#include "app/project/project-controller.h"
 
 #include <adwaita.h>
 
@@ -17,7 +17,7 @@ G_DECLARE_FINAL_TYPE(VeilWindow, veil_window, VEIL, WINDOW, AdwApplicationWindow
 GtkWidget *veil_window_new(GtkApplication *application);
 
 VeilWorkspace *veil_window_get_workspace(VeilWindow *self);
-VeilKeeper *veil_window_get_keeper(VeilWindow *self);
+VeilProjectController *veil_window_get_project_controller(VeilWindow *self);
 
 /* The one way to open anything: a table, a project, graphs, a lesson or "sample:NAME". It asks
  * about unsaved work first, and that work stays until the new one is ready. */

@@ -8,6 +8,6 @@ core_sources += files(
   'membership-summary.c',
   'membership.c',
   'probe-figures.c',
-  'probe-report.c',
+  'probe-summary.c',
   'probe.c',
 )

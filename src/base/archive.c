@@ -2,9 +2,9 @@
 #include "base/archive.h"
 
 #include "base/capacity.h"
-#include "base/draft.h"
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/temp-file.h"
 
 #include <sodium.h>
 
@@ -204,16 +204,16 @@ static void write_rows(VeilArchive *archive, VeilArchiveFunc describe, gpointer 
 gboolean veil_archive_write(const char *path, const VeilDatabaseFormat *format,
                             VeilArchiveFunc describe, gpointer data, VeilJob *job, GError **error)
 {
-    g_autoptr(VeilDraft) draft = veil_draft_new(path, error);
-    if (draft == NULL)
+    g_autoptr(VeilTempFile) temp_file = veil_temp_file_new(path, error);
+    if (temp_file == NULL)
         return FALSE;
     VeilArchive archive;
     start_archive(&archive, path, job);
-    archive.database =
-        veil_database_open_draft(veil_draft_get_path(draft), path, format, &archive.error);
+    archive.database = veil_database_open_temp_file(veil_temp_file_get_path(temp_file), path,
+                                                    format, &archive.error);
     if (archive.database != NULL)
         write_rows(&archive, describe, data);
-    return finish_archive(&archive, error) && veil_draft_commit(draft, job, error);
+    return finish_archive(&archive, error) && veil_temp_file_commit(temp_file, job, error);
 }
 
 /* ---- Reading ---- */

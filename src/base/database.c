@@ -1,8 +1,8 @@
 #include "base/database.h"
 
-#include "base/draft.h"
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/temp-file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -316,14 +316,15 @@ static gboolean make_if_absent(const char *path, const VeilDatabaseFormat *forma
 {
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return TRUE;
-    g_autoptr(VeilDraft) draft = veil_draft_new(path, error);
+    g_autoptr(VeilTempFile) temp_file = veil_temp_file_new(path, error);
     VeilDatabase *database =
-        draft != NULL ? veil_database_open_draft(veil_draft_get_path(draft), path, format, error)
-                      : NULL;
+        temp_file != NULL
+            ? veil_database_open_temp_file(veil_temp_file_get_path(temp_file), path, format, error)
+            : NULL;
     if (database == NULL)
         return FALSE;
     veil_database_free(database);
-    return veil_draft_commit_if_absent(draft, error);
+    return veil_temp_file_commit_if_absent(temp_file, error);
 }
 
 VeilDatabase *veil_database_open(const char *path, const VeilDatabaseFormat *format,
@@ -339,8 +340,8 @@ VeilDatabase *veil_database_open(const char *path, const VeilDatabaseFormat *for
     return g_steal_pointer(&database);
 }
 
-VeilDatabase *veil_database_open_draft(const char *path, const char *target,
-                                       const VeilDatabaseFormat *format, GError **error)
+VeilDatabase *veil_database_open_temp_file(const char *path, const char *target,
+                                           const VeilDatabaseFormat *format, GError **error)
 {
     g_autoptr(VeilDatabase) database = new_database(target, format, VEIL_DATABASE_CREATE);
     g_autofree char *fill =

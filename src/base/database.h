@@ -28,10 +28,10 @@ typedef enum {
 VeilDatabase *veil_database_open(const char *path, const VeilDatabaseFormat *format,
                                  VeilDatabaseMode mode, GError **error);
 
-/* Fills the empty file of a VeilDraft with the schema. It keeps no journal, since the draft is
- * thrown away after any failure. Messages name `target`. */
-VeilDatabase *veil_database_open_draft(const char *path, const char *target,
-                                       const VeilDatabaseFormat *format, GError **error);
+/* Fills the empty file of a VeilTempFile with the schema. It keeps no journal, since the temporary
+ * file is thrown away after any failure. Messages name `target`. */
+VeilDatabase *veil_database_open_temp_file(const char *path, const char *target,
+                                           const VeilDatabaseFormat *format, GError **error);
 
 /* Whether the regular file at `path` starts as one of this format does, of any version. Not for a
  * file that this process holds locks on. */

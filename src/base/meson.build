@@ -4,7 +4,6 @@ core_sources += files(
   'archive.c',
   'capacity.c',
   'database.c',
-  'draft.c',
   'error.c',
   'file.c',
   'installed.c',
@@ -18,6 +17,7 @@ core_sources += files(
   'replace.c',
   'settings.c',
   'startup.c',
+  'temp-file.c',
   'text.c',
   'unfinished.c',
 )

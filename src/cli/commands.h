@@ -16,7 +16,7 @@ extern const VeilCommand veil_glossary_command;
 extern const VeilCommand veil_predict_command;
 extern const VeilCommand veil_release_command;
 extern const VeilCommand veil_report_command;
-extern const VeilCommand veil_stats_command;
+extern const VeilCommand veil_readstat_command;
 extern const VeilCommand veil_train_command;
 extern const VeilCommand veil_audit_links_command;
 extern const VeilCommand veil_audit_canary_command;

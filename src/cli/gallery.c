@@ -6,7 +6,7 @@
 #include "cli/output.h"
 #include "cohort/open.h"
 #include "collection/neighbourhoods.h"
-#include "generate/workbench-figures.h"
+#include "generate/session-figures.h"
 
 #define NUMBERS_START                                                                              \
     "side,graph,nodes,edges,copy\\n|statistic,real,generated\\n|" VEIL_SCORES_START                \
@@ -15,7 +15,7 @@
 typedef struct {
     guint shown;
     char *seed; /* as typed, since giving one makes the noise repeatable */
-    VeilWorkbenchPlan plan;
+    VeilSessionPlan plan;
     VeilFigureOptions figure;
     VeilCohortOptions cohort;
 } Options;
@@ -36,7 +36,8 @@ static const VeilSetting settings[] = {
     {0},
 };
 
-static void report(const VeilWorkbench *bench, VeilBenchFigure figure, VeilInvocation *invocation)
+static void report(const VeilGenerationSession *bench, VeilBenchFigure figure,
+                   VeilInvocation *invocation)
 {
     g_autofree char *summary = veil_bench_figure_summarise(bench, figure);
     g_autofree char *note = veil_bench_figure_note(bench, figure);
@@ -49,9 +50,9 @@ static void report(const VeilWorkbench *bench, VeilBenchFigure figure, VeilInvoc
     g_auto(GStrv) warnings = g_strv_builder_end(builder);
     veil_invocation_warn(invocation, warnings);
     veil_local_privacy_add_json(&bench->current->seen.privacy, invocation->json);
-    veil_json_add_count(invocation->json, "graphs", veil_workbench_samples(bench)->count);
-    if (veil_workbench_current_row(bench) != NULL)
-        veil_scoreboard_add_json(bench->board, veil_workbench_current_row(bench), invocation->json);
+    veil_json_add_count(invocation->json, "graphs", veil_session_samples(bench)->count);
+    if (veil_session_current_row(bench) != NULL)
+        veil_scoreboard_add_json(bench->board, veil_session_current_row(bench), invocation->json);
 }
 
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
@@ -69,13 +70,13 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
         if (cohort == NULL)
             return FALSE;
     }
-    VeilWorkbenchPlan plan = options->plan;
+    VeilSessionPlan plan = options->plan;
     plan.cohort = cohort;
     plan.source = cohort == NULL ? invocation->operands[0] : NULL;
     plan.run.method = plan.run.method != VEIL_UNSET ? plan.run.method : 0;
     plan.run.seeded_noise = options->seed != NULL;
     plan.wants_sweep = veil_bench_figure_needs_sweep(options->shown);
-    g_autoptr(VeilWorkbench) bench = veil_workbench_new(&plan, NULL, FALSE, job, error);
+    g_autoptr(VeilGenerationSession) bench = veil_session_new(&plan, NULL, FALSE, job, error);
     if (bench == NULL)
         return FALSE;
     g_autoptr(VeilFigure) figure = veil_bench_figure_new(bench, options->shown);

@@ -31,7 +31,7 @@ static const VeilCommand *const commands[] = {
     &veil_predict_command,
     &veil_ledger_command,
     &veil_report_command,
-    &veil_stats_command,
+    &veil_readstat_command,
     &veil_generate_command,
     &veil_compare_command,
     &veil_gallery_command,

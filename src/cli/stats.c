@@ -53,7 +53,7 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
     return TRUE;
 }
 
-const VeilCommand veil_stats_command = {
+const VeilCommand veil_readstat_command = {
     .name = "stats",
     .usage = "COLLECTION -o FILE",
     .summary = N_("Write the statistics of a collection, exact or under local privacy"),

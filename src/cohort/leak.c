@@ -1,5 +1,6 @@
 #include "cohort/leak.h"
 
+#include "base/capacity.h"
 #include "base/i18n.h"
 #include "cohort/outcome.h"
 #include "table/numbers.h"

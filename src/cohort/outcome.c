@@ -1,5 +1,6 @@
 #include "cohort/outcome.h"
 
+#include "base/capacity.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"

@@ -10,5 +10,5 @@ core_sources += files(
   'named.c',
   'neighbourhoods.c',
   'reading.c',
-  'sketch.c',
+  'stress-layout.c',
 )

@@ -1,5 +1,5 @@
 core_sources += files(
-  'contrast.c',
+  'contrastive-training.c',
   'effectiveness.c',
   'gin.c',
   'graph-layers.c',

@@ -2,8 +2,8 @@ core_sources += files(
   'by-k-figure.c',
   'contrast-figure.c',
   'contrast.c',
-  'facets.c',
   'likeness.c',
   'mixing-figure.c',
   'out-of-fold.c',
+  'patient-variables.c',
 )

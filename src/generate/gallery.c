@@ -3,7 +3,7 @@
 #include "base/i18n.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "generate/sketch-picture.h"
+#include "generate/small-graph-picture.h"
 
 #include <math.h>
 
@@ -15,24 +15,24 @@
 #define FOOTNOTE_HEIGHT 3.2
 #define MOST_COLUMNS 4
 
-const VeilSketch *veil_gallery_get_sketch(const VeilWorkbench *bench, guint picture)
+const VeilStressLayout *veil_gallery_get_layout(const VeilGenerationSession *bench, guint picture)
 {
     if (picture < VEIL_GALLERY_SIZE)
-        return bench->sketches[picture];
+        return bench->layouts[picture];
     return bench->current != NULL && picture < VEIL_GALLERY_PICTURES
-               ? bench->current->sketches[picture - VEIL_GALLERY_SIZE]
+               ? bench->current->layouts[picture - VEIL_GALLERY_SIZE]
                : NULL;
 }
 
-static gboolean is_copy(const VeilWorkbench *bench, guint picture)
+static gboolean is_copy(const VeilGenerationSession *bench, guint picture)
 {
-    return picture >= VEIL_GALLERY_SIZE && veil_workbench_samples(bench) != NULL &&
+    return picture >= VEIL_GALLERY_SIZE && veil_session_samples(bench) != NULL &&
            bench->current->twins[picture - VEIL_GALLERY_SIZE].copy_of != VEIL_NO_TWIN;
 }
 
-char *veil_gallery_describe_picture(const VeilWorkbench *bench, guint picture)
+char *veil_gallery_describe_picture(const VeilGenerationSession *bench, guint picture)
 {
-    const VeilGraph *graph = veil_gallery_get_sketch(bench, picture)->graph;
+    const VeilGraph *graph = veil_gallery_get_layout(bench, picture)->graph;
     const char *kind = picture < VEIL_GALLERY_SIZE ? _("Real graph")
                        : is_copy(bench, picture)   ? _("Copy of a training graph")
                                                    : _("Generated graph");
@@ -59,21 +59,21 @@ static void place_cells(VeilGalleryLayout *layout, guint count, guint columns, d
 }
 
 /* The longest edge at which the pictures from `first` up to `end` all fit. */
-static double fit_pictures(const VeilWorkbench *bench, const VeilGalleryLayout *layout, guint first,
-                           guint end, const VeilTheme *theme)
+static double fit_pictures(const VeilGenerationSession *bench, const VeilGalleryLayout *layout,
+                           guint first, guint end, const VeilTheme *theme)
 {
     double scale = INFINITY;
     for (guint picture = first; picture < end; picture++) {
-        const VeilSketch *sketch = veil_gallery_get_sketch(bench, picture);
-        if (sketch != NULL && layout->cells[picture].width > 0)
-            scale = MIN(scale, veil_sketch_fit(sketch, layout->cells[picture], theme));
+        const VeilStressLayout *laid_out = veil_gallery_get_layout(bench, picture);
+        if (laid_out != NULL && layout->cells[picture].width > 0)
+            scale = MIN(scale, veil_stress_layout_fit(laid_out, layout->cells[picture], theme));
     }
     return scale;
 }
 
 /* The scale gives way in steps, and only to several drafts: one that sprawls for a moment is cut
  * off, rather than shrinking all the others. */
-static double fit_drafts(const VeilWorkbench *bench, const VeilGalleryLayout *layout,
+static double fit_drafts(const VeilGenerationSession *bench, const VeilGalleryLayout *layout,
                          const VeilTheme *theme)
 {
     double scale = fit_pictures(bench, layout, 0, VEIL_GALLERY_SIZE, theme);
@@ -88,12 +88,12 @@ static double fit_drafts(const VeilWorkbench *bench, const VeilGalleryLayout *la
 }
 
 /* The real graphs choose the grid, so that it stays put while the others change. */
-static void choose_grid(const VeilWorkbench *bench, VeilGalleryLayout *layout, guint count,
+static void choose_grid(const VeilGenerationSession *bench, VeilGalleryLayout *layout, guint count,
                         const VeilTheme *theme)
 {
     guint best = MIN(count, 2);
     double largest = 0;
-    for (guint columns = 1; bench->sketches[0] != NULL && columns <= MOST_COLUMNS; columns++) {
+    for (guint columns = 1; bench->layouts[0] != NULL && columns <= MOST_COLUMNS; columns++) {
         place_cells(layout, count, columns, theme->type_size);
         const double scale = fit_pictures(bench, layout, 0, VEIL_GALLERY_SIZE, theme);
         if (count % columns == 0 && scale > largest) {
@@ -104,7 +104,7 @@ static void choose_grid(const VeilWorkbench *bench, VeilGalleryLayout *layout, g
     place_cells(layout, count, best, theme->type_size);
 }
 
-VeilGalleryLayout veil_gallery_lay_out(const VeilWorkbench *bench, VeilSize size,
+VeilGalleryLayout veil_gallery_lay_out(const VeilGenerationSession *bench, VeilSize size,
                                        const VeilTheme *theme)
 {
     const double type = theme->type_size;
@@ -116,11 +116,11 @@ VeilGalleryLayout veil_gallery_lay_out(const VeilWorkbench *bench, VeilSize size
         .sides = {{margin, margin, width, height}, {2.5 * margin + width, margin, width, height}}};
     const gboolean has_room = width * height >= ROOM_FOR_ALL * type * type;
     choose_grid(bench, &layout, has_room ? VEIL_GALLERY_SIZE : VEIL_GALLERY_SIZE / 2, theme);
-    layout.scale = bench->sketches[0] != NULL && veil_workbench_samples(bench) == NULL
+    layout.scale = bench->layouts[0] != NULL && veil_session_samples(bench) == NULL
                        ? fit_drafts(bench, &layout, theme)
                        : fit_pictures(bench, &layout, 0, VEIL_GALLERY_PICTURES, theme);
     for (guint picture = 0; picture < VEIL_GALLERY_PICTURES; picture++)
-        if (veil_gallery_get_sketch(bench, picture) == NULL)
+        if (veil_gallery_get_layout(bench, picture) == NULL)
             layout.cells[picture].width = 0;
     return layout;
 }
@@ -137,35 +137,35 @@ static void draw_absence(cairo_t *cr, const VeilTheme *theme, cairo_rectangle_t 
             .anchor_x = 0.5, .anchor_y = 0.5, .max_width = 0.8 * side.width, .wraps = TRUE});
 }
 
-static void draw_titles(const VeilWorkbench *bench, cairo_t *cr, const VeilGalleryLayout *layout,
-                        const VeilTheme *theme)
+static void draw_titles(const VeilGenerationSession *bench, cairo_t *cr,
+                        const VeilGalleryLayout *layout, const VeilTheme *theme)
 {
     const gboolean shows_reference = bench->source.graphs == NULL && bench->reference != NULL;
     veil_draw_side_title(cr, theme, layout->sides[0], _("Real"),
                          shows_reference ? bench->reference->collection->name
-                                         : veil_workbench_name(bench));
+                                         : veil_session_name(bench));
     veil_draw_side_title(cr, theme, layout->sides[1], _("Generated"),
                          bench->current != NULL ? bench->current->name : "");
-    if (bench->sketches[0] == NULL)
+    if (bench->layouts[0] == NULL)
         draw_absence(cr, theme, layout->sides[0],
                      _("A statistics file holds no graphs. Choose a file as the reference to see "
                        "real ones here."));
-    if (veil_gallery_get_sketch(bench, VEIL_GALLERY_SIZE) == NULL)
+    if (veil_gallery_get_layout(bench, VEIL_GALLERY_SIZE) == NULL)
         draw_absence(cr, theme, layout->sides[1], _("No graphs yet"));
 }
 
 static void draw(gconstpointer data, cairo_t *cr, double width, double height,
                  const VeilTheme *theme)
 {
-    const VeilWorkbench *bench = data;
+    const VeilGenerationSession *bench = data;
     const VeilGalleryLayout layout = veil_gallery_lay_out(bench, (VeilSize){width, height}, theme);
     draw_titles(bench, cr, &layout, theme);
     for (guint picture = 0; picture < VEIL_GALLERY_PICTURES; picture++) {
         if (layout.cells[picture].width <= 0)
             continue;
-        veil_draw_sketch(cr, theme, veil_gallery_get_sketch(bench, picture), layout.cells[picture],
-                         layout.scale,
-                         veil_gallery_colour(bench, picture >= VEIL_GALLERY_SIZE, theme));
+        veil_draw_small_graph(cr, theme, veil_gallery_get_layout(bench, picture),
+                              layout.cells[picture], layout.scale,
+                              veil_gallery_colour(bench, picture >= VEIL_GALLERY_SIZE, theme));
         if (is_copy(bench, picture))
             veil_draw_copy_mark(cr, theme, layout.cells[picture]);
     }
@@ -190,16 +190,16 @@ static char *to_csv(gconstpointer data)
 {
     GString *csv = g_string_new("side,graph,nodes,edges,copy\n");
     for (guint picture = 0; picture < VEIL_GALLERY_PICTURES; picture++) {
-        const VeilSketch *sketch = veil_gallery_get_sketch(data, picture);
-        if (sketch == NULL)
+        const VeilStressLayout *laid_out = veil_gallery_get_layout(data, picture);
+        if (laid_out == NULL)
             continue;
-        const VeilWorkbench *bench = data;
+        const VeilGenerationSession *bench = data;
         const gboolean is_checked = picture >= VEIL_GALLERY_SIZE && bench->training != NULL &&
-                                    veil_workbench_samples(bench) != NULL;
+                                    veil_session_samples(bench) != NULL;
         veil_csv_append_text(csv, picture < VEIL_GALLERY_SIZE ? "real" : "generated");
         veil_csv_append_number(csv, picture % VEIL_GALLERY_SIZE + 1);
-        veil_csv_append_number(csv, sketch->graph->node_count);
-        veil_csv_append_number(csv, veil_graph_edge_count(sketch->graph) / 2.0);
+        veil_csv_append_number(csv, laid_out->graph->node_count);
+        veil_csv_append_number(csv, veil_graph_edge_count(laid_out->graph) / 2.0);
         veil_csv_append_number(csv, is_checked ? (double)is_copy(bench, picture) : (double)NAN);
         g_string_append_c(csv, '\n');
     }
@@ -208,12 +208,12 @@ static char *to_csv(gconstpointer data)
 
 static char *describe(gconstpointer data)
 {
-    return veil_workbench_summarise(data);
+    return veil_session_summarise(data);
 }
 
-VeilFigure *veil_gallery_figure_new(const VeilWorkbench *bench)
+VeilFigure *veil_gallery_figure_new(const VeilGenerationSession *bench)
 {
     static const VeilFigureKind kind = {
-        draw, height_for_width, to_csv, describe, (GDestroyNotify)veil_workbench_unref, TRUE};
-    return veil_figure_new(&kind, veil_workbench_ref(bench));
+        draw, height_for_width, to_csv, describe, (GDestroyNotify)veil_session_unref, TRUE};
+    return veil_figure_new(&kind, veil_session_ref(bench));
 }

@@ -2,25 +2,25 @@
 #pragma once
 
 #include "draw/figure.h"
-#include "generate/workbench.h"
+#include "generate/session.h"
 
 /* A picture is numbered by its place in its gallery, plus VEIL_GALLERY_SIZE if it is generated. */
 enum {
     VEIL_GALLERY_PICTURES = 2 * VEIL_GALLERY_SIZE
 };
 
-VeilFigure *veil_gallery_figure_new(const VeilWorkbench *bench);
+VeilFigure *veil_gallery_figure_new(const VeilGenerationSession *bench);
 
 /* One picture, which must exist, enlarged beside the most similar graph of the other side, with
  * their statistics. It lays that graph out, so call it from a job. */
-VeilFigure *veil_pair_figure_new(const VeilWorkbench *bench, guint picture, VeilJob *job,
+VeilFigure *veil_pair_figure_new(const VeilGenerationSession *bench, guint picture, VeilJob *job,
                                  GError **error);
 
 /* NULL where there is none. */
-const VeilSketch *veil_gallery_get_sketch(const VeilWorkbench *bench, guint picture);
+const VeilStressLayout *veil_gallery_get_layout(const VeilGenerationSession *bench, guint picture);
 
 /* The caller frees it. */
-char *veil_gallery_describe_picture(const VeilWorkbench *bench, guint picture);
+char *veil_gallery_describe_picture(const VeilGenerationSession *bench, guint picture);
 
 /* Where the gallery puts each picture; one that is not shown has no width. */
 typedef struct {
@@ -29,5 +29,5 @@ typedef struct {
     double scale; /* the length of an edge */
 } VeilGalleryLayout;
 
-VeilGalleryLayout veil_gallery_lay_out(const VeilWorkbench *bench, VeilSize size,
+VeilGalleryLayout veil_gallery_lay_out(const VeilGenerationSession *bench, VeilSize size,
                                        const VeilTheme *theme);

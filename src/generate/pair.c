@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "generate/gallery.h"
-#include "generate/sketch-picture.h"
+#include "generate/small-graph-picture.h"
 
 #include <math.h>
 
@@ -26,9 +26,10 @@ enum {
 };
 
 typedef struct {
-    VeilWorkbench *bench;
+    VeilGenerationSession *bench;
     guint chosen_side;
-    VeilSketch *sketches[SIDES]; /* the other side's is NULL while it has no graphs to search */
+    VeilStressLayout
+        *layouts[SIDES]; /* the other side's is NULL while it has no graphs to search */
     double values[SIDES][FACTS];
     gboolean is_copy;
 } Pair;
@@ -36,9 +37,9 @@ typedef struct {
 static void free_pair(gpointer data)
 {
     Pair *pair = data;
-    veil_workbench_unref(pair->bench);
-    veil_sketch_unref(pair->sketches[REAL]);
-    veil_sketch_unref(pair->sketches[GENERATED]);
+    veil_session_unref(pair->bench);
+    veil_stress_layout_unref(pair->layouts[REAL]);
+    veil_stress_layout_unref(pair->layouts[GENERATED]);
     g_free(pair);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pair, free_pair)
@@ -71,7 +72,7 @@ static gboolean measure(const VeilGraph *graph, double *values, VeilJob *job, GE
 static gboolean find_partner(Pair *pair, const VeilProfiles *among, VeilJob *job, GError **error)
 {
     g_autoptr(VeilCollection) alone = veil_collection_new("");
-    veil_collection_add(alone, veil_graph_ref(pair->sketches[pair->chosen_side]->graph));
+    veil_collection_add(alone, veil_graph_ref(pair->layouts[pair->chosen_side]->graph));
     g_autoptr(VeilProfiles) own = veil_profiles_new(alone, job, error);
     g_autofree VeilTwins *twin = own != NULL ? veil_find_twins(own, among, job, error) : NULL;
     if (twin == NULL)
@@ -79,9 +80,10 @@ static gboolean find_partner(Pair *pair, const VeilProfiles *among, VeilJob *job
     const gboolean has_twin = twin->copy_of != VEIL_NO_TWIN;
     pair->is_copy = has_twin && pair->bench->training != NULL;
     const guint partner = has_twin ? twin->copy_of : veil_find_most_similar(own->each, among);
-    VeilSketch **sketch = &pair->sketches[1 - pair->chosen_side];
-    *sketch = veil_sketch_new(veil_collection_get(among->collection, partner), NULL, job, error);
-    return *sketch != NULL;
+    VeilStressLayout **laid_out = &pair->layouts[1 - pair->chosen_side];
+    *laid_out =
+        veil_stress_layout_new(veil_collection_get(among->collection, partner), NULL, job, error);
+    return *laid_out != NULL;
 }
 
 /* ---- The figure ---- */
@@ -111,11 +113,11 @@ static void draw_facts(cairo_t *cr, const VeilTheme *theme, const double *values
 
 static const char *remark_on(const Pair *pair, guint side)
 {
-    if (pair->sketches[side] == NULL)
+    if (pair->layouts[side] == NULL)
         return _("none to compare with");
     if (side != pair->chosen_side)
         return pair->is_copy ? _("the same graph") : _("the most similar");
-    return side == REAL ? veil_workbench_name(pair->bench) : pair->bench->current->name;
+    return side == REAL ? veil_session_name(pair->bench) : pair->bench->current->name;
 }
 
 static void draw(gconstpointer data, cairo_t *cr, double width, double height,
@@ -130,16 +132,16 @@ static void draw(gconstpointer data, cairo_t *cr, double width, double height,
     cell.height = MAX(cell.height - 7.2 * type, 1);
     double scale = INFINITY;
     for (guint side = 0; side < SIDES; side++)
-        if (pair->sketches[side] != NULL)
-            scale = MIN(scale, veil_sketch_fit(pair->sketches[side], cell, theme));
+        if (pair->layouts[side] != NULL)
+            scale = MIN(scale, veil_stress_layout_fit(pair->layouts[side], cell, theme));
     for (guint side = 0; side < SIDES; side++) {
         veil_draw_side_title(cr, theme, layout.sides[side],
                              side == REAL ? _("Real") : _("Generated"), remark_on(pair, side));
-        if (pair->sketches[side] == NULL)
+        if (pair->layouts[side] == NULL)
             continue;
         cell.x = layout.sides[side].x;
-        veil_draw_sketch(cr, theme, pair->sketches[side], cell, scale,
-                         veil_gallery_colour(pair->bench, side == GENERATED, theme));
+        veil_draw_small_graph(cr, theme, pair->layouts[side], cell, scale,
+                              veil_gallery_colour(pair->bench, side == GENERATED, theme));
         if (side == GENERATED && pair->is_copy)
             veil_draw_copy_mark(cr, theme, cell);
         draw_facts(
@@ -161,8 +163,8 @@ static char *to_csv(gconstpointer data)
     for (guint i = 0; i < FACTS; i++) {
         veil_csv_append_text(csv, facts[i].name);
         for (guint side = 0; side < SIDES; side++)
-            veil_csv_append_number(csv, pair->sketches[side] != NULL ? pair->values[side][i]
-                                                                     : (double)NAN);
+            veil_csv_append_number(csv, pair->layouts[side] != NULL ? pair->values[side][i]
+                                                                    : (double)NAN);
         g_string_append_c(csv, '\n');
     }
     return g_string_free(csv, FALSE);
@@ -175,30 +177,30 @@ static char *describe(gconstpointer data)
     for (guint side = 0; side < SIDES; side++) {
         g_string_append_printf(text, "%s (%s). ", side == REAL ? _("Real") : _("Generated"),
                                remark_on(pair, side));
-        for (guint i = 0; i < FACTS && pair->sketches[side] != NULL; i++)
+        for (guint i = 0; i < FACTS && pair->layouts[side] != NULL; i++)
             g_string_append_printf(text, "%s: %s. ", _(facts[i].title),
                                    show_fact(pair->values[side][i]).text);
     }
     return g_strchomp(g_string_free(text, FALSE));
 }
 
-VeilFigure *veil_pair_figure_new(const VeilWorkbench *bench, guint picture, VeilJob *job,
+VeilFigure *veil_pair_figure_new(const VeilGenerationSession *bench, guint picture, VeilJob *job,
                                  GError **error)
 {
     static const VeilFigureKind kind = {draw, height_for_width, to_csv, describe, free_pair, TRUE};
-    const VeilSketch *chosen = veil_gallery_get_sketch(bench, picture);
+    const VeilStressLayout *chosen = veil_gallery_get_layout(bench, picture);
     g_autoptr(Pair) pair = g_new0(Pair, 1);
-    pair->bench = veil_workbench_ref(bench);
+    pair->bench = veil_session_ref(bench);
     pair->chosen_side = picture / VEIL_GALLERY_SIZE;
-    pair->sketches[pair->chosen_side] = veil_sketch_ref(chosen);
-    const VeilProfiles *among = pair->chosen_side == REAL ? veil_workbench_samples(bench)
-                                                          : veil_workbench_real_graphs(bench);
+    pair->layouts[pair->chosen_side] = veil_stress_layout_ref(chosen);
+    const VeilProfiles *among =
+        pair->chosen_side == REAL ? veil_session_samples(bench) : veil_session_real_graphs(bench);
     if (among != NULL && veil_graph_edge_count(chosen->graph) > 0 &&
         !find_partner(pair, among, job, error))
         return NULL;
     for (guint side = 0; side < SIDES; side++)
-        if (pair->sketches[side] != NULL &&
-            !measure(pair->sketches[side]->graph, pair->values[side], job, error))
+        if (pair->layouts[side] != NULL &&
+            !measure(pair->layouts[side]->graph, pair->values[side], job, error))
             return NULL;
     return veil_figure_new(&kind, g_steal_pointer(&pair));
 }

@@ -1,7 +1,7 @@
 #include "generate/scoreboard.h"
 
 #include "base/i18n.h"
-#include "evaluate/contrast.h"
+#include "evaluate/contrastive-training.h"
 #include "evaluate/vector-scores.h"
 
 #include <math.h>

@@ -41,7 +41,7 @@ typedef struct {
 } Node;
 
 struct VeilEnergy {
-    VeilDraft *draft;
+    VeilAnnealGraph *draft;
     Node *nodes;
     gboolean has_landmarks;
     gboolean counts_triangles;
@@ -105,7 +105,8 @@ static void invent_depths(VeilEnergy *energy)
         Node *node = &energy->nodes[index];
         if (node->wanted_degree == 0)
             continue;
-        const double urge = (node->wanted_degree - 1) * (0.25 + veil_draft_uniform(energy->draft));
+        const double urge =
+            (node->wanted_degree - 1) * (0.25 + veil_anneal_graph_uniform(energy->draft));
         node->depths[0] = 1 + (gint32)(1e9 / (1 + urge));
         if (root->wanted_degree == 0 || node->depths[0] < root->depths[0])
             root = node;
@@ -124,7 +125,7 @@ static gint64 node_energy(const VeilEnergy *energy, const Node *node)
     return sum;
 }
 
-VeilEnergy *veil_energy_new(VeilDraft *draft, const VeilGraphStatistics *target,
+VeilEnergy *veil_energy_new(VeilAnnealGraph *draft, const VeilGraphStatistics *target,
                             const double *trust)
 {
     VeilEnergy *energy = g_new0(VeilEnergy, 1);
@@ -213,9 +214,9 @@ static inline gint64 shift_end(const VeilEnergy *energy, Node *node, const Node 
 
 static gint64 shift_triangles(VeilEnergy *energy, guint32 a, guint32 b, gint32 sign)
 {
-    const VeilDraft *draft = energy->draft;
-    const guint16 *neighbours = veil_draft_neighbours(draft, a);
-    const guint8 *beside_b = veil_draft_row(draft, b);
+    const VeilAnnealGraph *draft = energy->draft;
+    const guint16 *neighbours = veil_anneal_graph_neighbours(draft, a);
+    const guint8 *beside_b = veil_anneal_graph_row(draft, b);
     gint64 change = 0;
     gint32 total = 0;
     for (guint32 i = draft->degrees[a]; i-- > 0;) {
@@ -230,17 +231,17 @@ static gint64 shift_triangles(VeilEnergy *energy, guint32 a, guint32 b, gint32 s
 
 static gint64 shift_squares(VeilEnergy *energy, guint32 a, guint32 b, gint32 sign)
 {
-    const VeilDraft *draft = energy->draft;
+    const VeilAnnealGraph *draft = energy->draft;
     gint64 change = 0;
     gint32 total = 0;
     for (guint side = 0; side < 2; side++) {
         const guint32 near = side == 0 ? a : b;
         const guint32 far = side == 0 ? b : a;
-        const guint16 *far_neighbours = veil_draft_neighbours(draft, far);
+        const guint16 *far_neighbours = veil_anneal_graph_neighbours(draft, far);
         total = 0;
         for (guint32 i = draft->degrees[near]; i-- > 0;) {
-            const guint32 corner = veil_draft_neighbours(draft, near)[i];
-            const guint8 *beside_corner = veil_draft_row(draft, corner);
+            const guint32 corner = veil_anneal_graph_neighbours(draft, near)[i];
+            const guint8 *beside_corner = veil_anneal_graph_row(draft, corner);
             gint32 closed = 0;
             for (guint32 j = draft->degrees[far]; j-- > 0;)
                 closed += beside_corner[far_neighbours[j]];
@@ -264,7 +265,7 @@ static void switch_ends(VeilEnergy *energy, guint32 a, guint32 b, gint32 sign)
 
 static gint32 sign_of_switch(const VeilEnergy *energy, guint32 a, guint32 b)
 {
-    return veil_draft_row(energy->draft, a)[b] ? -1 : 1;
+    return veil_anneal_graph_row(energy->draft, a)[b] ? -1 : 1;
 }
 
 /* Cycles are counted while the edge itself is absent. */
@@ -272,13 +273,13 @@ static void switch_cycles(VeilEnergy *energy, guint32 a, guint32 b)
 {
     const gint32 sign = sign_of_switch(energy, a, b);
     if (sign < 0)
-        veil_draft_switch(energy->draft, a, b);
+        veil_anneal_graph_switch(energy->draft, a, b);
     if (energy->counts_triangles)
         energy->total += shift_triangles(energy, a, b, sign);
     if (energy->counts_squares)
         energy->total += shift_squares(energy, a, b, sign);
     if (sign > 0)
-        veil_draft_switch(energy->draft, a, b);
+        veil_anneal_graph_switch(energy->draft, a, b);
     energy->work += WORK_OF_A_SWITCH;
 }
 

@@ -2,7 +2,7 @@
  * aims at row i of the target. */
 #pragma once
 
-#include "generators/anneal-draft.h"
+#include "generators/anneal-graph.h"
 #include "generators/landmarks.h"
 
 /* The energy of one edge too many or too few at one node. Whole numbers keep the sums exact. */
@@ -11,7 +11,7 @@
 typedef struct VeilEnergy VeilEnergy;
 
 /* `draft` must have no edges, and from now on changes only through veil_energy_switch(). */
-VeilEnergy *veil_energy_new(VeilDraft *draft, const VeilGraphStatistics *target,
+VeilEnergy *veil_energy_new(VeilAnnealGraph *draft, const VeilGraphStatistics *target,
                             const double *trust);
 void veil_energy_free(VeilEnergy *energy);
 

@@ -77,7 +77,7 @@ typedef struct {
 } Shape;
 
 typedef struct {
-    VeilDraft *draft;
+    VeilAnnealGraph *draft;
     const VeilKnownGraphs *known;
     VeilGraphStatistics *measured; /* the telling descriptors, by the draft's node numbers */
     Shape original;
@@ -91,19 +91,19 @@ typedef struct {
 
 static void switch_pair(Variation *variation, VeilEdge pair)
 {
-    VeilDraft *draft = variation->draft;
+    VeilAnnealGraph *draft = variation->draft;
     double *triangles = variation->measured->values[VEIL_DESCRIPTOR_TRIANGLES];
-    const guint8 *beside = veil_draft_row(draft, pair.read);
+    const guint8 *beside = veil_anneal_graph_row(draft, pair.read);
     const double sign = beside[pair.reader] ? -1 : 1;
     for (guint32 i = 0; i < draft->degrees[pair.reader]; i++) {
-        const guint32 third = veil_draft_neighbours(draft, pair.reader)[i];
+        const guint32 third = veil_anneal_graph_neighbours(draft, pair.reader)[i];
         if (beside[third]) {
             triangles[third] += sign;
             triangles[pair.reader] += sign;
             triangles[pair.read] += sign;
         }
     }
-    veil_draft_switch(draft, pair.reader, pair.read);
+    veil_anneal_graph_switch(draft, pair.reader, pair.read);
 }
 
 /* A second call undoes the first. */
@@ -115,19 +115,19 @@ static void switch_all(Variation *variation, const GArray *change)
 
 static void count_walks(Variation *variation, VeilDescriptor shorter, VeilDescriptor longer)
 {
-    const VeilDraft *draft = variation->draft;
+    const VeilAnnealGraph *draft = variation->draft;
     double **values = variation->measured->values;
     for (guint32 node = 0; node < draft->node_count; node++) {
         double sum = draft->degrees[node];
         for (guint32 i = 0; i < draft->degrees[node]; i++)
-            sum += values[shorter][veil_draft_neighbours(draft, node)[i]];
+            sum += values[shorter][veil_anneal_graph_neighbours(draft, node)[i]];
         values[longer][node] = sum;
     }
 }
 
 static void measure_shape(Variation *variation, Shape *shape)
 {
-    const VeilDraft *draft = variation->draft;
+    const VeilAnnealGraph *draft = variation->draft;
     double **values = variation->measured->values;
     memset(shape->degree_counts, 0, draft->node_count * sizeof(gint32));
     memset(shape->clustering_counts, 0, sizeof shape->clustering_counts);
@@ -161,14 +161,14 @@ static gboolean looks_known(Variation *variation, Shape *shape)
  * other nodes' numbers alone, and returns the farthest. */
 static guint32 spread(Variation *variation, guint32 start, guint32 barred)
 {
-    const VeilDraft *draft = variation->draft;
+    const VeilAnnealGraph *draft = variation->draft;
     guint32 size = 0;
     variation->queue[size++] = start;
     variation->hops[start] = 1;
     for (guint32 next = 0; next < size; next++) {
         const guint32 node = variation->queue[next];
         for (guint32 i = 0; i < draft->degrees[node]; i++) {
-            const guint32 other = veil_draft_neighbours(draft, node)[i];
+            const guint32 other = veil_anneal_graph_neighbours(draft, node)[i];
             if (variation->hops[other] == 0 && (node != start || other != barred)) {
                 variation->hops[other] = variation->hops[node] + 1;
                 variation->queue[size++] = other;
@@ -209,7 +209,7 @@ static double measure_rings(Variation *variation)
     double sum = 0;
     for (guint i = 0; i < MIN(variation->change->len, VEIL_MOVE_PAIRS); i++) {
         const VeilEdge pair = g_array_index(variation->change, VeilEdge, i);
-        if (!veil_draft_row(variation->draft, pair.reader)[pair.read])
+        if (!veil_anneal_graph_row(variation->draft, pair.reader)[pair.read])
             continue;
         forget_hops(variation);
         spread(variation, pair.reader, pair.read);
@@ -259,16 +259,16 @@ static double cost_of_change(Variation *variation, double bound)
  * This keeps cliques whole, which no change of an edge or two does. */
 static void propose_relocation(Variation *variation, guint32 node, guint32 host, guint32 shared)
 {
-    VeilDraft *draft = variation->draft;
+    VeilAnnealGraph *draft = variation->draft;
     for (guint32 i = 0; i < draft->degrees[node]; i++) {
-        const VeilEdge pair = {node, veil_draft_neighbours(draft, node)[i]};
+        const VeilEdge pair = {node, veil_anneal_graph_neighbours(draft, node)[i]};
         g_array_append_val(variation->change, pair);
     }
     const guint32 degree = draft->degrees[host];
-    const guint32 first = veil_draft_below(draft, degree);
+    const guint32 first = veil_anneal_graph_below(draft, degree);
     for (guint32 i = 0; i <= MIN(shared, degree); i++) {
         const VeilEdge pair = {
-            node, i == 0 ? host : veil_draft_neighbours(draft, host)[(first + i) % degree]};
+            node, i == 0 ? host : veil_anneal_graph_neighbours(draft, host)[(first + i) % degree]};
         if (pair.read != node)
             g_array_append_val(variation->change, pair);
     }
@@ -276,19 +276,20 @@ static void propose_relocation(Variation *variation, guint32 node, guint32 host,
 
 static void propose_change(Variation *variation)
 {
-    VeilDraft *draft = variation->draft;
-    const guint32 node = veil_draft_below(draft, draft->node_count);
-    const guint32 kind = veil_draft_below(draft, 4);
-    const guint32 other = kind == 0 ? veil_draft_step(draft, veil_draft_step(draft, node))
-                                    : veil_draft_below(draft, draft->node_count);
+    VeilAnnealGraph *draft = variation->draft;
+    const guint32 node = veil_anneal_graph_below(draft, draft->node_count);
+    const guint32 kind = veil_anneal_graph_below(draft, 4);
+    const guint32 other = kind == 0
+                              ? veil_anneal_graph_step(draft, veil_anneal_graph_step(draft, node))
+                              : veil_anneal_graph_below(draft, draft->node_count);
     g_array_set_size(variation->change, 0);
     if (kind == 1 && other != node) {
-        const gboolean as_twin = veil_draft_below(draft, 2);
+        const gboolean as_twin = veil_anneal_graph_below(draft, 2);
         propose_relocation(variation, node, other,
                            as_twin ? draft->node_count : MAX(draft->degrees[node], 1) - 1);
         return;
     }
-    const VeilMove move = veil_draft_propose(draft, node, other);
+    const VeilMove move = veil_anneal_graph_propose(draft, node, other);
     g_array_append_vals(variation->change, move.pairs, move.count);
 }
 
@@ -317,15 +318,15 @@ static gboolean take_step(Variation *variation, guint tries, double *cost, VeilJ
 
 static gboolean count_triangles(Variation *variation, VeilJob *job, GError **error)
 {
-    const VeilDraft *draft = variation->draft;
+    const VeilAnnealGraph *draft = variation->draft;
     for (guint32 node = 0; node < draft->node_count; node++) {
         if (!veil_job_check(job, error))
             return FALSE;
-        const guint16 *neighbours = veil_draft_neighbours(draft, node);
+        const guint16 *neighbours = veil_anneal_graph_neighbours(draft, node);
         guint32 count = 0;
         for (guint32 i = 0; i < draft->degrees[node]; i++)
             for (guint32 j = 0; j < i; j++)
-                count += veil_draft_row(draft, neighbours[i])[neighbours[j]];
+                count += veil_anneal_graph_row(draft, neighbours[i])[neighbours[j]];
         variation->measured->values[VEIL_DESCRIPTOR_TRIANGLES][node] = count;
     }
     return TRUE;
@@ -333,7 +334,7 @@ static gboolean count_triangles(Variation *variation, VeilJob *job, GError **err
 
 static gboolean vary(Variation *variation, VeilJob *job, GError **error)
 {
-    const VeilDraft *draft = variation->draft;
+    const VeilAnnealGraph *draft = variation->draft;
     if (!count_triangles(variation, job, error))
         return FALSE;
     measure_shape(variation, &variation->original);
@@ -355,7 +356,7 @@ static gboolean vary(Variation *variation, VeilJob *job, GError **error)
     return TRUE;
 }
 
-gboolean veil_vary_copy(VeilDraft *draft, const VeilGraphStatistics *target,
+gboolean veil_vary_copy(VeilAnnealGraph *draft, const VeilGraphStatistics *target,
                         const VeilKnownGraphs *known, VeilJob *job, GError **error)
 {
     if (known == NULL || draft->node_count == 0 ||

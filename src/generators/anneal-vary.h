@@ -1,7 +1,7 @@
 /* Turns a rebuilt training graph into a new one that is like it. */
 #pragma once
 
-#include "generators/anneal-draft.h"
+#include "generators/anneal-graph.h"
 #include "generators/statistics.h"
 
 /* How often each set of local statistics occurs among the training graphs. Isomorphic graphs
@@ -15,5 +15,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilKnownGraphs, veil_known_graphs_free)
 
 /* Changes `draft` if it looks like a training graph, unless `target` occurs several times: a graph
  * that recurs in the training set will recur in unseen data too. */
-gboolean veil_vary_copy(VeilDraft *draft, const VeilGraphStatistics *target,
+gboolean veil_vary_copy(VeilAnnealGraph *draft, const VeilGraphStatistics *target,
                         const VeilKnownGraphs *known, VeilJob *job, GError **error);

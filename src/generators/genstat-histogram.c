@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define POINTS (VEIL_GRID_CELLS + 1)
+#define POINTS (VEIL_HISTOGRAM_GRID_CELLS + 1)
 #define CELLS_IN_OCTAVE 64U
 
 static double locate_point(guint32 point)
@@ -14,14 +14,15 @@ static double locate_point(guint32 point)
     return ldexp(2 + 2 * within, (int)(point / CELLS_IN_OCTAVE)) - 2;
 }
 
-void veil_grid_add(VeilGrid *grid, const float *values, size_t length, guint32 repeats)
+void veil_histogram_grid_add(VeilHistogramGrid *grid, const float *values, size_t length,
+                             guint32 repeats)
 {
     guint32 used = grid->used;
     for (size_t i = 0; i < length; i++) {
-        const guint32 place = veil_grid_locate(values[i]);
-        const guint32 cell = place >> VEIL_GRID_FINE_BITS;
-        const guint32 fine = place & ((1U << VEIL_GRID_FINE_BITS) - 1);
-        grid->cells[cell] += repeats * ((guint64)1 << VEIL_GRID_COUNT_SHIFT | fine);
+        const guint32 place = veil_histogram_grid_locate(values[i]);
+        const guint32 cell = place >> VEIL_HISTOGRAM_GRID_FINE_BITS;
+        const guint32 fine = place & ((1U << VEIL_HISTOGRAM_GRID_FINE_BITS) - 1);
+        grid->cells[cell] += repeats * ((guint64)1 << VEIL_HISTOGRAM_GRID_COUNT_SHIFT | fine);
         used = MAX(used, cell + 1);
     }
     grid->used = used;
@@ -50,15 +51,17 @@ VeilMatrix veil_histogram_new_total(void)
     return veil_histogram_new(no_bins, 0);
 }
 
-VEIL_VECTORISED guint32 veil_histogram_read(VeilMatrix curves, VeilGrid *grid, float *entries)
+VEIL_VECTORISED guint32 veil_histogram_read(VeilMatrix curves, VeilHistogramGrid *grid,
+                                            float *entries)
 {
     const guint32 used = grid->used;
     float weights[POINTS];
     float carried = 0;
     for (guint32 cell = 0; cell < used; cell++) {
-        const guint64 count = grid->cells[cell] >> VEIL_GRID_COUNT_SHIFT;
-        const gint64 fine = (gint64)(grid->cells[cell] - (count << VEIL_GRID_COUNT_SHIFT));
-        const float upper_share = (float)fine / (1U << VEIL_GRID_FINE_BITS);
+        const guint64 count = grid->cells[cell] >> VEIL_HISTOGRAM_GRID_COUNT_SHIFT;
+        const gint64 fine =
+            (gint64)(grid->cells[cell] - (count << VEIL_HISTOGRAM_GRID_COUNT_SHIFT));
+        const float upper_share = (float)fine / (1U << VEIL_HISTOGRAM_GRID_FINE_BITS);
         weights[cell] = (float)(guint32)count - upper_share + carried;
         carried = upper_share;
         grid->cells[cell] = 0;

@@ -8,18 +8,19 @@
 
 #include "base/matrix.h"
 
-#define VEIL_GRID_CELLS 1920U
-#define VEIL_GRID_FINE_BITS 17U
-#define VEIL_GRID_COUNT_SHIFT 40U
+#define VEIL_HISTOGRAM_GRID_CELLS 1920U
+#define VEIL_HISTOGRAM_GRID_FINE_BITS 17U
+#define VEIL_HISTOGRAM_GRID_COUNT_SHIFT 40U
 
 /* Starts as all zeros. */
 typedef struct {
-    guint64 cells[VEIL_GRID_CELLS]; /* a count of values, above the sum of their fine bits */
-    guint32 used;                   /* cells from here on are empty */
-} VeilGrid;
+    guint64
+        cells[VEIL_HISTOGRAM_GRID_CELLS]; /* a count of values, above the sum of their fine bits */
+    guint32 used;                         /* cells from here on are empty */
+} VeilHistogramGrid;
 
 /* The cell of a value that is not negative, above its fine bits. */
-static inline guint32 veil_grid_locate(float value)
+static inline guint32 veil_histogram_grid_locate(float value)
 {
     const float largest = 0x1p30F;
     const guint32 bits_of_two = 0x40000000;
@@ -30,13 +31,14 @@ static inline guint32 veil_grid_locate(float value)
     return shifted.bits - bits_of_two;
 }
 
-static inline guint32 veil_grid_cell(float value)
+static inline guint32 veil_histogram_grid_cell(float value)
 {
-    return veil_grid_locate(value) >> VEIL_GRID_FINE_BITS;
+    return veil_histogram_grid_locate(value) >> VEIL_HISTOGRAM_GRID_FINE_BITS;
 }
 
 /* Adds each value `repeats` times. */
-void veil_grid_add(VeilGrid *grid, const float *values, size_t length, guint32 repeats);
+void veil_histogram_grid_add(VeilHistogramGrid *grid, const float *values, size_t length,
+                             guint32 repeats);
 
 /* Curves, one in each row, which the caller clears. This has one for each of the VeilBin in
  * `bins`, and last the overflow: by how much a value exceeds `largest`. */
@@ -46,7 +48,7 @@ VeilMatrix veil_histogram_new(const GArray *bins, double largest);
 VeilMatrix veil_histogram_new_total(void);
 
 /* Fills an entry for each curve, and empties the grid. Returns how many cells were in use. */
-guint32 veil_histogram_read(VeilMatrix curves, VeilGrid *grid, float *entries);
+guint32 veil_histogram_read(VeilMatrix curves, VeilHistogramGrid *grid, float *entries);
 
 /* From the gradient at the entries to the gradient at a value in each of the first `used` cells.
  * `slopes` has room for one more. */

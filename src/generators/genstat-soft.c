@@ -21,7 +21,7 @@ struct VeilSoftGraph {
     VeilMatrix node_gradients;
     VeilMatrix slopes; /* a row for each tally */
     guint32 used[VEIL_BLOCK_COUNT];
-    VeilGrid grid;
+    VeilHistogramGrid grid;
 };
 
 G_STATIC_ASSERT(VEIL_SOFT_GRAPH_MATRICES == 2 * POWERS);
@@ -40,7 +40,7 @@ VeilSoftGraph *veil_soft_graph_new(const VeilTargets *targets)
     }
     graph->node_values = veil_matrix_new(NODE_BLOCKS, size);
     graph->node_gradients = veil_matrix_new(NODE_BLOCKS, size);
-    graph->slopes = veil_matrix_new(2, VEIL_GRID_CELLS + 1);
+    graph->slopes = veil_matrix_new(2, VEIL_HISTOGRAM_GRID_CELLS + 1);
     return graph;
 }
 
@@ -131,12 +131,13 @@ static void describe_by_powers(VeilSoftGraph *graph)
 static void gather_block(VeilSoftGraph *graph, VeilBlockKind kind)
 {
     if (kind < NODE_BLOCKS) {
-        veil_grid_add(&graph->grid, veil_matrix_row(graph->node_values, kind), graph->size, 1);
+        veil_histogram_grid_add(&graph->grid, veil_matrix_row(graph->node_values, kind),
+                                graph->size, 1);
         return;
     }
     const VeilMatrix walks = graph->powers[1 + kind - VEIL_BLOCK_WALKS_2];
     for (size_t i = 1; i < graph->size; i++)
-        veil_grid_add(&graph->grid, veil_matrix_row(walks, i), i, 1);
+        veil_histogram_grid_add(&graph->grid, veil_matrix_row(walks, i), i, 1);
 }
 
 void veil_soft_graph_forward(VeilSoftGraph *graph, const float *logits, float *row)
@@ -175,7 +176,8 @@ static void leave_histograms(VeilSoftGraph *graph, const float *row_gradient)
             continue;
         const float *values = veil_matrix_row(graph->node_values, kind);
         for (size_t i = 0; i < graph->size; i++)
-            veil_matrix_row(graph->node_gradients, kind)[i] = slopes[veil_grid_cell(values[i])];
+            veil_matrix_row(graph->node_gradients, kind)[i] =
+                slopes[veil_histogram_grid_cell(values[i])];
         memset(slopes, 0, (graph->used[kind] + 1) * sizeof *slopes);
     }
 }
@@ -219,8 +221,8 @@ static void leave_pairs(VeilSoftGraph *graph)
         float *at_2 = veil_matrix_row(graph->gradients[1], i);
         float *at_3 = veil_matrix_row(graph->gradients[2], i);
         for (size_t j = 0; j < i; j++) {
-            at_2[j] += 2 * slopes_2[veil_grid_cell(walks_2[j])]; /* shared out later */
-            at_3[j] += slopes_3[veil_grid_cell(walks_3[j])];
+            at_2[j] += 2 * slopes_2[veil_histogram_grid_cell(walks_2[j])]; /* shared out later */
+            at_3[j] += slopes_3[veil_histogram_grid_cell(walks_3[j])];
             veil_matrix_row(graph->gradients[2], j)[i] = at_3[j];
         }
         at_3[i] += triangles[i];

@@ -80,7 +80,7 @@ static void visit_values(const VeilGraphStatistics *graph, VeilBlockKind kind, g
     if (is_of_pairs(kind)) {
         const GArray *tally = find_tally(graph, kind);
         for (guint i = 0; i < tally->len; i++) {
-            const VeilTallyEntry entry = g_array_index(tally, VeilTallyEntry, i);
+            const VeilStatisticCount entry = g_array_index(tally, VeilStatisticCount, i);
             visit(tidy(entry.value), entry.count, data);
         }
         padding = (guint32)(veil_pair_count(node_count) - veil_pair_count(graph->node_count));
@@ -113,7 +113,7 @@ static void add_to_pool(double value, guint32 count, gpointer pool)
 static void add_to_grid(double value, guint32 count, gpointer grid)
 {
     const float narrow = (float)value;
-    veil_grid_add(grid, &narrow, 1, count);
+    veil_histogram_grid_add(grid, &narrow, 1, count);
 }
 
 static gboolean fit_curves(const VeilStatistics *statistics, VeilBlockKind kind,
@@ -144,7 +144,7 @@ static gboolean fit_curves(const VeilStatistics *statistics, VeilBlockKind kind,
 static gboolean fill_rows(const VeilStatistics *statistics, VeilTargets *targets, VeilJob *job,
                           GError **error)
 {
-    VeilGrid grid = {0};
+    VeilHistogramGrid grid = {0};
     for (guint graph = 0; graph < targets->rows.rows; graph++) {
         if (!veil_job_check(job, error))
             return FALSE;

@@ -1,6 +1,6 @@
 core_sources += files(
-  'anneal-draft.c',
   'anneal-energy.c',
+  'anneal-graph.c',
   'anneal-search.c',
   'anneal-vary.c',
   'anneal.c',

@@ -61,10 +61,10 @@ static void append_graph(const VeilGraphStatistics *graph, GString *text)
         const GArray *entries = graph->tallies[tally];
         if (entries == NULL)
             continue;
-        g_string_append_printf(text, "\n%s", veil_tally_name(tally));
+        g_string_append_printf(text, "\n%s", veil_statistic_counts_name(tally));
         for (guint i = 0; i < entries->len; i++) {
-            append_number(text, g_array_index(entries, VeilTallyEntry, i).value);
-            append_number(text, g_array_index(entries, VeilTallyEntry, i).count);
+            append_number(text, g_array_index(entries, VeilStatisticCount, i).value);
+            append_number(text, g_array_index(entries, VeilStatisticCount, i).count);
         }
     }
 }
@@ -253,15 +253,15 @@ static gboolean take_values(Reader *reader, VeilGraphStatistics *graph, VeilDesc
     return *reader->rest == '\0';
 }
 
-static gboolean take_tally(Reader *reader, VeilGraphStatistics *graph, VeilTally tally)
+static gboolean take_tally(Reader *reader, VeilGraphStatistics *graph, VeilStatisticCounts tally)
 {
     if (graph->tallies[tally] != NULL || reader->noisy)
         return FALSE;
-    GArray *entries = graph->tallies[tally] = g_array_new(FALSE, FALSE, sizeof(VeilTallyEntry));
+    GArray *entries = graph->tallies[tally] = g_array_new(FALSE, FALSE, sizeof(VeilStatisticCount));
     const double nodes = graph->node_count;
     const double most = tally == VEIL_TALLY_WALKS_2 ? nodes : nodes * nodes;
     double pairs_left = nodes * (nodes - 1) / 2;
-    VeilTallyEntry entry = {-1, 0};
+    VeilStatisticCount entry = {-1, 0};
     while (*reader->rest != '\0') {
         double count = 0;
         if (!take_whole(reader, entry.value + 1, most, &entry.value) ||
@@ -280,7 +280,7 @@ static gboolean take_line(Reader *reader, VeilGraphStatistics *graph)
         if (is_at(reader, veil_descriptor_name(descriptor)))
             return take_values(reader, graph, descriptor);
     for (guint tally = 0; tally < VEIL_TALLY_COUNT; tally++)
-        if (is_at(reader, veil_tally_name(tally)))
+        if (is_at(reader, veil_statistic_counts_name(tally)))
             return take_tally(reader, graph, tally);
     if (reader->unknown == NULL)
         reader->unknown = g_utf8_make_valid(reader->key, (gssize)strnlen(reader->key, 60));
@@ -295,7 +295,7 @@ static const char *find_difference(const VeilGraphStatistics *a, const VeilGraph
             return veil_descriptor_name(descriptor);
     for (guint tally = 0; tally < VEIL_TALLY_COUNT; tally++)
         if ((a->tallies[tally] == NULL) != (b->tallies[tally] == NULL))
-            return veil_tally_name(tally);
+            return veil_statistic_counts_name(tally);
     return NULL;
 }
 

@@ -28,7 +28,7 @@ const char *veil_descriptor_name(VeilDescriptor descriptor)
     return descriptor_names[descriptor];
 }
 
-const char *veil_tally_name(VeilTally tally)
+const char *veil_statistic_counts_name(VeilStatisticCounts tally)
 {
     return tally_names[tally];
 }
@@ -134,13 +134,13 @@ static guint64 describe_node(const VeilGraph *graph, const View *view, double **
     return key;
 }
 
-static guint32 pair_value(const View *view, VeilTally tally, guint32 other)
+static guint32 pair_value(const View *view, VeilStatisticCounts tally, guint32 other)
 {
     return view->walks[tally == VEIL_TALLY_WALKS_2 ? 2 : 3][other];
 }
 
 /* `counts` holds how often each value has occurred, and grows as needed. */
-static void count_pairs(const View *view, VeilTally tally, GArray *counts)
+static void count_pairs(const View *view, VeilStatisticCounts tally, GArray *counts)
 {
     for (guint32 other = 0; other < view->node; other++) {
         const guint32 value = pair_value(view, tally, other);
@@ -152,9 +152,9 @@ static void count_pairs(const View *view, VeilTally tally, GArray *counts)
 
 static GArray *list_entries(const GArray *counts)
 {
-    GArray *entries = g_array_new(FALSE, FALSE, sizeof(VeilTallyEntry));
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(VeilStatisticCount));
     for (guint value = 0; value < counts->len; value++) {
-        const VeilTallyEntry entry = {value, g_array_index(counts, guint32, value)};
+        const VeilStatisticCount entry = {value, g_array_index(counts, guint32, value)};
         if (entry.count > 0)
             g_array_append_val(entries, entry);
     }

@@ -33,19 +33,19 @@ typedef enum {
     VEIL_TALLY_WALKS_2, /* walks of exactly so many steps between the two */
     VEIL_TALLY_WALKS_3,
     VEIL_TALLY_COUNT,
-} VeilTally;
+} VeilStatisticCounts;
 
 typedef struct {
     double value;
     guint32 count;
-} VeilTallyEntry;
+} VeilStatisticCount;
 
 typedef struct {
     guint32 node_count;
     /* NULL where absent. Place i of every array describes the same node, and nodes are in
      * ascending order of the first descriptor, then the second, and so on. */
     double *values[VEIL_DESCRIPTOR_COUNT];
-    /* Of VeilTallyEntry, in ascending order of value, zero included. NULL where absent. */
+    /* Of VeilStatisticCount, in ascending order of value, zero included. NULL where absent. */
     GArray *tallies[VEIL_TALLY_COUNT];
 } VeilGraphStatistics;
 
@@ -57,7 +57,7 @@ typedef struct VeilStatistics {
 
 /* Names for files. */
 const char *veil_descriptor_name(VeilDescriptor descriptor);
-const char *veil_tally_name(VeilTally tally);
+const char *veil_statistic_counts_name(VeilStatisticCounts tally);
 
 /* With everything absent. The arrays that the caller puts in are freed with it. */
 VeilGraphStatistics *veil_graph_statistics_new(guint32 node_count);

@@ -6,7 +6,7 @@
 
 #include "base/capacity.h"
 #include "base/i18n.h"
-#include "graph/components.h"
+#include "graph/pca.h"
 
 #include <math.h>
 

@@ -1,13 +1,13 @@
 core_sources += files(
   'candidates.c',
   'communities.c',
-  'components.c',
   'gower.c',
   'graph.c',
   'homophily.c',
   'igraph-gate.c',
   'layout.c',
   'nearest.c',
+  'pca.c',
   'repulsion.c',
   'simple.c',
 )

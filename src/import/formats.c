@@ -8,7 +8,7 @@
 #include "import/delimited.h"
 #include "import/html.h"
 #include "import/ods.h"
-#include "import/stats.h"
+#include "import/readstat.h"
 #include "import/xls.h"
 #include "import/xlsx.h"
 #include "io/bytes.h"
@@ -91,8 +91,8 @@ static VeilGrid *read_unpacked(GBytes *bytes, VeilTable *table, GPtrArray *notes
         return read_workbook(read_package, bytes, table, notes, job, error);
     if (veil_compound_is_compound(bytes))
         return read_workbook(read_compound, bytes, table, notes, job, error);
-    if (veil_stats_recognises(bytes))
-        return veil_stats_read(bytes, table, job, error);
+    if (veil_readstat_recognises(bytes))
+        return veil_readstat_read(bytes, table, job, error);
     return read_text(bytes, table, notes, job, error);
 }
 

@@ -104,7 +104,7 @@ gboolean veil_network_add_gradients(VeilNetwork *network, const float *parameter
 
 gboolean veil_network_add_exact_gradients(VeilNetwork *network, const float *parameters,
                                           const guint32 *nodes, size_t count, const gint32 *labels,
-                                          VeilGridSum *sum, VeilJob *job, GError **error)
+                                          VeilExactSum *sum, VeilJob *job, GError **error)
 {
     g_assert(network->isolates_rows);
     for (size_t done = 0; done < count;) {

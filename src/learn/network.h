@@ -59,4 +59,4 @@ gboolean veil_network_add_gradients(VeilNetwork *network, const float *parameter
 /* The same without rounding error, clipped to the sum's sensitivity. The network isolates rows. */
 gboolean veil_network_add_exact_gradients(VeilNetwork *network, const float *parameters,
                                           const guint32 *nodes, size_t count, const gint32 *labels,
-                                          VeilGridSum *sum, VeilJob *job, GError **error);
+                                          VeilExactSum *sum, VeilJob *job, GError **error);

@@ -42,7 +42,7 @@ VEIL_VECTORISED static void round_example(const VeilTape *tape, size_t example, 
             veil_sum_squares(veil_matrix_row(use->gradients, example), use->layer.outputs);
         square += of_inputs[i] * of_gradients[i];
     }
-    const double scale = VEIL_GRID_REACH / MAX(clip, sqrt(square));
+    const double scale = VEIL_EXACT_REACH / MAX(clip, sqrt(square));
     for (guint i = 0; i < tape->use_count; i++) {
         const VeilLayerUse *use = &tape->uses[i];
         const double for_inputs = sqrt(scale * sqrt(of_gradients[i] / of_inputs[i]));
@@ -72,14 +72,14 @@ static inline double sum_whole_squares(const double *row, size_t count)
 /* The guarantee rests on this check alone, and not on how the factors were made. */
 static inline gboolean fits(const VeilTape *tape, size_t example, const Factors *factors)
 {
-    gint64 room = VEIL_GRID_REACH * VEIL_GRID_REACH;
+    gint64 room = VEIL_EXACT_REACH * VEIL_EXACT_REACH;
     for (guint i = 0; i < tape->use_count && room >= 0; i++) {
         const VeilDense layer = tape->uses[i].layer;
         const double a =
             sum_whole_squares(get_inputs(&factors[i], layer, example), layer.inputs + 1);
         const double b =
             sum_whole_squares(get_gradients(&factors[i], layer, example), layer.outputs);
-        if (!(a < 2 * VEIL_GRID_REACH && b < 2 * VEIL_GRID_REACH)) /* NaN too */
+        if (!(a < 2 * VEIL_EXACT_REACH && b < 2 * VEIL_EXACT_REACH)) /* NaN too */
             return FALSE;
         room -= (gint64)a * (gint64)b;
     }
@@ -104,10 +104,10 @@ VEIL_VECTORISED static void round_examples(const VeilTape *tape, double clip,
 
 /* No product is above the reach, so in whatever order BLAS adds them, doubles hold the result. */
 static void add_products(VeilDense layer, const Factors *factors, size_t example_count,
-                         VeilGridSum *sum)
+                         VeilExactSum *sum)
 {
     const size_t cells = (layer.inputs + 1) * layer.outputs;
-    g_assert(example_count <= (G_GINT64_CONSTANT(1) << 53) / VEIL_GRID_REACH);
+    g_assert(example_count <= (G_GINT64_CONSTANT(1) << 53) / VEIL_EXACT_REACH);
     g_assert(layer.offset + cells <= sum->length);
     g_autofree double *products = g_new(double, cells);
     cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, (int)layer.inputs + 1, (int)layer.outputs,
@@ -117,7 +117,7 @@ static void add_products(VeilDense layer, const Factors *factors, size_t example
         sum->units[layer.offset + i] += (gint64)products[i];
 }
 
-void veil_tape_add_rounded(const VeilTape *tape, VeilGridSum *sum)
+void veil_tape_add_rounded(const VeilTape *tape, VeilExactSum *sum)
 {
     Factors factors[VEIL_MAX_LAYERS] = {0};
     for (guint i = 0; i < tape->use_count; i++) {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "learn/clipping.h"
-#include "privacy/grid.h"
+#include "privacy/exact-sum.h"
 
 /* Adds each example's gradient, clipped to the sum's sensitivity and rounded toward zero. One that
  * is not finite counts as zero. Each example is one row, of dense inputs. */
-void veil_tape_add_rounded(const VeilTape *tape, VeilGridSum *sum);
+void veil_tape_add_rounded(const VeilTape *tape, VeilExactSum *sum);

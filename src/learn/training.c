@@ -30,7 +30,7 @@ static gboolean sum_exactly(VeilNetwork *network, const VeilTraining *training,
                             const float *parameters, float *noisy, VeilJob *job, GError **error)
 {
     g_assert(training->sampling.batch == G_MAXUINT);
-    g_auto(VeilGridSum) sum = veil_grid_sum_new(network->parameter_count, training->clip);
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(network->parameter_count, training->clip);
     if (!veil_job_check(job, error) ||
         !veil_network_add_exact_gradients(network, parameters, training->nodes,
                                           training->sampling.population, training->labels, &sum,

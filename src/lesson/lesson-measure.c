@@ -145,9 +145,9 @@ static double read_newcomer(const VeilNewcomer *newcomer, Quantity quantity)
                                  : veil_newcomer_count_changes(newcomer);
 }
 
-static double read_bench(const VeilWorkbench *bench, Quantity quantity)
+static double read_bench(const VeilGenerationSession *bench, Quantity quantity)
 {
-    const VeilScoreboardRow *row = veil_workbench_current_row(bench);
+    const VeilScoreboardRow *row = veil_session_current_row(bench);
     if (row == NULL)
         return NAN;
     guint copies = 0;

@@ -73,7 +73,7 @@ static VeilStudy *join_studies(const VeilStepRun *run, GError **error)
     *study = *current;
     study->cohort = veil_cohort_ref(current->cohort);
     study->settings = whole.attack.study;
-    study->forecasts = NULL;
+    study->test_predictions = NULL;
     study->point_count = points->len;
     study->points = g_array_steal(points, NULL);
     study->series_count = study->points[study->point_count - 1].series + 1;
@@ -136,7 +136,7 @@ static VeilStepRun *compute(const VeilLesson *lesson, guint step, guint stop, gb
     if (earlier != NULL && earlier->step == run->step) {
         for (guint i = 0; i < run->step->stop_count; i++)
             run->trials[i] = veil_trial_copy(&earlier->trials[i]);
-        /* A workbench keeps every earlier run and scores it again, so the first stays the base. */
+        /* A session keeps every earlier run and scores it again, so the first stays the base. */
         latest = &run->trials[veil_trial_is_done(&run->trials[run->step->start]) ? run->step->start
                                                                                  : earlier->stop];
     }

@@ -155,8 +155,8 @@ gboolean veil_trial_run(VeilTrial *trial, const VeilLessonSetup *setup, const Ve
     if (setup->page == VEIL_LESSON_TWO_TABLES) {
         trial->tables = veil_two_tables_run(&setup->tables, job, error);
     } else if (setup->page == VEIL_LESSON_GENERATE) {
-        const VeilWorkbenchPlan plan = {.source = (char *)setup->data, .run = setup->generation};
-        trial->bench = veil_workbench_new(&plan, earlier->bench, FALSE, job, error);
+        const VeilSessionPlan plan = {.source = (char *)setup->data, .run = setup->generation};
+        trial->bench = veil_session_new(&plan, earlier->bench, FALSE, job, error);
     } else if ((trial->cohort = get_cohort(setup, earlier->cohort, job, error)) == NULL) {
         return FALSE;
     } else if (setup->page == VEIL_LESSON_NEWCOMER) {
@@ -178,7 +178,7 @@ VeilTrial veil_trial_copy(const VeilTrial *trial)
         .study = trial->study != NULL ? veil_study_ref(trial->study) : NULL,
         .audit = trial->audit != NULL ? veil_membership_ref(trial->audit) : NULL,
         .newcomer = trial->newcomer != NULL ? veil_newcomer_ref(trial->newcomer) : NULL,
-        .bench = trial->bench != NULL ? veil_workbench_ref(trial->bench) : NULL,
+        .bench = trial->bench != NULL ? veil_session_ref(trial->bench) : NULL,
     };
 }
 
@@ -189,5 +189,5 @@ void veil_trial_clear(VeilTrial *trial)
     g_clear_pointer(&trial->study, veil_study_unref);
     g_clear_pointer(&trial->audit, veil_membership_unref);
     g_clear_pointer(&trial->newcomer, veil_newcomer_unref);
-    g_clear_pointer(&trial->bench, veil_workbench_unref);
+    g_clear_pointer(&trial->bench, veil_session_unref);
 }

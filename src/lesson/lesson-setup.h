@@ -2,7 +2,7 @@
 #pragma once
 
 #include "audit/membership.h"
-#include "generate/workbench.h"
+#include "generate/session.h"
 #include "lesson/newcomer.h"
 #include "lesson/two-tables.h"
 
@@ -45,7 +45,7 @@ typedef struct {
     VeilStudy *study;
     VeilMembership *audit;
     VeilNewcomer *newcomer;
-    VeilWorkbench *bench;
+    VeilGenerationSession *bench;
 } VeilTrial;
 
 /* Reuses what it can of `earlier`, which is of the same page and data, and may be empty. */

@@ -123,13 +123,13 @@ static gboolean move_prototypes(const Anchoring *anchoring, GError **error)
 {
     const VeilGroup *train = &anchoring->fit->split->train;
     const VeilMatrix prototypes = anchoring->prototypes;
-    g_auto(VeilGridSum) sum = veil_grid_sum_new(prototypes.rows * prototypes.columns, 1);
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(prototypes.rows * prototypes.columns, 1);
     for (guint32 i = 0; i < train->count; i++) {
         if (i % 64 == 0 && !veil_job_check(anchoring->fit->job, error))
             return FALSE;
         const float *direction = veil_matrix_row(anchoring->directions, train->patients[i]);
         const guint32 nearest = find_nearest_of_class(anchoring, train->patients[i]);
-        veil_grid_sum_add(&sum, nearest * prototypes.columns, 1, direction, prototypes.columns);
+        veil_exact_sum_add(&sum, nearest * prototypes.columns, 1, direction, prototypes.columns);
     }
     veil_budget_release(&anchoring->budget, ROUND_SHARE, &sum, prototypes);
     veil_unit_rows(prototypes, prototypes);
@@ -188,7 +188,7 @@ static void count_votes(Anchoring *anchoring)
     const VeilGroup *train = &anchoring->fit->split->train;
     const VeilMatrix votes = anchoring->votes =
         veil_matrix_new(anchoring->anchors->count, cohort->class_count);
-    g_auto(VeilGridSum) sum = veil_grid_sum_new(votes.rows * votes.columns, 1);
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(votes.rows * votes.columns, 1);
     g_auto(VeilMatrix) term = veil_matrix_new(1, votes.rows);
     for (guint32 i = 0; i < train->count; i++) {
         VeilAnchorLinks links = anchoring->anchors->links[train->patients[i]];
@@ -197,8 +197,8 @@ static void count_votes(Anchoring *anchoring)
         veil_matrix_zero(term);
         for (int link = 0; link < VEIL_ANCHOR_LINKS; link++)
             term.cells[links.anchors[link]] += links.weights[link];
-        veil_grid_sum_add(&sum, (size_t)cohort->labels[train->patients[i]], votes.columns,
-                          term.cells, votes.rows);
+        veil_exact_sum_add(&sum, (size_t)cohort->labels[train->patients[i]], votes.columns,
+                           term.cells, votes.rows);
     }
     veil_budget_release(&anchoring->budget, VOTE_SHARE, &sum, votes);
 

@@ -58,7 +58,7 @@ double veil_budget_get_deviation(const VeilBudget *budget, guint share, double s
            sqrt(share * budget->weight_of_share);
 }
 
-void veil_budget_release(const VeilBudget *budget, guint share, VeilGridSum *sum, VeilMatrix noisy)
+void veil_budget_release(const VeilBudget *budget, guint share, VeilExactSum *sum, VeilMatrix noisy)
 {
     g_assert(sum->length == noisy.rows * noisy.columns);
     const double weight = share * budget->weight_of_share;
@@ -66,15 +66,15 @@ void veil_budget_release(const VeilBudget *budget, guint share, VeilGridSum *sum
         veil_noise_release_exact_sum(budget->noise, weight, sum, noisy.cells);
         return;
     }
-    veil_grid_sum_read(sum, noisy.cells);
+    veil_exact_sum_read(sum, noisy.cells);
     veil_noise_release_sum(budget->noise, weight, sum->sensitivity, noisy.cells, sum->length);
 }
 
 double veil_budget_release_count(const VeilBudget *budget, guint share, const VeilFit *fit)
 {
-    g_auto(VeilGridSum) sum = veil_grid_sum_new(1, 1);
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(1, 1);
     for (guint32 i = 0; i < fit->split->train.count; i++)
-        veil_grid_sum_count(&sum, 0);
+        veil_exact_sum_count(&sum, 0);
     float count = 0;
     veil_budget_release(budget, share, &sum, (VeilMatrix){1, 1, &count});
     return fmax(count, least_count);

@@ -24,7 +24,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilBudget, veil_budget_clear)
 double veil_budget_get_deviation(const VeilBudget *budget, guint share, double sensitivity);
 
 /* Fills `noisy`, which has as many cells, with `sum` plus noise. Spoils `sum`. */
-void veil_budget_release(const VeilBudget *budget, guint share, VeilGridSum *sum, VeilMatrix noisy);
+void veil_budget_release(const VeilBudget *budget, guint share, VeilExactSum *sum,
+                         VeilMatrix noisy);
 
 /* The number of training patients, with noise, and never below 10. */
 double veil_budget_release_count(const VeilBudget *budget, guint share, const VeilFit *fit);

@@ -43,7 +43,7 @@ static gboolean release(const VeilFit *fit, const VeilBudget *budget, Statistic 
 {
     const VeilGroup *train = &fit->split->train;
     const float *centres = veil_matrix_row(scaler, CENTRE);
-    g_auto(VeilGridSum) sum = veil_grid_sum_new(scaler.columns, sqrt((double)scaler.columns));
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(scaler.columns, sqrt((double)scaler.columns));
     g_autofree float *term = g_new(float, scaler.columns);
     for (guint32 i = 0; i < train->count; i++) {
         if (i % 64 == 0 && !veil_job_check(fit->job, error))
@@ -51,7 +51,7 @@ static gboolean release(const VeilFit *fit, const VeilBudget *budget, Statistic 
         const float *row = veil_matrix_row(fit->cohort->declared.features, train->patients[i]);
         for (size_t j = 0; j < scaler.columns; j++)
             term[j] = (float)find_term(statistic, row[j], centres[j]);
-        veil_grid_sum_add(&sum, 0, 1, term, scaler.columns);
+        veil_exact_sum_add(&sum, 0, 1, term, scaler.columns);
     }
     veil_budget_release(budget, shares[statistic], &sum, veil_matrix_view(scaler, statistic, 1));
     return TRUE;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "privacy/ledger-account.h"
-#include "privacy/sketch.h"
+#include "privacy/row-sketch.h"
 
 /* Under XDG_DATA_HOME. Reading never creates or changes it. The caller frees the path. */
 char *veil_ledger_dup_path(void);

@@ -1,9 +1,9 @@
 core_sources += files(
   'accountant.c',
   'calibrate.c',
+  'exact-sum.c',
   'fourier.c',
   'gaussian.c',
-  'grid.c',
   'guarantee.c',
   'ledger-account.c',
   'ledger-file.c',
@@ -14,7 +14,7 @@ core_sources += files(
   'overlap.c',
   'pld.c',
   'renyi.c',
-  'sketch.c',
+  'row-sketch.c',
   'step-loss.c',
 )
 

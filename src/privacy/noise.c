@@ -235,23 +235,23 @@ static void release(VeilNoise *noise, gboolean is_step, double weight, double se
     pass(noise, passing, 0);
 }
 
-static void release_exactly(VeilNoise *noise, gboolean is_step, double weight, VeilGridSum *sum,
+static void release_exactly(VeilNoise *noise, gboolean is_step, double weight, VeilExactSum *sum,
                             float *noisy)
 {
     const double margin = 1 + 0x1p-50; /* more than the three roundings below can take away */
-    const double deviation = ceil(noise->multiplier * VEIL_GRID_REACH / sqrt(weight) * margin);
+    const double deviation = ceil(noise->multiplier * VEIL_EXACT_REACH / sqrt(weight) * margin);
     g_assert(deviation >= 1 && deviation <= (double)VEIL_MAX_EXACT_DEVIATION);
     const VeilNoisySum passing = {
         .is_step = is_step,
         .units = sum->units,
         .length = sum->length,
         .sensitivity = sum->sensitivity,
-        .deviation = deviation / VEIL_GRID_REACH * sum->sensitivity,
+        .deviation = deviation / VEIL_EXACT_REACH * sum->sensitivity,
     };
     noise->spent.gaussians += weight;
     noise->exact_count++;
     pass(noise, passing, (guint64)deviation);
-    veil_grid_sum_read(sum, noisy);
+    veil_exact_sum_read(sum, noisy);
 }
 
 void veil_noise_release_step(VeilNoise *noise, const VeilSampling *sampling, double clip,
@@ -273,12 +273,12 @@ void veil_noise_release_sum(VeilNoise *noise, double weight, double sensitivity,
     release(noise, FALSE, weight, sensitivity, sum, length);
 }
 
-void veil_noise_release_exact_step(VeilNoise *noise, VeilGridSum *sum, float *noisy)
+void veil_noise_release_exact_step(VeilNoise *noise, VeilExactSum *sum, float *noisy)
 {
     release_exactly(noise, TRUE, 1, sum, noisy);
 }
 
-void veil_noise_release_exact_sum(VeilNoise *noise, double weight, VeilGridSum *sum, float *noisy)
+void veil_noise_release_exact_sum(VeilNoise *noise, double weight, VeilExactSum *sum, float *noisy)
 {
     release_exactly(noise, FALSE, weight, sum, noisy);
 }

@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "privacy/accountant.h"
-#include "privacy/grid.h"
+#include "privacy/exact-sum.h"
 #include "privacy/guarantee.h"
 
 typedef struct VeilNoise VeilNoise;
@@ -43,7 +43,7 @@ typedef struct {
     size_t index;     /* counted from 0 over the run */
     gboolean is_step; /* of training */
     float *sum;       /* NULL if it is exact */
-    gint64 *units;    /* NULL unless it is exact; the sensitivity is VEIL_GRID_REACH of them */
+    gint64 *units;    /* NULL unless it is exact; the sensitivity is VEIL_EXACT_REACH of them */
     size_t length;
     double sensitivity;
     double deviation; /* of the noise; 0 without privacy */
@@ -95,8 +95,8 @@ void veil_noise_release_sum(VeilNoise *noise, double weight, double sensitivity,
 /* As the two above, with no rounding error in the sum or its noise; the step takes everybody. They
  * add whole units to `sum`, and write what it then stands for to `noisy`. The gate must add noise.
  */
-void veil_noise_release_exact_step(VeilNoise *noise, VeilGridSum *sum, float *noisy);
-void veil_noise_release_exact_sum(VeilNoise *noise, double weight, VeilGridSum *sum, float *noisy);
+void veil_noise_release_exact_step(VeilNoise *noise, VeilExactSum *sum, float *noisy);
+void veil_noise_release_exact_sum(VeilNoise *noise, double weight, VeilExactSum *sum, float *noisy);
 
 /* Whether every sum so far was exact. */
 gboolean veil_noise_is_exact(const VeilNoise *noise);

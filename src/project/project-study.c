@@ -121,7 +121,7 @@ static gboolean is_in_order(const VeilStudy *study)
 
 static void describe_predictions(VeilArchive *archive, VeilStudy *study)
 {
-    if (!veil_archive_has(archive, "predictions", study->forecasts != NULL))
+    if (!veil_archive_has(archive, "predictions", study->test_predictions != NULL))
         return;
     gsize size = 0;
     if (veil_archive_is_reading(archive)) {

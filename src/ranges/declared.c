@@ -100,7 +100,7 @@ static gboolean make_room(Reading *reading, GError **error)
 }
 
 /* A number stands for the name on the header line, so that new patients are matched by name. */
-static char *get_name(const VeilValues *values)
+static char *get_name(const VeilColumnValues *values)
 {
     char *declared = values->range->column;
     return declared[strspn(declared, G_CSET_DIGITS)] == '\0'
@@ -108,7 +108,7 @@ static char *get_name(const VeilValues *values)
                : declared;
 }
 
-static void take_outcome(VeilRows *rows, const VeilValues *values)
+static void take_outcome(VeilRows *rows, const VeilColumnValues *values)
 {
     rows->outcome = g_strdup(get_name(values));
     rows->class_count = values->range->category_count;
@@ -118,7 +118,7 @@ static void take_outcome(VeilRows *rows, const VeilValues *values)
         rows->labels[row] = MAX(veil_values_at(values, row)->category, VEIL_NO_LABEL);
 }
 
-static void take_numbers(Reading *reading, const VeilValues *values)
+static void take_numbers(Reading *reading, const VeilColumnValues *values)
 {
     const VeilMatrix features = reading->rows->features;
     const long double min = values->range->min;
@@ -131,7 +131,7 @@ static void take_numbers(Reading *reading, const VeilValues *values)
     reading->next_number++;
 }
 
-static void take_categories(Reading *reading, const VeilValues *values)
+static void take_categories(Reading *reading, const VeilColumnValues *values)
 {
     const VeilMatrix features = reading->rows->features;
     for (guint32 row = 0; row < features.rows; row++) {
@@ -145,8 +145,8 @@ static void take_categories(Reading *reading, const VeilValues *values)
 static gboolean read_column(Reading *reading, guint32 column, VeilJob *job, GError **error)
 {
     const VeilDeclaration *declaration = reading->declaration;
-    g_autoptr(VeilValues) values = veil_values_read(reading->table, &reading->rules, column,
-                                                    reading->matches[column], job, error);
+    g_autoptr(VeilColumnValues) values = veil_values_read(reading->table, &reading->rules, column,
+                                                          reading->matches[column], job, error);
     if (values == NULL)
         return FALSE;
     if (declaration->review != NULL)

@@ -13,7 +13,7 @@ typedef struct {
     GPtrArray *warnings;  /* gains a sentence for each line that names no column; may be NULL */
     VeilMisfits *misfits; /* gains the cells that were clamped or not understood */
     /* Is shown each column that is read, in the order of the ranges. May be NULL. */
-    void (*review)(const VeilValues *values, gpointer data);
+    void (*review)(const VeilColumnValues *values, gpointer data);
     gpointer review_data;
 } VeilDeclaration;
 

@@ -35,7 +35,7 @@ void veil_misfits_free(VeilMisfits *misfits)
 }
 
 /* VEIL_MISFIT_KINDS for a cell that fits. */
-static VeilMisfitKind classify(const VeilRange *range, const VeilValue *value)
+static VeilMisfitKind classify(const VeilRange *range, const VeilCellValue *value)
 {
     if (value->is_missing)
         return VEIL_MISFIT_KINDS;
@@ -58,8 +58,8 @@ static VeilMisfit *find(const VeilMisfits *misfits, VeilMisfitKind kind, const V
     return NULL;
 }
 
-void veil_misfits_add(VeilMisfits *misfits, VeilMisfitKind kind, const VeilValues *values,
-                      const VeilValue *value)
+void veil_misfits_add(VeilMisfits *misfits, VeilMisfitKind kind, const VeilColumnValues *values,
+                      const VeilCellValue *value)
 {
     const VeilTally *tally = values->tally;
     VeilMisfit *misfit = find(misfits, kind, tally);
@@ -76,19 +76,19 @@ void veil_misfits_add(VeilMisfits *misfits, VeilMisfitKind kind, const VeilValue
     misfit->has_open_mark |= !value->is_mark_by_range;
 }
 
-void veil_misfits_collect_marks(VeilMisfits *misfits, const VeilValues *values)
+void veil_misfits_collect_marks(VeilMisfits *misfits, const VeilColumnValues *values)
 {
     if (find(misfits, VEIL_MISFIT_MARK, values->tally) != NULL)
         return;
     for (guint32 i = 0; i < values->tally->count; i++) {
-        const VeilValue *value = &values->of_spellings[i];
+        const VeilCellValue *value = &values->of_spellings[i];
         misfits->proved_marks |= value->proved_mark;
         if (value->assumed_mark != 0)
             veil_misfits_add(misfits, VEIL_MISFIT_MARK, values, value);
     }
 }
 
-void veil_misfits_collect(VeilMisfits *misfits, const VeilValues *values)
+void veil_misfits_collect(VeilMisfits *misfits, const VeilColumnValues *values)
 {
     for (guint32 i = 0; i < values->tally->count; i++) {
         const VeilMisfitKind kind = classify(values->range, &values->of_spellings[i]);

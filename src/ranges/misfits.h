@@ -36,14 +36,14 @@ void veil_misfits_free(VeilMisfits *misfits);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilMisfits, veil_misfits_free)
 
 /* Adds the cells of one spelling. */
-void veil_misfits_add(VeilMisfits *misfits, VeilMisfitKind kind, const VeilValues *values,
-                      const VeilValue *value);
+void veil_misfits_add(VeilMisfits *misfits, VeilMisfitKind kind, const VeilColumnValues *values,
+                      const VeilCellValue *value);
 
 /* Adds the decimal marks of a column that is read as numbers. Each column counts once. */
-void veil_misfits_collect_marks(VeilMisfits *misfits, const VeilValues *values);
+void veil_misfits_collect_marks(VeilMisfits *misfits, const VeilColumnValues *values);
 
 /* Adds those of a column whose range is complete. */
-void veil_misfits_collect(VeilMisfits *misfits, const VeilValues *values);
+void veil_misfits_collect(VeilMisfits *misfits, const VeilColumnValues *values);
 
 /* Call after the last column. Forgets the assumed decimal marks that the table bears out. */
 void veil_misfits_finish(VeilMisfits *misfits, char separator);

@@ -27,18 +27,18 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shaping, clear_shaping)
 #define NOTE(shaping, ...) g_ptr_array_add((shaping)->notes, g_strdup_printf(__VA_ARGS__))
 
 /* Of the file's cells, before any grouping. */
-static VeilValues *read_column(const Shaping *shaping, guint32 column, GError **error)
+static VeilColumnValues *read_column(const Shaping *shaping, guint32 column, GError **error)
 {
     return veil_values_read(shaping->table->file, &shaping->rules, column, shaping->ranges[column],
                             shaping->job, error);
 }
 
-static gboolean is_missing(const VeilValues *values, const VeilValue *value)
+static gboolean is_missing(const VeilColumnValues *values, const VeilCellValue *value)
 {
     return value->is_missing || (values->type == VEIL_COLUMN_NUMBER && isnan(value->number));
 }
 
-static double read_date(const VeilValue *value)
+static double read_date(const VeilCellValue *value)
 {
     double order = NAN;
     return !value->is_missing && veil_date_read_order(value->spelling->text, &order) ? order : NAN;
@@ -122,13 +122,14 @@ static gboolean names_text(const GArray *wanted, const char *text)
 }
 
 /* As codes, 38 and 038 differ, and so do 250.1 and 250.10. */
-static gboolean is_code(const VeilValues *values, const char *text, double number)
+static gboolean is_code(const VeilColumnValues *values, const char *text, double number)
 {
     return (text[0] == '0' && g_ascii_isdigit(text[1])) ||
            (values->type == VEIL_COLUMN_CATEGORY && number != floor(number));
 }
 
-static gboolean names_value(const GArray *wanted, const VeilValues *values, const VeilValue *value)
+static gboolean names_value(const GArray *wanted, const VeilColumnValues *values,
+                            const VeilCellValue *value)
 {
     const char *text = value->spelling->text;
     g_auto(GStrv) names = veil_spelling_list_names(value->spelling);
@@ -149,7 +150,7 @@ static gboolean names_value(const GArray *wanted, const VeilValues *values, cons
 
 /* For each row, whether it meets the condition. The caller frees the result. */
 static gboolean *test(const Shaping *shaping, const VeilCondition *condition,
-                      const VeilValues *values, GError **error)
+                      const VeilColumnValues *values, GError **error)
 {
     const gboolean is_order = condition->relation > VEIL_IS_NOT;
     VeilBound bound = {0};
@@ -160,7 +161,7 @@ static gboolean *test(const Shaping *shaping, const VeilCondition *condition,
     g_autoptr(GArray) wanted = list_wanted(condition->value);
     g_autofree gboolean *holds = g_new0(gboolean, values->tally->count);
     for (guint32 i = 0; i < values->tally->count; i++) {
-        const VeilValue *value = &values->of_spellings[i];
+        const VeilCellValue *value = &values->of_spellings[i];
         holds[i] = is_order
                        ? veil_bound_admits(&bound, bound.is_date ? read_date(value) : value->number)
                        : names_value(wanted, values, value) == (condition->relation == VEIL_IS);
@@ -184,7 +185,7 @@ static gboolean filter_rows(const Shaping *shaping, const char *text, GError **e
     VeilCondition condition;
     if (!veil_condition_parse(shaping->table, text, &condition, error))
         return FALSE;
-    g_autoptr(VeilValues) values = read_column(shaping, condition.column, error);
+    g_autoptr(VeilColumnValues) values = read_column(shaping, condition.column, error);
     g_autofree gboolean *meets = values != NULL ? test(shaping, &condition, values, error) : NULL;
     if (meets == NULL)
         return FALSE;
@@ -200,7 +201,7 @@ static gboolean mark_group(const Shaping *shaping, const char *text, GError **er
 {
     VeilCondition condition;
     const char *name = veil_table_begin_group(shaping->table, text, &condition, error);
-    g_autoptr(VeilValues) values =
+    g_autoptr(VeilColumnValues) values =
         name != NULL ? read_column(shaping, condition.column, error) : NULL;
     g_autofree gboolean *meets = values != NULL ? test(shaping, &condition, values, error) : NULL;
     if (meets == NULL)
@@ -252,14 +253,14 @@ static gboolean find_patients(const Shaping *shaping, const char *name, VeilPati
     guint32 column = 0;
     if (!veil_table_find_column(shaping->table, name, &column, error))
         return FALSE;
-    g_autoptr(VeilValues) values = read_column(shaping, column, error);
+    g_autoptr(VeilColumnValues) values = read_column(shaping, column, error);
     if (values == NULL)
         return FALSE;
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     *patients = (VeilPatients){.of_rows = g_new(guint32, shaping->table->row_count)};
     guint32 blanks = 0;
     for (guint32 row = 0; row < shaping->table->row_count; row++) {
-        const VeilValue *value = veil_values_at(values, row);
+        const VeilCellValue *value = veil_values_at(values, row);
         blanks += value->is_missing && shaping->passes[row];
         shaping->passes[row] &= !value->is_missing;
         g_autofree char *key = veil_identifier_key(value->is_missing ? "" : value->spelling->text);
@@ -280,13 +281,13 @@ static gboolean read_order(const Shaping *shaping, VeilVisits *visits, GError **
     guint32 column = 0;
     if (!veil_table_find_column(shaping->table, shaping->table->settings.order_by, &column, error))
         return FALSE;
-    g_autoptr(VeilValues) values = read_column(shaping, column, error);
+    g_autoptr(VeilColumnValues) values = read_column(shaping, column, error);
     if (values == NULL)
         return FALSE;
     visits->order = g_new(double, visits->row_count);
     veil_misfits_collect_marks(shaping->misfits, values);
     for (guint32 row = 0; row < visits->row_count; row++) {
-        const VeilValue *value = veil_values_at(values, row);
+        const VeilCellValue *value = veil_values_at(values, row);
         visits->order[row] = isnan(value->number) ? read_date(value) : value->number;
         if (isnan(visits->order[row]) && !value->is_missing && value->spelling->first_row == row)
             veil_misfits_add(shaping->misfits, VEIL_MISFIT_ORDER, values, value);
@@ -302,7 +303,7 @@ static gboolean read_outcomes(const Shaping *shaping, VeilVisits *visits, GError
     if (!veil_table_parse_outcome_source(table, &visits->outcome_source, &condition, error))
         return FALSE;
     visits->outcome = condition.column;
-    g_autoptr(VeilValues) values = read_column(shaping, condition.column, error);
+    g_autoptr(VeilColumnValues) values = read_column(shaping, condition.column, error);
     if (values == NULL || (visits->outcome_source == VEIL_VISIT_ANY &&
                            (visits->meets = test(shaping, &condition, values, error)) == NULL))
         return FALSE;
@@ -333,7 +334,7 @@ static gboolean keep_rows(const Shaping *shaping, const char *identifier, GError
         (settings->order_by != NULL && !read_order(shaping, &visits, error)) ||
         (settings->outcome_from != NULL && !read_outcomes(shaping, &visits, error)))
         return FALSE;
-    g_auto(VeilSelection) selection = veil_visits_select(&visits, shaping->passes, settings->visit);
+    g_auto(VeilRowFilter) selection = veil_visits_select(&visits, shaping->passes, settings->visit);
     return veil_table_keep_rows(shaping->table, &selection, shaping->notes, shaping->job, error);
 }
 

@@ -13,7 +13,8 @@ static gboolean is_within(const VeilRange *range, double number)
 /* A point is a decimal mark, except between semicolons, which come from countries that group
  * thousands with it. There, and for a comma, the range decides. If it cannot, a lone mark is a
  * decimal mark, except a comma between commas. */
-static void choose_number(const VeilValues *values, const VeilCellNumber *number, VeilValue *value)
+static void choose_number(const VeilColumnValues *values, const VeilCellNumber *number,
+                          VeilCellValue *value)
 {
     const char separator = values->tally->table->grid->separator;
     const gboolean has_comma = strchr(value->spelling->text, ',') != NULL;
@@ -56,7 +57,7 @@ static gboolean read_before_unit(const char *text, const char *unit, VeilDecimal
     return !isnan(number->with_point) || !isnan(number->with_comma);
 }
 
-static void read_number(const VeilValues *values, VeilDecimal marks, VeilValue *value)
+static void read_number(const VeilColumnValues *values, VeilDecimal marks, VeilCellValue *value)
 {
     const VeilSpelling *spelling = value->spelling;
     const char *unit = values->range != NULL ? values->range->unit : NULL;
@@ -95,9 +96,10 @@ GStrv veil_spelling_list_names(const VeilSpelling *spelling)
     return g_strv_builder_end(names);
 }
 
-static VeilValue judge(const VeilValues *values, const VeilSpelling *spelling, VeilDecimal marks)
+static VeilCellValue judge(const VeilColumnValues *values, const VeilSpelling *spelling,
+                           VeilDecimal marks)
 {
-    VeilValue value = {.spelling = spelling, .category = -1, .number = NAN, .unit = ""};
+    VeilCellValue value = {.spelling = spelling, .category = -1, .number = NAN, .unit = ""};
     const gboolean is_listed = values->range != NULL && values->range->categories != NULL;
     g_auto(GStrv) names = is_listed ? veil_spelling_list_names(spelling) : NULL;
     for (char **name = names; name != NULL && *name != NULL && value.category < 0; name++)
@@ -122,13 +124,13 @@ static void add_codes(GPtrArray *codes, char *const *added, guint count)
     }
 }
 
-VeilValues *veil_values_read(const VeilTable *table, const VeilRules *rules, guint32 column,
-                             const VeilRange *range, VeilJob *job, GError **error)
+VeilColumnValues *veil_values_read(const VeilTable *table, const VeilRules *rules, guint32 column,
+                                   const VeilRange *range, VeilJob *job, GError **error)
 {
     const VeilColumnRules *own = &rules->of_columns[column];
     const VeilDeclaredColumn *stated = veil_grid_declared(table->grid, column);
-    g_autoptr(VeilValues) values = g_new(VeilValues, 1);
-    *values = (VeilValues){
+    g_autoptr(VeilColumnValues) values = g_new(VeilColumnValues, 1);
+    *values = (VeilColumnValues){
         .range = range,
         .type = range != NULL && range->type != VEIL_UNSET ? range->type : own->type,
         .codes = g_ptr_array_new_null_terminated(1, g_free, TRUE),
@@ -142,13 +144,13 @@ VeilValues *veil_values_read(const VeilTable *table, const VeilRules *rules, gui
     values->tally = veil_tally_new(table, column, values->codes, own->marks, job, error);
     if (values->tally == NULL)
         return NULL;
-    values->of_spellings = g_new(VeilValue, values->tally->count);
+    values->of_spellings = g_new(VeilCellValue, values->tally->count);
     for (guint32 i = 0; i < values->tally->count; i++)
         values->of_spellings[i] = judge(values, &values->tally->spellings[i], own->marks);
     return g_steal_pointer(&values);
 }
 
-void veil_values_free(VeilValues *values)
+void veil_values_free(VeilColumnValues *values)
 {
     g_clear_pointer(&values->tally, veil_tally_free);
     g_ptr_array_unref(values->codes);

@@ -17,23 +17,23 @@ typedef struct {
     VeilDecimal assumed_mark;  /* not 0 if the other mark would give another number */
     gboolean is_mark_by_range; /* only one of the two lies in the range */
     VeilDecimal proved_mark;   /* not 0 if it is no number under the other mark */
-} VeilValue;
+} VeilCellValue;
 
 typedef struct {
     const VeilRange *range; /* borrowed; NULL if the column is not listed */
     guint type;             /* as the range or the settings give it, or VEIL_UNSET */
     GPtrArray *codes;       /* for a missing value: the file's, the range's, then the settings' */
     VeilTally *tally;
-    VeilValue *of_spellings;
-} VeilValues;
+    VeilCellValue *of_spellings;
+} VeilColumnValues;
 
 /* `rules` are the table's. */
-VeilValues *veil_values_read(const VeilTable *table, const VeilRules *rules, guint32 column,
-                             const VeilRange *range, VeilJob *job, GError **error);
-void veil_values_free(VeilValues *values);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilValues, veil_values_free)
+VeilColumnValues *veil_values_read(const VeilTable *table, const VeilRules *rules, guint32 column,
+                                   const VeilRange *range, VeilJob *job, GError **error);
+void veil_values_free(VeilColumnValues *values);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilColumnValues, veil_values_free)
 
-static inline const VeilValue *veil_values_at(const VeilValues *values, guint32 row)
+static inline const VeilCellValue *veil_values_at(const VeilColumnValues *values, guint32 row)
 {
     return &values->of_spellings[values->tally->of_rows[row]];
 }

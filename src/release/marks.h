@@ -2,7 +2,7 @@
  * the way that rows are hashed must not change. */
 #pragma once
 
-#include "privacy/sketch.h"
+#include "privacy/row-sketch.h"
 #include "table/table.h"
 
 typedef struct {

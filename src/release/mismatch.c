@@ -25,12 +25,12 @@ static char *describe_declared_unit(const VeilRange *range, const char *found)
                            range->column, found, range->unit);
 }
 
-static char *find_other_unit(const VeilValues *values)
+static char *find_other_unit(const VeilColumnValues *values)
 {
     g_autofree char *first = NULL;
     g_autofree char *first_key = NULL;
     for (guint32 i = 0; i < values->tally->count; i++) {
-        const VeilValue *value = &values->of_spellings[i];
+        const VeilCellValue *value = &values->of_spellings[i];
         if (*value->unit == '\0')
             continue;
         g_autofree char *unit = g_strstrip(g_strdup(value->unit));
@@ -48,10 +48,10 @@ static char *find_other_unit(const VeilValues *values)
     return NULL;
 }
 
-static char *find_emptiness(const VeilValues *values)
+static char *find_emptiness(const VeilColumnValues *values)
 {
     for (guint32 i = 0; i < values->tally->count; i++) {
-        const VeilValue *value = &values->of_spellings[i];
+        const VeilCellValue *value = &values->of_spellings[i];
         if (values->range->categories != NULL ? value->category >= 0 : !isnan(value->number))
             return NULL;
     }
@@ -61,7 +61,7 @@ static char *find_emptiness(const VeilValues *values)
                            values->range->column);
 }
 
-static char *find_other_scale(const VeilValues *values, VeilColumnScale scale)
+static char *find_other_scale(const VeilColumnValues *values, VeilColumnScale scale)
 {
     const VeilRange *range = values->range;
     const double half = range->max / 2 - range->min / 2;
@@ -91,7 +91,7 @@ static char *find_other_scale(const VeilValues *values, VeilColumnScale scale)
         range->column, veil_number_show(centre, 2).text);
 }
 
-void veil_mismatch_review(const VeilValues *values, gpointer data)
+void veil_mismatch_review(const VeilColumnValues *values, gpointer data)
 {
     VeilMismatchSearch *search = data;
     const gboolean is_number = values->range->categories == NULL;

@@ -12,7 +12,7 @@ typedef struct {
 } VeilMismatchSearch;
 
 /* The `review` of a VeilDeclaration, whose data is a search. */
-void veil_mismatch_review(const VeilValues *values, gpointer data);
+void veil_mismatch_review(const VeilColumnValues *values, gpointer data);
 
 /* Fails with VEIL_ERROR_MISMATCH if the search found anything, or a decimal mark is in doubt. */
 gboolean veil_mismatch_refuse(const VeilMismatchSearch *search, const VeilMisfits *misfits,

@@ -42,7 +42,7 @@ static VeilSplit make_split(const VeilCohort *cohort, const VeilRandom *secret)
 }
 
 static gboolean count_test_patients(const VeilFit *fit, VeilModel *model, VeilDecision decision,
-                                    VeilGridSum *counts, GError **error)
+                                    VeilExactSum *counts, GError **error)
 {
     const VeilGroup *test = &fit->split->test;
     const guint32 classes = fit->cohort->class_count;
@@ -51,9 +51,9 @@ static gboolean count_test_patients(const VeilFit *fit, VeilModel *model, VeilDe
         return FALSE;
     veil_softmax(outputs, outputs);
     for (guint32 i = 0; i < test->count; i++)
-        veil_grid_sum_count(counts,
-                            (size_t)fit->cohort->labels[test->patients[i]] * classes +
-                                veil_decide(decision, veil_matrix_row(outputs, i), classes));
+        veil_exact_sum_count(counts,
+                             (size_t)fit->cohort->labels[test->patients[i]] * classes +
+                                 veil_decide(decision, veil_matrix_row(outputs, i), classes));
     return TRUE;
 }
 
@@ -63,7 +63,7 @@ static gboolean release_counts(const VeilFit *fit, VeilModel *model, VeilRelease
                                GError **error)
 {
     const size_t cells = (size_t)released->class_count * released->class_count;
-    g_auto(VeilGridSum) sum = veil_grid_sum_new(cells, 1);
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(cells, 1);
     if (!count_test_patients(fit, model, released->decision, &sum, error))
         return FALSE;
     g_autoptr(VeilRandom) random = veil_random_new_child(fit->random, "test counts", 0);

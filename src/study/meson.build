@@ -1,5 +1,4 @@
 core_sources += files(
-  'forecasts.c',
   'plan.c',
   'presets.c',
   'rates.c',
@@ -9,4 +8,5 @@ core_sources += files(
   'study.c',
   'summary.c',
   'sweep-figure.c',
+  'test-predictions.c',
 )

@@ -1,7 +1,7 @@
 #include "study/rates.h"
 
 #include "base/i18n.h"
-#include "study/forecasts.h"
+#include "study/test-predictions.h"
 
 #include <math.h>
 
@@ -193,18 +193,20 @@ static void count_verdict(Counter *counter, guint cell, const Verdict *verdict, 
 static gboolean next_verdict(Counter *counter, const VeilStudy *study, guint index,
                              VeilDecision decision, guint32 *row, Verdict *verdict)
 {
-    const VeilForecasts *forecasts = study->forecasts;
-    for (; forecasts != NULL && verdict->repeat < forecasts->repeats; verdict->repeat++) {
-        const guint32 end = forecasts->starts[verdict->repeat + 1];
+    const VeilTestPredictions *test_predictions = study->test_predictions;
+    for (; test_predictions != NULL && verdict->repeat < test_predictions->repeats;
+         verdict->repeat++) {
+        const guint32 end = test_predictions->starts[verdict->repeat + 1];
         if (*row == end || !(study->points[index].kept_repeats >> verdict->repeat & 1)) {
             *row = end;
             continue;
         }
-        const guint16 *steps = veil_forecasts_at(forecasts, index, *row);
-        for (guint32 i = 0; i < forecasts->class_count; i++)
+        const guint16 *steps = veil_test_predictions_at(test_predictions, index, *row);
+        for (guint32 i = 0; i < test_predictions->class_count; i++)
             counter->probabilities[i] = veil_probability_from_steps(steps[i]);
-        verdict->named = veil_decide(decision, counter->probabilities, forecasts->class_count);
-        verdict->patient = forecasts->patients[(*row)++];
+        verdict->named =
+            veil_decide(decision, counter->probabilities, test_predictions->class_count);
+        verdict->patient = test_predictions->patients[(*row)++];
         verdict->label = (guint32)study->cohort->labels[verdict->patient];
         verdict->is_new = !counter->seen[verdict->patient];
         counter->seen[verdict->patient] = TRUE;

@@ -6,8 +6,8 @@
 #include "cohort/open.h"
 #include "cohort/rewire.h"
 #include "learn/scores.h"
-#include "study/forecasts.h"
 #include "study/plan.h"
+#include "study/test-predictions.h"
 
 #include <math.h>
 
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     VeilJob *job;
     GMutex lock;       /* guards the draft's results, and `outcomes` */
-    VeilStudy draft;   /* borrows its cohort, points and forecasts */
+    VeilStudy draft;   /* borrows its cohort, points and test predictions */
     Outcome *outcomes; /* point by point, then repeat by repeat */
     GPtrArray *linked; /* the cohort at each k */
 } Sweep;
@@ -41,7 +41,7 @@ static void clear_study(gpointer data)
     VeilStudy *study = data;
     veil_cohort_unref(study->cohort);
     g_free(study->points);
-    veil_forecasts_unref(study->forecasts);
+    veil_test_predictions_unref(study->test_predictions);
 }
 
 VeilStudy *veil_study_ref(const VeilStudy *study)
@@ -61,8 +61,8 @@ static VeilStudy *take_snapshot(const VeilStudy *draft)
     *study = *draft;
     study->cohort = veil_cohort_ref(draft->cohort);
     study->points = g_memdup2(draft->points, draft->point_count * sizeof *draft->points);
-    if (draft->forecasts != NULL)
-        veil_forecasts_ref(draft->forecasts);
+    if (draft->test_predictions != NULL)
+        veil_test_predictions_ref(draft->test_predictions);
     return study;
 }
 
@@ -110,7 +110,7 @@ static void record_outcome(Sweep *sweep, guint index, guint repeat, const Outcom
         point->noise = model->noise;
     }
     point->guarantee.caveats = caveats;
-    if (repeat < sweep->draft.forecasts->repeats)
+    if (repeat < sweep->draft.test_predictions->repeats)
         point->kept_repeats |= G_GUINT64_CONSTANT(1) << repeat;
     publish(sweep);
 }
@@ -215,7 +215,7 @@ static gboolean run_one(VeilJob *job, size_t run, gpointer data, GError **error)
     g_auto(VeilMatrix) test = veil_matrix_new(split.test.count, cohort->class_count);
     if (model == NULL || !score_model(model, &split, test, &outcome, job, error))
         return FALSE;
-    veil_forecasts_put(draft->forecasts, target.point, repeat, test);
+    veil_test_predictions_put(draft->test_predictions, target.point, repeat, test);
     record_outcome(sweep, target.point, repeat, &outcome, model);
     return TRUE;
 }
@@ -287,11 +287,11 @@ VeilStudy *veil_study_run(const VeilCohort *cohort, const VeilStudySettings *set
     describe_split(&sweep.draft);
     if (!check_feasible(&sweep.draft, veil_job_get_threads(job), error))
         return NULL;
-    g_autoptr(VeilForecasts) forecasts =
-        veil_forecasts_new(&sweep.draft, veil_forecasts_get_room(&sweep.draft), job, error);
-    if (forecasts == NULL)
+    g_autoptr(VeilTestPredictions) test_predictions = veil_test_predictions_new(
+        &sweep.draft, veil_test_predictions_get_room(&sweep.draft), job, error);
+    if (test_predictions == NULL)
         return NULL;
-    sweep.draft.forecasts = forecasts;
+    sweep.draft.test_predictions = test_predictions;
 
     veil_job_begin_stage(job, _("Training"), veil_study_estimate_seconds(cohort, settings));
     publish(&sweep);

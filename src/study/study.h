@@ -103,7 +103,7 @@ static inline gboolean veil_study_point_is_void(const VeilStudyPoint *point)
     return (point->guarantee.caveats & VEIL_CAVEAT_REBUILDABLE_EDGES) != 0;
 }
 
-typedef struct VeilForecasts VeilForecasts;
+typedef struct VeilTestPredictions VeilTestPredictions;
 
 /* Immutable. Points come series by series, each in the order of the settings' epsilons. A variant
  * without noise has one point, at infinity. */
@@ -118,7 +118,8 @@ typedef struct {
     guint latest_point;                /* one whose curve is growing, or grew last */
     double guessing[VEIL_SCORE_COUNT]; /* what always naming the commonest class scores */
     gboolean is_complete;
-    VeilForecasts *forecasts; /* on the test patients, for study/rates.h; may be NULL */
+    VeilTestPredictions
+        *test_predictions; /* on the test patients, for study/rates.h; may be NULL */
 } VeilStudy;
 
 /* Publishes VeilStudy snapshots on `job` as runs advance: first one with no repeats done, and last,

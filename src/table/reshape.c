@@ -251,7 +251,7 @@ static guint32 count_texts(const VeilTable *table, guint32 index, const guint32 
 }
 
 /* The column keeps the type that all of the file's rows gave it. */
-static void keep_cells(VeilTable *table, guint32 index, const VeilSelection *selection)
+static void keep_cells(VeilTable *table, guint32 index, const VeilRowFilter *selection)
 {
     const gboolean is_outcome = index == selection->outcome;
     const guint32 *rows = is_outcome ? selection->outcome_rows : selection->rows;
@@ -274,7 +274,7 @@ static void keep_cells(VeilTable *table, guint32 index, const VeilSelection *sel
     table->columns[index] = kept;
 }
 
-gboolean veil_table_keep_rows(VeilTable *table, const VeilSelection *selection, GPtrArray *notes,
+gboolean veil_table_keep_rows(VeilTable *table, const VeilRowFilter *selection, GPtrArray *notes,
                               VeilJob *job, GError **error)
 {
     if (selection->count == table->row_count)
@@ -317,7 +317,7 @@ VeilTable *veil_table_reshape(const VeilTable *file, const VeilTableSettings *se
     if (table == NULL)
         return NULL;
     g_autofree gboolean *passes = filter_rows(table, notes, job, error);
-    g_auto(VeilSelection) selection = {0};
+    g_auto(VeilRowFilter) selection = {0};
     if (passes == NULL || !group_values(table, notes, job, error) ||
         !veil_table_select_rows(table, passes, &selection, notes, job, error) ||
         !veil_table_keep_rows(table, &selection, notes, job, error))

@@ -27,7 +27,7 @@ VeilTable *veil_table_begin_reshaping(const VeilTable *file, const VeilTableSett
 const char *veil_table_begin_group(VeilTable *table, const char *text, VeilCondition *condition,
                                    GError **error);
 
-gboolean veil_table_keep_rows(VeilTable *table, const VeilSelection *selection, GPtrArray *notes,
+gboolean veil_table_keep_rows(VeilTable *table, const VeilRowFilter *selection, GPtrArray *notes,
                               VeilJob *job, GError **error);
 
 /* For veil_table_unref(): frees what a reshaped table does not share. */

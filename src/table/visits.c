@@ -31,7 +31,7 @@ void veil_patients_clear(VeilPatients *patients)
     g_clear_pointer(&patients->of_rows, g_free);
 }
 
-void veil_selection_clear(VeilSelection *selection)
+void veil_row_filter_clear(VeilRowFilter *selection)
 {
     g_clear_pointer(&selection->rows, g_free);
     g_clear_pointer(&selection->outcome_rows, g_free);
@@ -105,7 +105,7 @@ static guint32 *pick_rows(const VeilVisits *visits, const gboolean *eligible, Ve
     return picked;
 }
 
-static void take_outcomes(const VeilVisits *visits, VeilSelection *selection)
+static void take_outcomes(const VeilVisits *visits, VeilRowFilter *selection)
 {
     const VeilVisit source = visits->outcome_source;
     g_autofree guint32 *recorded = pick_rows(visits, visits->has_outcome,
@@ -128,9 +128,9 @@ static void take_outcomes(const VeilVisits *visits, VeilSelection *selection)
     }
 }
 
-VeilSelection veil_visits_select(const VeilVisits *visits, const gboolean *passes, VeilVisit visit)
+VeilRowFilter veil_visits_select(const VeilVisits *visits, const gboolean *passes, VeilVisit visit)
 {
-    VeilSelection selection = {.rows = g_new(guint32, visits->row_count), .outcome = VEIL_UNSET};
+    VeilRowFilter selection = {.rows = g_new(guint32, visits->row_count), .outcome = VEIL_UNSET};
     const guint32 *patients = visits->patients.of_rows;
     g_autofree guint32 *picked = patients != NULL ? pick_rows(visits, passes, visit) : NULL;
     for (guint32 row = 0; row < visits->row_count; row++)
@@ -241,7 +241,7 @@ static gboolean examine_visits(const VeilTable *table, VeilVisits *visits, GPtrA
 }
 
 gboolean veil_table_select_rows(const VeilTable *table, const gboolean *passes,
-                                VeilSelection *selection, GPtrArray *notes, VeilJob *job,
+                                VeilRowFilter *selection, GPtrArray *notes, VeilJob *job,
                                 GError **error)
 {
     g_auto(VeilVisits) visits = {.row_count = table->row_count};

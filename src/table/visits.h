@@ -36,7 +36,7 @@ typedef struct {
     guint32 *rows;
     guint outcome;         /* VEIL_UNSET if every cell comes from its own row */
     guint32 *outcome_rows; /* one for each of `rows` */
-} VeilSelection;
+} VeilRowFilter;
 
 /* What the cells say about the rows. Each array has an item for each row. */
 typedef struct {
@@ -55,7 +55,7 @@ void veil_visits_clear(VeilVisits *visits);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilVisits, veil_visits_clear)
 
 /* The rows that `pass`, or one of them for each patient. No patient's rows affect another's. */
-VeilSelection veil_visits_select(const VeilVisits *visits, const gboolean *passes, VeilVisit visit);
+VeilRowFilter veil_visits_select(const VeilVisits *visits, const gboolean *passes, VeilVisit visit);
 
 /* Refuses a choice among a patient's rows if no column names the patients. */
 gboolean veil_table_check_visit_settings(const VeilTableSettings *settings, GError **error);
@@ -66,8 +66,8 @@ gboolean veil_table_parse_outcome_source(const VeilTable *table, VeilVisit *visi
 
 /* Keeps the rows that `pass`, or one of them for each patient if the table's settings say so. */
 gboolean veil_table_select_rows(const VeilTable *table, const gboolean *passes,
-                                VeilSelection *selection, GPtrArray *notes, VeilJob *job,
+                                VeilRowFilter *selection, GPtrArray *notes, VeilJob *job,
                                 GError **error);
 
-void veil_selection_clear(VeilSelection *selection);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilSelection, veil_selection_clear)
+void veil_row_filter_clear(VeilRowFilter *selection);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilRowFilter, veil_row_filter_clear)

@@ -70,7 +70,8 @@ void veil_drive_settle(GtkWidget *window)
 GtkWidget *veil_drive_open_window(void)
 {
     GtkWidget *window = veil_window_new(GTK_APPLICATION(application));
-    veil_keeper_set_asking(veil_window_get_keeper(VEIL_WINDOW(window)), FALSE);
+    veil_project_controller_set_asking(veil_window_get_project_controller(VEIL_WINDOW(window)),
+                                       FALSE);
     gtk_window_set_default_size(GTK_WINDOW(window), 1024, 600);
     gtk_window_present(GTK_WINDOW(window));
     veil_drive_settle(window);

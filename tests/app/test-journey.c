@@ -61,14 +61,15 @@ static char *run_study(GtkWidget *window)
 
 static void save_and_quit(GtkWidget *window, const char *project)
 {
-    VeilKeeper *keeper = veil_window_get_keeper(VEIL_WINDOW(window));
-    veil_keeper_set_asking(keeper, TRUE);
+    VeilProjectController *project_controller =
+        veil_window_get_project_controller(VEIL_WINDOW(window));
+    veil_project_controller_set_asking(project_controller, TRUE);
     veil_drive_activate(window, "app.quit", NULL);
     adw_message_dialog_response(ADW_MESSAGE_DIALOG(await_dialog(window, "Save Your Work?")),
                                 "cancel");
     veil_drive_wait_until(veil_drive_get_dialog(window) == NULL);
 
-    veil_keeper_save_to(keeper, project);
+    veil_project_controller_save_to(project_controller, project);
     veil_drive_wait_until(veil_drive_shows_text(window, "Saved “"));
     g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
     veil_drive_activate(window, "app.quit", NULL);
@@ -86,7 +87,8 @@ static void reopen(GtkWidget *window, const char *project, const char *sentence)
     g_assert_false(is_busy(page));
     g_assert_true(veil_study_page_get_study(VEIL_STUDY_PAGE(page)) == saved);
     g_assert_true(veil_drive_shows_text(page, sentence));
-    g_assert_false(veil_keeper_is_unsaved(veil_window_get_keeper(VEIL_WINDOW(window))));
+    g_assert_false(veil_project_controller_is_unsaved(
+        veil_window_get_project_controller(VEIL_WINDOW(window))));
     veil_drive_screenshot(window, "journey-reopened");
 }
 

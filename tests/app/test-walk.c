@@ -354,7 +354,8 @@ static void open_window(void)
     if (veil_walk_roll(8) > 0)
         shorten_runs();
     follow(veil_window_get_workspace(VEIL_WINDOW(walk.window)));
-    veil_keeper_set_asking(veil_window_get_keeper(VEIL_WINDOW(walk.window)), veil_walk_roll(2));
+    veil_project_controller_set_asking(veil_window_get_project_controller(VEIL_WINDOW(walk.window)),
+                                       veil_walk_roll(2));
 }
 
 /* Returns whether a study, an audit or a generator was under way on the page. */

@@ -1,6 +1,6 @@
-#include "base/draft.h"
 #include "base/file.h"
 #include "base/replace.h"
+#include "base/temp-file.h"
 #include "support/support.h"
 
 #include <glib/gstdio.h>
@@ -97,7 +97,7 @@ static void test_write_protection(void)
     expect(path, VEIL_PDF_START, no_inputs, "write-protected");
     expect(path, NULL, no_inputs, "write-protected");
     g_assert_false(veil_file_write(path, "new", 3, VEIL_FILE_ORDINARY, NULL));
-    g_assert_null(veil_draft_new(path, NULL));
+    g_assert_null(veil_temp_file_new(path, NULL));
 }
 
 int main(int argc, char **argv)

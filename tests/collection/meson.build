@@ -1,4 +1,4 @@
 names = [
   'collection-files',
-  'sketch',
+  'stress-layout',
 ]

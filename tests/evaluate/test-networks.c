@@ -1,4 +1,4 @@
-#include "evaluate/contrast.h"
+#include "evaluate/contrastive-training.h"
 #include "evaluate/effectiveness.h"
 #include "evaluate/graph-layers.h"
 #include "evaluate/graphs.h"
@@ -140,7 +140,7 @@ static void test_link_gradients(void)
 static double find_contrast_loss(gconstpointer gin, gpointer batch, float *gradient)
 {
     g_auto(VeilTrace) trace = {0};
-    return veil_contrast_loss(gin, batch, &trace, gradient);
+    return veil_contrastive_loss(gin, batch, &trace, gradient);
 }
 
 static void test_contrast_gradients(void)

@@ -1,7 +1,7 @@
 #include "cohort/open.h"
 #include "explore/contrast-figure.h"
-#include "explore/facets.h"
 #include "explore/likeness.h"
+#include "explore/patient-variables.h"
 #include "graph/communities.h"
 #include "graph/simple.h"
 #include "picture/graph-figure.h"
@@ -153,7 +153,7 @@ static double score(const VeilCohort *cohort, guint method, double epsilon)
 {
     g_autoptr(VeilOutOfFold) predictions =
         veil_out_of_fold_new(cohort, &(VeilFoldSettings){method, epsilon}, NULL, NULL);
-    g_autoptr(VeilVariable) errors = veil_facet_new_error(predictions);
+    g_autoptr(VeilVariable) errors = veil_variable_new_error(predictions);
     double right = 0;
     for (guint32 patient = 0; patient < cohort->patient_count; patient++) {
         const float *row = veil_matrix_row(predictions->probabilities, patient);
@@ -188,7 +188,7 @@ static void test_predictions_are_out_of_fold(void)
 static void test_local_homophily(void)
 {
     g_autoptr(VeilCohort) cohort = veil_cohort_open("sample:breast-cancer", NULL, NULL, NULL, NULL);
-    g_autoptr(VeilVariable) shares = veil_facet_new_homophily(cohort, NULL, NULL);
+    g_autoptr(VeilVariable) shares = veil_variable_new_homophily(cohort, NULL, NULL);
     double sum = 0;
     for (guint32 patient = 0; patient < cohort->patient_count; patient++)
         sum += veil_variable_get(shares, patient);

@@ -157,20 +157,21 @@ static void test_energy_has_no_memory(void)
     g_autoptr(VeilGraph) graph = new_bands(20, 14, 3);
     g_autoptr(VeilCollection) collection = repeat(graph, 1);
     g_autoptr(VeilStatistics) statistics = veil_statistics_measure(collection, NULL, NULL);
-    g_auto(VeilDraft) worn = {0};
-    g_auto(VeilDraft) fresh = {0};
-    veil_draft_init(&worn, 20, 1);
-    veil_draft_init(&fresh, 20, 1);
+    g_auto(VeilAnnealGraph) worn = {0};
+    g_auto(VeilAnnealGraph) fresh = {0};
+    veil_anneal_graph_init(&worn, 20, 1);
+    veil_anneal_graph_init(&fresh, 20, 1);
     const VeilGraphStatistics *target = veil_statistics_get(statistics, 0);
     VeilEnergy *running = veil_energy_new(&worn, target, statistics->trust);
     VeilEnergy *direct = veil_energy_new(&fresh, target, statistics->trust);
     for (guint i = 0; i < 5000; i++) {
-        const VeilMove move = veil_draft_propose(&worn, i % 20, veil_draft_below(&worn, 20));
+        const VeilMove move =
+            veil_anneal_graph_propose(&worn, i % 20, veil_anneal_graph_below(&worn, 20));
         veil_energy_try(running, &move, 8 * (gint64)VEIL_ENERGY_UNIT);
     }
     for (guint32 a = 0; a < 20; a++)
         for (guint32 b = 0; b < a; b++)
-            if (veil_draft_row(&worn, a)[b])
+            if (veil_anneal_graph_row(&worn, a)[b])
                 veil_energy_switch(direct, a, b);
     g_assert_cmpint(veil_energy_total(running), >, 0);
     g_assert_cmpint(veil_energy_total(running), ==, veil_energy_total(direct));

@@ -132,8 +132,8 @@ static void test_histogram_follows_the_formula(void)
     g_autoptr(GArray) bins = g_array_new(FALSE, FALSE, sizeof(VeilBin));
     g_array_append_vals(bins, list, G_N_ELEMENTS(list));
     g_auto(VeilMatrix) curves = veil_histogram_new(bins, 10000);
-    VeilGrid grid = {0};
-    veil_grid_add(&grid, values, G_N_ELEMENTS(values), 3);
+    VeilHistogramGrid grid = {0};
+    veil_histogram_grid_add(&grid, values, G_N_ELEMENTS(values), 3);
     float entries[G_N_ELEMENTS(list) + 1];
     veil_histogram_read(curves, &grid, entries);
     for (size_t bin = 0; bin < G_N_ELEMENTS(list); bin++) {

@@ -72,7 +72,7 @@ static void assert_tally(const GArray *tally, const Powers *powers, guint steps)
 {
     guint total = 0;
     for (guint i = 0; i < tally->len; i++) {
-        const VeilTallyEntry entry = g_array_index(tally, VeilTallyEntry, i);
+        const VeilStatisticCount entry = g_array_index(tally, VeilStatisticCount, i);
         guint count = 0;
         for (guint a = 0; a < NODES; a++)
             for (guint b = 0; b < a; b++)

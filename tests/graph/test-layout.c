@@ -1,7 +1,7 @@
 #include "base/error.h"
-#include "graph/components.h"
 #include "graph/layout.h"
 #include "graph/nearest.h"
+#include "graph/pca.h"
 #include "support/support.h"
 
 #include <math.h>

@@ -54,10 +54,10 @@ static void tear_down(Fixture *fixture, gconstpointer data G_GNUC_UNUSED)
     g_free(fixture->parameters);
 }
 
-static VeilGridSum sum_exactly(const Fixture *fixture, const guint32 *rows, size_t count,
-                               double clip)
+static VeilExactSum sum_exactly(const Fixture *fixture, const guint32 *rows, size_t count,
+                                double clip)
 {
-    VeilGridSum sum = veil_grid_sum_new(fixture->network->parameter_count, clip);
+    VeilExactSum sum = veil_exact_sum_new(fixture->network->parameter_count, clip);
     g_assert_true(veil_network_add_exact_gradients(fixture->network, fixture->parameters, rows,
                                                    count, fixture->labels, &sum, NULL, NULL));
     return sum;
@@ -68,9 +68,9 @@ static void test_sum_is_of_bounded_rows(Fixture *fixture, gconstpointer data G_G
 {
     const double clips[] = {1e-6, 1, 3, 1e6};
     for (size_t c = 0; c < G_N_ELEMENTS(clips); c++) {
-        g_auto(VeilGridSum) rest = sum_exactly(fixture, fixture->order, ROWS, clips[c]);
+        g_auto(VeilExactSum) rest = sum_exactly(fixture, fixture->order, ROWS, clips[c]);
         for (guint32 row = 0; row < ROWS; row++) {
-            g_auto(VeilGridSum) alone = sum_exactly(fixture, &row, 1, clips[c]);
+            g_auto(VeilExactSum) alone = sum_exactly(fixture, &row, 1, clips[c]);
             gint64 room = G_GINT64_CONSTANT(1) << 60;
             for (size_t i = 0; i < alone.length; i++) {
                 g_assert_cmpint(ABS(alone.units[i]), <=, 1 << 30);
@@ -107,9 +107,9 @@ static void test_close_to_floats(Fixture *fixture, gconstpointer data G_GNUC_UNU
     for (size_t c = 0; c < G_N_ELEMENTS(clips); c++) {
         g_auto(VeilMatrix) wanted = sum_gradients(plain, fixture->parameters, fixture->order, ROWS,
                                                   fixture->labels, clips[c]);
-        g_auto(VeilGridSum) sum = sum_exactly(fixture, fixture->order, ROWS, clips[c]);
+        g_auto(VeilExactSum) sum = sum_exactly(fixture, fixture->order, ROWS, clips[c]);
         g_autofree float *error = g_new(float, sum.length);
-        veil_grid_sum_read(&sum, error);
+        veil_exact_sum_read(&sum, error);
         veil_add_scaled(error, wanted.cells, -1, sum.length);
         g_assert_cmpfloat(sqrt(veil_sum_squares(error, sum.length)), <,
                           0.002 * sqrt(veil_sum_squares(wanted.cells, sum.length)));
@@ -122,13 +122,13 @@ static void test_whole_numbers_decide(void)
 {
     float gradients[] = {1, 0x1p-30F};
     VeilTape tape = {.example_count = 1};
-    g_auto(VeilGridSum) sum = veil_grid_sum_new(2, 1);
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(2, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(gradients); i++) {
         veil_tape_record(&tape, (VeilLayerUse){.layer = {0, 1, i},
                                                .inputs = {1, 0, gradients},
                                                .gradients = {1, 1, &gradients[i]}});
         veil_tape_add_rounded(&tape, &sum);
-        g_assert_cmpint(sum.units[0], ==, VEIL_GRID_REACH);
+        g_assert_cmpint(sum.units[0], ==, VEIL_EXACT_REACH);
         g_assert_cmpint(sum.units[1], ==, 0);
     }
 }

@@ -37,11 +37,11 @@ static inline double measure_units(const VeilNoisySum *sum, GBytes *earlier)
     gint64 square = 0;
     for (size_t i = 0; i < sum->length; i++) {
         const gint64 moved = sum->units[i] - recorded[i];
-        g_assert_cmpint(ABS(moved), <=, VEIL_GRID_REACH);
+        g_assert_cmpint(ABS(moved), <=, VEIL_EXACT_REACH);
         square += moved * moved;
-        g_assert_cmpint(square, <=, (VEIL_GRID_REACH)*VEIL_GRID_REACH);
+        g_assert_cmpint(square, <=, (VEIL_EXACT_REACH)*VEIL_EXACT_REACH);
     }
-    return sqrt((double)square) / VEIL_GRID_REACH;
+    return sqrt((double)square) / VEIL_EXACT_REACH;
 }
 
 static inline double measure_floats(const VeilNoisySum *sum, GBytes *earlier, Replay *replay)

@@ -4,5 +4,5 @@ names = [
   'exact',
   'ledger',
   'local',
-  'sketch',
+  'row-sketch',
 ]

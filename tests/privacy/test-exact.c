@@ -90,8 +90,8 @@ static void test_terms_stay_in_reach(void)
             term[i] = trial % 7 == 0 ? 1 : (float)(size * veil_random_normal(random));
             square += (double)term[i] * term[i];
         }
-        g_auto(VeilGridSum) sum = veil_grid_sum_new(1 + 2 * LENGTH, sensitivity);
-        veil_grid_sum_add(&sum, 1, 2, term, count);
+        g_auto(VeilExactSum) sum = veil_exact_sum_new(1 + 2 * LENGTH, sensitivity);
+        veil_exact_sum_add(&sum, 1, 2, term, count);
         gint64 whole_square = 0;
         for (size_t cell = 0; cell < sum.length; cell++) {
             const double wanted = cell % 2 == 1 && cell / 2 < count ? term[cell / 2] : 0;
@@ -107,12 +107,12 @@ static void test_unfit_terms_count_as_zero(void)
 {
     /* The last is 2^30 and 1 units: too long, by less than a double can tell. */
     const float terms[][2] = {{0.5F, NAN}, {INFINITY, 0.5F}, {0, -INFINITY}, {1, 0x1p-30F}};
-    g_auto(VeilGridSum) sum = veil_grid_sum_new(2, 1);
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(2, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(terms); i++)
-        veil_grid_sum_add(&sum, 0, 1, terms[i], 2);
-    veil_grid_sum_count(&sum, 1);
+        veil_exact_sum_add(&sum, 0, 1, terms[i], 2);
+    veil_exact_sum_count(&sum, 1);
     g_assert_cmpint(sum.units[0], ==, 0);
-    g_assert_cmpint(sum.units[1], ==, VEIL_GRID_REACH);
+    g_assert_cmpint(sum.units[1], ==, VEIL_EXACT_REACH);
 }
 
 static void note_deviation(const VeilNoisySum *sum, gpointer deviation)
@@ -130,10 +130,10 @@ static void test_gate_adds_what_it_counts(void)
     g_autoptr(VeilRandom) random = veil_random_new(2);
     g_autoptr(VeilNoise) noise =
         veil_noise_new(&(VeilMechanism){.gaussians = 9}, 5, 1e-5, random, &tap, NULL, NULL);
-    g_auto(VeilGridSum) sum = veil_grid_sum_new(length, sensitivity);
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(length, sensitivity);
     g_autofree float *noisy = g_new(float, length);
     for (size_t i = 0; i < 10 * length; i++)
-        veil_grid_sum_count(&sum, i % length);
+        veil_exact_sum_count(&sum, i % length);
     veil_noise_release_exact_sum(noise, 9, &sum, noisy);
 
     double square = 0;

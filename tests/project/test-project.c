@@ -399,7 +399,7 @@ static void test_version_1(void)
 
     const VeilStudyPoint *point = &findings->trade_off->points[0];
     g_assert_cmpuint(findings->trade_off->point_count, ==, 4);
-    g_assert_nonnull(findings->trade_off->forecasts);
+    g_assert_nonnull(findings->trade_off->test_predictions);
     g_assert_cmpstr(point->method->name, ==, "anchor");
     g_assert_cmpfloat(point->guarantee.epsilon, ==, 1.9999999990000017);
     g_assert_cmpfloat(point->guarantee.delta, ==, 1e-5);

@@ -2,7 +2,7 @@
  * `build-aux/sanitize thread` runs it under the thread sanitizer. */
 #include "audit/membership.h"
 #include "cohort/open.h"
-#include "generate/workbench.h"
+#include "generate/session.h"
 #include "graph/layout.h"
 #include "graph/nearest.h"
 #include "support/heckler.h"
@@ -84,20 +84,20 @@ static char *open_table(VeilJob *job, GError **error)
 
 static char *generate(VeilJob *job, GError **error)
 {
-    g_auto(VeilWorkbenchPlan) plan = {.cohort = veil_toy_cohort(40, VEIL_GRAPH_NEAREST)};
+    g_auto(VeilSessionPlan) plan = {.cohort = veil_toy_cohort(40, VEIL_GRAPH_NEAREST)};
     veil_settings_init(veil_generation_settings, &plan.run);
     g_assert_true(veil_setting_parse(veil_settings_find(veil_generation_settings, "method"),
                                      &plan.run, "anneal", NULL));
     plan.run.count = 8;
     plan.run.effort = 0.05;
-    g_autoptr(VeilWorkbench) bench = veil_workbench_new(&plan, NULL, FALSE, job, error);
-    return bench != NULL ? veil_workbench_summarise(bench) : NULL;
+    g_autoptr(VeilGenerationSession) bench = veil_session_new(&plan, NULL, FALSE, job, error);
+    return bench != NULL ? veil_session_summarise(bench) : NULL;
 }
 
-static void read_workbench(gpointer snapshot)
+static void read_session(gpointer snapshot)
 {
-    g_autoptr(VeilWorkbench) bench = snapshot;
-    g_free(veil_workbench_summarise(bench));
+    g_autoptr(VeilGenerationSession) bench = snapshot;
+    g_free(veil_session_summarise(bench));
 }
 
 typedef struct {
@@ -135,7 +135,7 @@ int main(int argc, char **argv)
         {"/threads/membership", run_audit, read_audit},
         {"/threads/neighbours", find_and_place_neighbours, read_positions},
         {"/threads/table", open_table, NULL},
-        {"/threads/generate", generate, read_workbench},
+        {"/threads/generate", generate, read_session},
     };
     veil_test_init(&argc, &argv);
     for (size_t i = 0; i < G_N_ELEMENTS(works); i++)

@@ -1,6 +1,6 @@
 #include "cohort/open.h"
-#include "study/forecasts.h"
 #include "study/plan.h"
+#include "study/test-predictions.h"
 #include "support/support.h"
 #include "who-pays/who-pays.h"
 
@@ -210,11 +210,11 @@ static void test_little_room_keeps_a_sample(void)
     g_autoptr(VeilCohort) cohort = open_cohort();
     VeilStudy draft = {
         .cohort = cohort, .settings.repeats = 1000, .point_count = 1, .test_count = 240};
-    g_autoptr(VeilForecasts) roomy = veil_forecasts_new(&draft, 2000, NULL, NULL);
+    g_autoptr(VeilTestPredictions) roomy = veil_test_predictions_new(&draft, 2000, NULL, NULL);
     g_assert_cmpuint(roomy->repeats, ==, 8);
     g_assert_cmpuint(roomy->starts[8], ==, 1920);
 
-    g_autoptr(VeilForecasts) tight = veil_forecasts_new(&draft, 350, NULL, NULL);
+    g_autoptr(VeilTestPredictions) tight = veil_test_predictions_new(&draft, 350, NULL, NULL);
     g_assert_cmpuint(tight->repeats, ==, 5);
     g_assert_cmpuint(tight->starts[5], ==, 350);
     /* A model that is always right stays so only if each row meets its own patient. */
@@ -222,14 +222,14 @@ static void test_little_room_keeps_a_sample(void)
     g_auto(VeilMatrix) logits = veil_matrix_new(split.test.count, 3);
     for (guint32 i = 0; i < split.test.count; i++)
         veil_matrix_row(logits, i)[cohort->labels[split.test.patients[i]]] = 1e-6F;
-    veil_forecasts_put(tight, 0, 3, logits);
+    veil_test_predictions_put(tight, 0, 3, logits);
     VeilStudyPoint point = {.kept_repeats = 1 << 3};
     draft.points = &point;
-    draft.forecasts = tight;
+    draft.test_predictions = tight;
     g_assert_cmpuint(veil_study_rate(&draft, 0, (VeilDecision){2, NAN}).counts.right, ==, 70);
 
     draft.point_count = 2000;
-    g_assert_cmpuint(sizeof(guint16) * veil_forecasts_get_room(&draft) * 2000 * 3, <=,
+    g_assert_cmpuint(sizeof(guint16) * veil_test_predictions_get_room(&draft) * 2000 * 3, <=,
                      VEIL_MAX_KEPT_BYTES);
 }
 
@@ -249,7 +249,7 @@ static void test_packing(void)
     const VeilRates after = veil_study_rate(&copy, 1, (VeilDecision){1, 0.3});
     g_assert_cmpuint(after.counts.found, >, 0);
     g_assert_cmpmem(&after.counts, sizeof after.counts, &before.counts, sizeof before.counts);
-    veil_forecasts_unref(copy.forecasts);
+    veil_test_predictions_unref(copy.test_predictions);
 }
 
 int main(int argc, char **argv)

@@ -145,9 +145,10 @@ static void show_side(VeilCohortPage *self)
     gtk_widget_set_visible(GTK_WIDGET(self->panel), shows_panel);
     gtk_widget_set_visible(GTK_WIDGET(self->links), !shows_panel);
     gtk_widget_set_visible(GTK_WIDGET(self->summary), !shows_panel);
-    gtk_widget_set_visible(GTK_WIDGET(self->predictor_rows),
-                           is_graph && !shows_panel &&
-                               (colour == VEIL_FACET_PREDICTION || colour == VEIL_FACET_ERROR));
+    gtk_widget_set_visible(
+        GTK_WIDGET(self->predictor_rows),
+        is_graph && !shows_panel &&
+            (colour == VEIL_VARIABLE_PREDICTION || colour == VEIL_VARIABLE_ERROR));
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "cohort.deselect", shows_panel);
 }
 

@@ -20,7 +20,7 @@ G_DEFINE_FINAL_TYPE(VeilCommunityButton, veil_community_button, ADW_TYPE_BIN)
 static void choose(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *argument)
 {
     VeilCommunityButton *self = VEIL_COMMUNITY_BUTTON(widget);
-    const VeilVariable *found = veil_explorer_get_variable(self->explorer, VEIL_FACET_COMMUNITY);
+    const VeilVariable *found = veil_explorer_get_variable(self->explorer, VEIL_VARIABLE_COMMUNITY);
     const gint32 wanted = g_variant_get_int32(argument);
     gtk_menu_button_popdown(self->button);
     if (found == NULL)
@@ -55,8 +55,8 @@ static void fill(VeilCommunityButton *self)
 {
     if (!gtk_widget_get_visible(GTK_WIDGET(gtk_menu_button_get_popover(self->button))))
         return;
-    const VeilVariable *found = veil_explorer_get_variable(self->explorer, VEIL_FACET_COMMUNITY);
-    const char *problem = veil_explorer_get_problem(self->explorer, VEIL_FACET_COMMUNITY);
+    const VeilVariable *found = veil_explorer_get_variable(self->explorer, VEIL_VARIABLE_COMMUNITY);
+    const char *problem = veil_explorer_get_problem(self->explorer, VEIL_VARIABLE_COMMUNITY);
     GtkBox *list = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
     guint32 sizes[MAX_LISTED] = {0};
     for (guint32 patient = 0; found != NULL && patient < found->cohort->patient_count; patient++)
@@ -79,7 +79,7 @@ static void fill(VeilCommunityButton *self)
 
 static void on_shown(VeilCommunityButton *self)
 {
-    veil_explorer_want(self->explorer, VEIL_FACET_COMMUNITY);
+    veil_explorer_want(self->explorer, VEIL_VARIABLE_COMMUNITY);
     g_signal_emit_by_name(self, "opened");
     fill(self);
 }

@@ -51,7 +51,7 @@ void veil_explore_view_focus_search(VeilExploreView *self)
 
 static void show_notice(VeilExploreView *self, gboolean is_unknown)
 {
-    const gboolean lacks_audit = is_unknown && self->colour == VEIL_FACET_EXPOSURE;
+    const gboolean lacks_audit = is_unknown && self->colour == VEIL_VARIABLE_EXPOSURE;
     const char *problem =
         is_unknown ? veil_explorer_get_problem(self->explorer, self->colour) : NULL;
     gtk_widget_set_visible(self->notice, lacks_audit || problem != NULL);
@@ -72,10 +72,10 @@ static void recolour(VeilExploreView *self)
         veil_explorer_want(self->explorer, self->colour);
         variable = unknown =
             veil_variable_new_numbers(veil_explorer_get_cohort(self->explorer),
-                                      veil_facet_title(self->colour), NULL, NULL, 0, 1);
+                                      veil_variable_kind_title(self->colour), NULL, NULL, 0, 1);
     }
     show_notice(self, unknown != NULL);
-    const VeilVariable *wanted = self->colour != VEIL_FACET_OUTCOME ? variable : NULL;
+    const VeilVariable *wanted = self->colour != VEIL_VARIABLE_OUTCOME ? variable : NULL;
     if (wanted != (shown != NULL ? shown->variable : NULL)) {
         g_autoptr(VeilColouring) colouring = wanted != NULL ? veil_colouring_new(wanted) : NULL;
         veil_graph_view_set_colouring(self->graph, colouring);
@@ -94,7 +94,7 @@ static void on_colour_chosen(VeilExploreView *self)
 
 static void on_communities_opened(VeilExploreView *self)
 {
-    gtk_drop_down_set_selected(self->colour_by, VEIL_FACET_COMMUNITY);
+    gtk_drop_down_set_selected(self->colour_by, VEIL_VARIABLE_COMMUNITY);
 }
 
 static void offer_colours(VeilExploreView *self)
@@ -103,7 +103,7 @@ static void offer_colours(VeilExploreView *self)
     g_array_set_size(self->offered, 0);
     for (guint number = 0; number < veil_explorer_count_variables(self->explorer); number++) {
         const VeilVariable *column = veil_explorer_get_variable(self->explorer, number);
-        if (number < VEIL_FACET_COUNT ||
+        if (number < VEIL_VARIABLE_COUNT ||
             (column->type != VEIL_COLUMN_TEXT && column->column != outcome))
             g_array_append_val(self->offered, number);
     }
@@ -141,7 +141,7 @@ static void keep_view(VeilExploreView *self, VeilWorkspace *workspace)
 
 static void recall_view(VeilExploreView *self, VeilWorkspace *workspace)
 {
-    Kept kept = {VEIL_FACET_OUTCOME, FALSE};
+    Kept kept = {VEIL_VARIABLE_OUTCOME, FALSE};
     veil_workspace_recall_view(workspace, "explore", kept_settings, &kept);
     veil_workspace_recall_view(workspace, "explore-predictions", veil_fold_settings,
                                veil_explorer_get_fold_settings(self->explorer));
@@ -161,7 +161,7 @@ static void on_cohort_changed(VeilExploreView *self)
         recall_view(self, workspace);
     else if (before == NULL || before->table != cohort->table ||
              !veil_cohorts_have_same_patients(before, cohort))
-        self->colour = VEIL_FACET_OUTCOME;
+        self->colour = VEIL_VARIABLE_OUTCOME;
     offer_colours(self);
 }
 
@@ -221,7 +221,7 @@ static void retry(GtkWidget *widget, G_GNUC_UNUSED const char *name,
                   G_GNUC_UNUSED GVariant *argument)
 {
     VeilExploreView *self = VEIL_EXPLORE_VIEW(widget);
-    if (self->colour < VEIL_FACET_COUNT)
+    if (self->colour < VEIL_VARIABLE_COUNT)
         veil_explorer_retry(self->explorer, self->colour);
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct {
     VeilExplorer *explorer;
-    VeilFacet facet;
+    VeilVariableKind kind;
     VeilJob *job; /* predictions run in the strip instead */
     gboolean is_working;
     char *problem;
@@ -18,11 +18,11 @@ struct _VeilExplorer {
     VeilProgressStrip *strip;
     VeilCohort *cohort;
     GPtrArray *variables;
-    Work works[VEIL_FACET_COUNT];
+    Work works[VEIL_VARIABLE_COUNT];
 
     VeilFoldSettings fold_settings;
     VeilOutOfFold *predictions;
-    VeilDecision decision; /* these two are behind the facets on show */
+    VeilDecision decision; /* these two are behind the variables on show */
     VeilMembership *audit;
 
     VeilSelection *selection;
@@ -34,7 +34,7 @@ G_DEFINE_FINAL_TYPE(VeilExplorer, veil_explorer, G_TYPE_OBJECT)
 /* What a worker needs. */
 typedef struct {
     VeilCohort *cohort;
-    VeilFacet facet;
+    VeilVariableKind kind;
     VeilFoldSettings settings;
     GPtrArray *variables;
     char *query;
@@ -87,27 +87,27 @@ VeilFoldSettings *veil_explorer_get_fold_settings(VeilExplorer *self)
     return &self->fold_settings;
 }
 
-/* ---- Facets ---- */
+/* ---- Variables ---- */
 
-static void set_facet(VeilExplorer *self, VeilFacet facet, VeilVariable *variable)
+static void set_kind(VeilExplorer *self, VeilVariableKind kind, VeilVariable *variable)
 {
-    veil_variable_unref(self->variables->pdata[facet]);
-    self->variables->pdata[facet] = variable;
+    veil_variable_unref(self->variables->pdata[kind]);
+    self->variables->pdata[kind] = variable;
 }
 
-static Work *get_work(VeilExplorer *self, VeilFacet facet)
+static Work *get_work(VeilExplorer *self, VeilVariableKind kind)
 {
-    return &self->works[facet == VEIL_FACET_ERROR ? VEIL_FACET_PREDICTION : facet];
+    return &self->works[kind == VEIL_VARIABLE_ERROR ? VEIL_VARIABLE_PREDICTION : kind];
 }
 
-gboolean veil_explorer_is_working(VeilExplorer *self, VeilFacet facet)
+gboolean veil_explorer_is_working(VeilExplorer *self, VeilVariableKind kind)
 {
-    return get_work(self, facet)->is_working;
+    return get_work(self, kind)->is_working;
 }
 
-const char *veil_explorer_get_problem(VeilExplorer *self, VeilFacet facet)
+const char *veil_explorer_get_problem(VeilExplorer *self, VeilVariableKind kind)
 {
-    return get_work(self, facet)->problem;
+    return get_work(self, kind)->problem;
 }
 
 static void drop_work(Work *work)
@@ -120,15 +120,15 @@ static void drop_work(Work *work)
 static gboolean work_out(VeilJob *job, gpointer data, GError **error)
 {
     const Task *task = data;
-    if (task->facet == VEIL_FACET_PREDICTION) {
+    if (task->kind == VEIL_VARIABLE_PREDICTION) {
         VeilOutOfFold *result = veil_out_of_fold_new(task->cohort, &task->settings, job, error);
         if (result != NULL)
             veil_job_publish(job, result, (GDestroyNotify)veil_out_of_fold_free);
         return result != NULL;
     }
-    VeilVariable *variable = task->facet == VEIL_FACET_HOMOPHILY
-                                 ? veil_facet_new_homophily(task->cohort, job, error)
-                                 : veil_facet_new_community(task->cohort, job, error);
+    VeilVariable *variable = task->kind == VEIL_VARIABLE_HOMOPHILY
+                                 ? veil_variable_new_homophily(task->cohort, job, error)
+                                 : veil_variable_new_community(task->cohort, job, error);
     if (variable != NULL)
         veil_job_publish(job, variable, (GDestroyNotify)veil_variable_unref);
     return variable != NULL;
@@ -137,8 +137,8 @@ static gboolean work_out(VeilJob *job, gpointer data, GError **error)
 static void decide(VeilExplorer *self)
 {
     self->decision = veil_workspace_get_findings(self->workspace)->decision;
-    set_facet(self, VEIL_FACET_PREDICTION,
-              veil_facet_new_prediction(self->predictions, self->decision));
+    set_kind(self, VEIL_VARIABLE_PREDICTION,
+             veil_variable_new_prediction(self->predictions, self->decision));
 }
 
 static void on_work_changed(VeilJob *job, const VeilJobStatus *status, gpointer data)
@@ -150,28 +150,28 @@ static void on_work_changed(VeilJob *job, const VeilJobStatus *status, gpointer 
     if (status->state != VEIL_JOB_FINISHED) {
         work->problem = g_utf8_make_valid(
             status->state == VEIL_JOB_FAILED ? status->error->message : _("This was stopped."), -1);
-    } else if (work->facet == VEIL_FACET_PREDICTION) {
+    } else if (work->kind == VEIL_VARIABLE_PREDICTION) {
         self->predictions = veil_job_take_snapshot(job);
         decide(self);
-        set_facet(self, VEIL_FACET_ERROR, veil_facet_new_error(self->predictions));
+        set_kind(self, VEIL_VARIABLE_ERROR, veil_variable_new_error(self->predictions));
     } else {
-        set_facet(self, work->facet, veil_job_take_snapshot(job));
+        set_kind(self, work->kind, veil_job_take_snapshot(job));
     }
     work->is_working = FALSE;
     g_clear_pointer(&work->job, veil_job_free);
     g_signal_emit_by_name(self, "facets-changed");
 }
 
-void veil_explorer_want(VeilExplorer *self, VeilFacet facet)
+void veil_explorer_want(VeilExplorer *self, VeilVariableKind kind)
 {
-    Work *work = get_work(self, facet);
-    if (facet == VEIL_FACET_EXPOSURE || self->variables->pdata[facet] != NULL || work->is_working ||
-        work->problem != NULL)
+    Work *work = get_work(self, kind);
+    if (kind == VEIL_VARIABLE_EXPOSURE || self->variables->pdata[kind] != NULL ||
+        work->is_working || work->problem != NULL)
         return;
     Task *task = new_task(self);
-    task->facet = work->facet;
+    task->kind = work->kind;
     work->is_working = TRUE;
-    if (work->facet == VEIL_FACET_PREDICTION) {
+    if (work->kind == VEIL_VARIABLE_PREDICTION) {
         veil_progress_strip_start(self->strip, work_out, task, free_task, on_work_changed, work);
         return;
     }
@@ -180,25 +180,25 @@ void veil_explorer_want(VeilExplorer *self, VeilFacet facet)
     veil_job_start(work->job, work_out, task, free_task);
 }
 
-void veil_explorer_retry(VeilExplorer *self, VeilFacet facet)
+void veil_explorer_retry(VeilExplorer *self, VeilVariableKind kind)
 {
-    g_clear_pointer(&get_work(self, facet)->problem, g_free);
-    veil_explorer_want(self, facet);
+    g_clear_pointer(&get_work(self, kind)->problem, g_free);
+    veil_explorer_want(self, kind);
     g_signal_emit_by_name(self, "facets-changed");
 }
 
 static void drop_predictions(VeilExplorer *self)
 {
     veil_progress_strip_drop(self->strip);
-    drop_work(&self->works[VEIL_FACET_PREDICTION]);
+    drop_work(&self->works[VEIL_VARIABLE_PREDICTION]);
     g_clear_pointer(&self->predictions, veil_out_of_fold_free);
 }
 
 void veil_explorer_forget_predictions(VeilExplorer *self)
 {
     drop_predictions(self);
-    set_facet(self, VEIL_FACET_PREDICTION, NULL);
-    set_facet(self, VEIL_FACET_ERROR, NULL);
+    set_kind(self, VEIL_VARIABLE_PREDICTION, NULL);
+    set_kind(self, VEIL_VARIABLE_ERROR, NULL);
     g_signal_emit_by_name(self, "facets-changed");
 }
 
@@ -208,7 +208,7 @@ static void adopt_audit(VeilExplorer *self)
         veil_workspace_get_findings(self->workspace)->audits[VEIL_AUDIT_MEMBERSHIP].membership;
     g_clear_pointer(&self->audit, veil_membership_unref);
     self->audit = audit != NULL ? veil_membership_ref(audit) : NULL;
-    set_facet(self, VEIL_FACET_EXPOSURE, veil_facet_new_exposure(self->cohort, audit));
+    set_kind(self, VEIL_VARIABLE_EXPOSURE, veil_variable_new_exposure(self->cohort, audit));
 }
 
 static void on_findings_changed(VeilExplorer *self)
@@ -281,9 +281,10 @@ void veil_explorer_search(VeilExplorer *self, const char *query)
     Task *task = new_task(self);
     task->query = g_strdup(query);
     task->variables = g_ptr_array_new_with_free_func((GDestroyNotify)veil_variable_unref);
-    for (guint i = 0; i < self->variables->len; i++) { /* a column's name goes before a facet's */
+    for (guint i = 0; i < self->variables->len;
+         i++) { /* a column's name goes before a variable's */
         const VeilVariable *variable =
-            self->variables->pdata[(i + VEIL_FACET_COUNT) % self->variables->len];
+            self->variables->pdata[(i + VEIL_VARIABLE_COUNT) % self->variables->len];
         if (variable != NULL)
             g_ptr_array_add(task->variables, veil_variable_ref(variable));
     }
@@ -304,14 +305,14 @@ void veil_explorer_follow_cohort(VeilExplorer *self)
         veil_workspace_is_restoring(self->workspace))
         g_clear_pointer(&self->selection, veil_selection_unref);
     drop_predictions(self);
-    for (guint facet = 0; facet < VEIL_FACET_COUNT; facet++)
-        drop_work(&self->works[facet]);
+    for (guint kind = 0; kind < VEIL_VARIABLE_COUNT; kind++)
+        drop_work(&self->works[kind]);
 
     g_ptr_array_set_size(self->variables, 0);
-    g_ptr_array_set_size(self->variables, VEIL_FACET_COUNT);
+    g_ptr_array_set_size(self->variables, VEIL_VARIABLE_COUNT);
     for (guint32 column = 0; column < veil_cohort_count_variables(self->cohort); column++)
         g_ptr_array_add(self->variables, veil_variable_new_column(self->cohort, column));
-    set_facet(self, VEIL_FACET_OUTCOME, veil_variable_new_outcome(self->cohort));
+    set_kind(self, VEIL_VARIABLE_OUTCOME, veil_variable_new_outcome(self->cohort));
     adopt_audit(self);
     g_signal_emit_by_name(self, "cohort-changed");
     g_signal_emit_by_name(self, "selection-changed");
@@ -331,8 +332,8 @@ VeilExplorer *veil_explorer_new(VeilWorkspace *workspace, VeilProgressStrip *str
 static void finalize(GObject *object)
 {
     VeilExplorer *self = VEIL_EXPLORER(object);
-    for (guint facet = 0; facet < VEIL_FACET_COUNT; facet++)
-        drop_work(&self->works[facet]);
+    for (guint kind = 0; kind < VEIL_VARIABLE_COUNT; kind++)
+        drop_work(&self->works[kind]);
     veil_job_free(self->search);
     veil_selection_unref(self->selection);
     g_clear_pointer(&self->audit, veil_membership_unref);
@@ -356,6 +357,6 @@ static void veil_explorer_init(VeilExplorer *self)
 {
     self->variables = g_ptr_array_new_with_free_func((GDestroyNotify)veil_variable_unref);
     veil_settings_init(veil_fold_settings, &self->fold_settings);
-    for (guint facet = 0; facet < VEIL_FACET_COUNT; facet++)
-        self->works[facet] = (Work){.explorer = self, .facet = facet};
+    for (guint kind = 0; kind < VEIL_VARIABLE_COUNT; kind++)
+        self->works[kind] = (Work){.explorer = self, .kind = kind};
 }

@@ -1,12 +1,12 @@
 /* What the parts of the Cohort page share: who is selected, and what is known about each patient.
  *
- * Signals: "cohort-changed", "selection-changed" and "facets-changed". The first is followed by
+ * Signals: "cohort-changed", "selection-changed" and "variables-changed". The first is followed by
  * the other two. */
 #pragma once
 
 #include "app/frame/workspace.h"
 #include "app/widgets/progress-strip.h"
-#include "explore/facets.h"
+#include "explore/patient-variables.h"
 #include "picture/selection.h"
 
 #define VEIL_TYPE_EXPLORER (veil_explorer_get_type())
@@ -20,20 +20,20 @@ VeilWorkspace *veil_explorer_get_workspace(VeilExplorer *self);
 void veil_explorer_follow_cohort(VeilExplorer *self);
 const VeilCohort *veil_explorer_get_cohort(VeilExplorer *self);
 
-/* Variables are numbered: first each VeilFacet, then the cohort's columns. A facet is NULL until
- * it is known. All are borrowed until the next "facets-changed". */
+/* Variables are numbered: first each VeilVariableKind, then the cohort's columns. A variable is
+ * NULL until it is known. All are borrowed until the next "variables-changed". */
 guint veil_explorer_count_variables(VeilExplorer *self);
 const VeilVariable *veil_explorer_get_variable(VeilExplorer *self, guint index);
 const VeilOutOfFold *veil_explorer_get_predictions(VeilExplorer *self);
 
-/* Starts to work a facet out, unless it is known, under way, or was stopped or refused. Exposure
+/* Starts to work a variable out, unless it is known, under way, or was stopped or refused. Exposure
  * comes only from the workspace. */
-void veil_explorer_want(VeilExplorer *self, VeilFacet facet);
+void veil_explorer_want(VeilExplorer *self, VeilVariableKind kind);
 /* The same in spite of an earlier stop or refusal. */
-void veil_explorer_retry(VeilExplorer *self, VeilFacet facet);
-gboolean veil_explorer_is_working(VeilExplorer *self, VeilFacet facet);
+void veil_explorer_retry(VeilExplorer *self, VeilVariableKind kind);
+gboolean veil_explorer_is_working(VeilExplorer *self, VeilVariableKind kind);
 /* Why it is unknown, or NULL if it was never tried. */
-const char *veil_explorer_get_problem(VeilExplorer *self, VeilFacet facet);
+const char *veil_explorer_get_problem(VeilExplorer *self, VeilVariableKind kind);
 
 /* After changing them, call veil_explorer_forget_predictions(). */
 VeilFoldSettings *veil_explorer_get_fold_settings(VeilExplorer *self);

@@ -49,9 +49,9 @@ static void add_value(GtkBox *facts, const VeilVariable *variable, guint32 patie
 static void add_prediction(GtkBox *facts, VeilExplorer *explorer, guint32 patient)
 {
     const VeilOutOfFold *predictions = veil_explorer_get_predictions(explorer);
-    const char *title = veil_facet_title(VEIL_FACET_PREDICTION);
+    const char *title = veil_variable_kind_title(VEIL_VARIABLE_PREDICTION);
     if (predictions != NULL) {
-        const VeilVariable *named = veil_explorer_get_variable(explorer, VEIL_FACET_PREDICTION);
+        const VeilVariable *named = veil_explorer_get_variable(explorer, VEIL_VARIABLE_PREDICTION);
         const float chance =
             veil_matrix_row(predictions->probabilities, patient)[named->levels[patient]];
         g_autofree char *model = veil_study_point_title(&predictions->point);
@@ -62,10 +62,10 @@ static void add_prediction(GtkBox *facts, VeilExplorer *explorer, guint32 patien
             _("Probability %s, from %s trained without this patient."), odds, model);
         add_value(facts, named, patient);
         add_caption(facts, source);
-    } else if (veil_explorer_is_working(explorer, VEIL_FACET_PREDICTION)) {
+    } else if (veil_explorer_is_working(explorer, VEIL_VARIABLE_PREDICTION)) {
         veil_facts_add(facts, title, _("Training…"));
     } else {
-        const char *problem = veil_explorer_get_problem(explorer, VEIL_FACET_PREDICTION);
+        const char *problem = veil_explorer_get_problem(explorer, VEIL_VARIABLE_PREDICTION);
         veil_facts_add_widget(facts, title,
                               new_button("predict", _("Predict"), "selection.predict"));
         if (problem != NULL)
@@ -76,9 +76,9 @@ static void add_prediction(GtkBox *facts, VeilExplorer *explorer, guint32 patien
 GtkWidget *veil_patient_verdicts_new(VeilExplorer *explorer, guint32 patient)
 {
     GtkBox *facts = veil_facts_new();
-    add_value(facts, veil_explorer_get_variable(explorer, VEIL_FACET_OUTCOME), patient);
+    add_value(facts, veil_explorer_get_variable(explorer, VEIL_VARIABLE_OUTCOME), patient);
     add_prediction(facts, explorer, patient);
-    const VeilVariable *exposure = veil_explorer_get_variable(explorer, VEIL_FACET_EXPOSURE);
+    const VeilVariable *exposure = veil_explorer_get_variable(explorer, VEIL_VARIABLE_EXPOSURE);
     if (exposure != NULL) {
         veil_facts_add(facts, exposure->name,
                        veil_number_show_fixed(veil_variable_get(exposure, patient), 2).text);
@@ -87,7 +87,7 @@ GtkWidget *veil_patient_verdicts_new(VeilExplorer *explorer, guint32 patient)
         GtkWidget *button = new_button("audit_patient", _("Audit…"), "cohort.audit");
         gtk_widget_set_tooltip_text(button, _("The membership audit measures how well an attacker "
                                               "can tell that a patient trained a model"));
-        veil_facts_add_widget(facts, veil_facet_title(VEIL_FACET_EXPOSURE), button);
+        veil_facts_add_widget(facts, veil_variable_kind_title(VEIL_VARIABLE_EXPOSURE), button);
     }
     return GTK_WIDGET(facts);
 }

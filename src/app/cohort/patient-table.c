@@ -130,7 +130,7 @@ static const VeilVariable *get_sorted_variable(VeilPatientTable *self)
     const guint id = veil_explorer_get_cohort(self->explorer)->id_column;
     const gboolean is_by_id = self->sorted == VEIL_UNSET && id != VEIL_UNSET;
     return veil_explorer_get_variable(self->explorer,
-                                      is_by_id ? VEIL_FACET_COUNT + id : self->sorted);
+                                      is_by_id ? VEIL_VARIABLE_COUNT + id : self->sorted);
 }
 
 static void start_sorting(VeilPatientTable *self)
@@ -298,7 +298,7 @@ static void list_variables(VeilPatientTable *self)
     for (guint number = 0; number < veil_explorer_count_variables(self->explorer); number++) {
         const VeilVariable *variable = veil_explorer_get_variable(self->explorer, number);
         if (variable != NULL &&
-            (number < VEIL_FACET_COUNT ||
+            (number < VEIL_VARIABLE_COUNT ||
              (variable->column != cohort->outcome_column && variable->column != cohort->id_column)))
             g_array_append_val(self->shown, number);
     }

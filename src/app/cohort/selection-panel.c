@@ -135,7 +135,7 @@ static void show_verdicts(VeilSelectionPanel *self)
     const double seconds = veil_out_of_fold_estimate_seconds(
         veil_explorer_get_cohort(self->explorer), veil_explorer_get_fold_settings(self->explorer));
     if (veil_job_is_cheap(seconds, FALSE))
-        veil_explorer_want(self->explorer, VEIL_FACET_PREDICTION);
+        veil_explorer_want(self->explorer, VEIL_VARIABLE_PREDICTION);
     replace(self, self->verdicts, veil_patient_verdicts_new(self->explorer, selection->first));
 }
 
@@ -180,7 +180,7 @@ static void act(GtkWidget *widget, const char *name, GVariant *argument)
     else if (g_str_equal(name, "selection.neighbours"))
         select_neighbours(explorer);
     else if (g_str_equal(name, "selection.predict"))
-        veil_explorer_retry(explorer, VEIL_FACET_PREDICTION);
+        veil_explorer_retry(explorer, VEIL_VARIABLE_PREDICTION);
     else
         veil_explorer_select(explorer, NULL);
 }

@@ -17,8 +17,8 @@ const char *veil_variable_menu_title(VeilExplorer *explorer, guint number)
 {
     if (number == VEIL_UNSET)
         return _("Patient");
-    return number < VEIL_FACET_COUNT ? veil_facet_title(number)
-                                     : veil_explorer_get_variable(explorer, number)->name;
+    return number < VEIL_VARIABLE_COUNT ? veil_variable_kind_title(number)
+                                        : veil_explorer_get_variable(explorer, number)->name;
 }
 
 void veil_variable_menu_fill(GtkDropDown *menu, VeilExplorer *explorer, const GArray *numbers)

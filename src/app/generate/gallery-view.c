@@ -10,7 +10,7 @@
 
 /* One drawing: first what is asked for, then what the worker made of it. */
 typedef struct {
-    VeilWorkbench *bench;
+    VeilGenerationSession *bench;
     guint enlarged;
     int width;
     int height;
@@ -23,7 +23,7 @@ typedef struct {
 
 struct _VeilGalleryView {
     GtkDrawingArea parent;
-    VeilWorkbench *bench;
+    VeilGenerationSession *bench;
     guint enlarged; /* a picture, or VEIL_UNSET, as is the next */
     guint pointed;
     VeilPlace pointer;
@@ -38,7 +38,7 @@ G_DEFINE_FINAL_TYPE(VeilGalleryView, veil_gallery_view, GTK_TYPE_DRAWING_AREA)
 static void clear_frame(gpointer data)
 {
     Frame *frame = data;
-    veil_workbench_unref(frame->bench);
+    veil_session_unref(frame->bench);
     g_clear_pointer(&frame->figure, veil_figure_unref);
     cairo_surface_destroy(frame->image);
 }
@@ -71,7 +71,7 @@ static gboolean render(VeilJob *job, gpointer data, GError **error)
 static Frame wanted_frame(VeilGalleryView *self)
 {
     GtkWidget *widget = GTK_WIDGET(self);
-    const gboolean has_picture = veil_gallery_get_sketch(self->bench, self->enlarged) != NULL;
+    const gboolean has_picture = veil_gallery_get_layout(self->bench, self->enlarged) != NULL;
     Frame frame = {.bench = self->bench,
                    .enlarged = has_picture ? self->enlarged : VEIL_UNSET,
                    .width = gtk_widget_get_width(widget),
@@ -98,10 +98,10 @@ gboolean veil_gallery_view_is_settled(VeilGalleryView *self)
 static void describe(VeilGalleryView *self)
 {
     const Frame *frame = self->frame;
-    const gboolean points = veil_gallery_get_sketch(frame->bench, self->pointed) != NULL;
+    const gboolean points = veil_gallery_get_layout(frame->bench, self->pointed) != NULL;
     g_autofree char *text = frame->figure != NULL ? veil_figure_describe(frame->figure)
                             : points ? veil_gallery_describe_picture(frame->bench, self->pointed)
-                                     : veil_workbench_summarise(frame->bench);
+                                     : veil_session_summarise(frame->bench);
     /* In this order, since GTK takes the tooltip as the description. */
     gtk_widget_set_tooltip_text(GTK_WIDGET(self), points && frame->figure == NULL ? text : NULL);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
@@ -146,7 +146,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height,
     VeilGalleryView *self = VEIL_GALLERY_VIEW(area);
     if (self->bench != NULL && self->job == NULL && !veil_gallery_view_is_settled(self)) {
         Frame wanted = wanted_frame(self);
-        veil_workbench_ref(wanted.bench);
+        veil_session_ref(wanted.bench);
         self->job = veil_job_new(1);
         veil_job_watch(self->job, on_rendered, self);
         veil_job_start(self->job, render, g_atomic_rc_box_dup(sizeof wanted, &wanted),
@@ -161,11 +161,11 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height,
         draw_ring(self, cr);
 }
 
-void veil_gallery_view_set_workbench(VeilGalleryView *self, const VeilWorkbench *bench)
+void veil_gallery_view_set_session(VeilGalleryView *self, const VeilGenerationSession *bench)
 {
-    g_autoptr(VeilWorkbench) old = self->bench;
-    self->bench = veil_workbench_ref(bench);
-    if (old != NULL && old->sketches[0] != bench->sketches[0])
+    g_autoptr(VeilGenerationSession) old = self->bench;
+    self->bench = veil_session_ref(bench);
+    if (old != NULL && old->layouts[0] != bench->layouts[0])
         veil_gallery_view_show_all(self);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
@@ -301,7 +301,7 @@ static void dispose(GObject *object)
     VeilGalleryView *self = VEIL_GALLERY_VIEW(object);
     g_clear_pointer(&self->job, veil_job_free);
     g_clear_pointer(&self->frame, release_frame);
-    g_clear_pointer(&self->bench, veil_workbench_unref);
+    g_clear_pointer(&self->bench, veil_session_unref);
     G_OBJECT_CLASS(veil_gallery_view_parent_class)->dispose(object);
 }
 

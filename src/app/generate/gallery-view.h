@@ -1,4 +1,4 @@
-/* Shows a workbench's gallery, drawn in the background. A click, or the arrow keys and Enter,
+/* Shows a session's gallery, drawn in the background. A click, or the arrow keys and Enter,
  * enlarge a graph beside its most similar counterpart; Escape or another click goes back.
  *
  * Action: "gallery.enlarge" (a picture's number as a string; "" to go back).
@@ -13,7 +13,7 @@
 G_DECLARE_FINAL_TYPE(VeilGalleryView, veil_gallery_view, VEIL, GALLERY_VIEW, GtkDrawingArea)
 
 /* Takes a reference. */
-void veil_gallery_view_set_workbench(VeilGalleryView *self, const VeilWorkbench *bench);
+void veil_gallery_view_set_session(VeilGalleryView *self, const VeilGenerationSession *bench);
 
 /* Goes back from an enlarged graph. */
 void veil_gallery_view_show_all(VeilGalleryView *self);

@@ -30,17 +30,17 @@ struct _VeilGenerateForm {
     AdwExpanderRow *expert;
     GtkWidget *forget_samples;
 
-    VeilWorkbenchPlan plan; /* its cohort is the open one, and its epsilon always finite */
-    GPtrArray *sources;     /* behind the titles; NULL for the cohort's neighbourhoods */
-    GPtrArray *rows;        /* every VeilSettingRow */
+    VeilSessionPlan plan; /* its cohort is the open one, and its epsilon always finite */
+    GPtrArray *sources;   /* behind the titles; NULL for the cohort's neighbourhoods */
+    GPtrArray *rows;      /* every VeilSettingRow */
     gboolean is_refreshing;
 };
 
 G_DEFINE_FINAL_TYPE(VeilGenerateForm, veil_generate_form, GTK_TYPE_BOX)
 
-VeilWorkbenchPlan veil_generate_form_get_plan(VeilGenerateForm *self)
+VeilSessionPlan veil_generate_form_get_plan(VeilGenerateForm *self)
 {
-    VeilWorkbenchPlan plan = self->plan;
+    VeilSessionPlan plan = self->plan;
     if (plan.source != NULL)
         plan.cohort = NULL;
     if (!gtk_switch_get_active(self->local_privacy))
@@ -124,7 +124,7 @@ static void replace_text(char **field, const char *text)
     *field = g_strdup(text);
 }
 
-void veil_generate_form_restore_files(VeilGenerateForm *self, const VeilWorkbenchPlan *plan)
+void veil_generate_form_restore_files(VeilGenerateForm *self, const VeilSessionPlan *plan)
 {
     replace_text(&self->plan.source, plan->source);
     veil_settings_clear(veil_scoring_settings, &self->plan.scoring);
@@ -132,7 +132,7 @@ void veil_generate_form_restore_files(VeilGenerateForm *self, const VeilWorkbenc
     refresh(self);
 }
 
-void veil_generate_form_set_plan(VeilGenerateForm *self, const VeilWorkbenchPlan *plan)
+void veil_generate_form_set_plan(VeilGenerateForm *self, const VeilSessionPlan *plan)
 {
     const gboolean is_private = isfinite(plan->run.epsilon);
     self->plan.run = plan->run;
@@ -269,7 +269,7 @@ static void add_rows(VeilGenerateForm *self)
 static void finalize(GObject *object)
 {
     VeilGenerateForm *self = VEIL_GENERATE_FORM(object);
-    veil_workbench_plan_clear(&self->plan);
+    veil_session_plan_clear(&self->plan);
     g_ptr_array_unref(self->sources);
     g_ptr_array_unref(self->rows);
     G_OBJECT_CLASS(veil_generate_form_parent_class)->finalize(object);

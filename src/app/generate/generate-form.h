@@ -5,7 +5,7 @@
  * "form.folder" asks for a folder as the source; "form.forget-samples". */
 #pragma once
 
-#include "generate/workbench.h"
+#include "generate/session.h"
 
 #include <adwaita.h>
 
@@ -13,16 +13,16 @@
 G_DECLARE_FINAL_TYPE(VeilGenerateForm, veil_generate_form, VEIL, GENERATE_FORM, GtkBox)
 
 /* Borrows from the form until it next changes. */
-VeilWorkbenchPlan veil_generate_form_get_plan(VeilGenerateForm *self);
+VeilSessionPlan veil_generate_form_get_plan(VeilGenerateForm *self);
 
 /* Offers its neighbourhoods as a source. Does not signal. */
 void veil_generate_form_set_cohort(VeilGenerateForm *self, const VeilCohort *cohort);
 
 /* Goes back to the source, reference and samples of `plan`. Does not signal. */
-void veil_generate_form_restore_files(VeilGenerateForm *self, const VeilWorkbenchPlan *plan);
+void veil_generate_form_restore_files(VeilGenerateForm *self, const VeilSessionPlan *plan);
 
 /* Takes its settings too. Does not signal. */
-void veil_generate_form_set_plan(VeilGenerateForm *self, const VeilWorkbenchPlan *plan);
+void veil_generate_form_set_plan(VeilGenerateForm *self, const VeilSessionPlan *plan);
 
 /* A row whose text was refused, or NULL. */
 AdwPreferencesRow *veil_generate_form_find_mistake(VeilGenerateForm *self);

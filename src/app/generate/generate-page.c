@@ -13,7 +13,7 @@
 #include "base/i18n.h"
 #include "collection/collection-file.h"
 #include "collection/families.h"
-#include "generate/workbench-figures.h"
+#include "generate/session-figures.h"
 
 /* A run of up to this many graphs, at an effort of 1, starts by itself; but not if the same
  * generator has just taken more than this many seconds. */
@@ -41,9 +41,9 @@ struct _VeilGeneratePage {
     AdwStatusPage *message;
 
     VeilWorkspace *workspace;
-    VeilWorkbench *bench;
-    VeilScoreboard *board;     /* the one in `scores` */
-    VeilWorkbenchPlan started; /* by the last job; with neither source nor cohort before it */
+    VeilGenerationSession *bench;
+    VeilScoreboard *board;   /* the one in `scores` */
+    VeilSessionPlan started; /* by the last job; with neither source nor cohort before it */
     gint64 started_at;
     gboolean was_slow;
     char *failure; /* of that job, or NULL */
@@ -51,7 +51,7 @@ struct _VeilGeneratePage {
 
 G_DEFINE_FINAL_TYPE(VeilGeneratePage, veil_generate_page, ADW_TYPE_BIN)
 
-const VeilWorkbench *veil_generate_page_get_workbench(VeilGeneratePage *self)
+const VeilGenerationSession *veil_generate_page_get_session(VeilGeneratePage *self)
 {
     return self->bench;
 }
@@ -85,7 +85,7 @@ static void show_message(VeilGeneratePage *self, const char *text)
 static GtkWidget *fill_view(VeilGeneratePage *self, VeilBenchFigure which)
 {
     if (which == VEIL_BENCH_GALLERY) {
-        veil_gallery_view_set_workbench(self->gallery, self->bench);
+        veil_gallery_view_set_session(self->gallery, self->bench);
         return GTK_WIDGET(self->gallery);
     }
     if (which != VEIL_BENCH_SCORES) {
@@ -131,22 +131,22 @@ static void show_bench(VeilGeneratePage *self)
     veil_page_frame_set_note(self->frame, note);
     show_warnings(self);
     gtk_widget_set_sensitive(GTK_WIDGET(self->export), view != NULL);
-    veil_save_button_set_workbench(self->save, self->workspace, self->bench);
+    veil_save_button_set_session(self->save, self->workspace, self->bench);
 }
 
 /* ---- Running ---- */
 
 typedef struct {
-    VeilWorkbenchPlan plan;
-    VeilWorkbench *earlier;
+    VeilSessionPlan plan;
+    VeilGenerationSession *earlier;
     gboolean runs_again;
 } Request;
 
 static void free_request(gpointer data)
 {
     Request *request = data;
-    veil_workbench_plan_clear(&request->plan);
-    veil_workbench_unref(request->earlier);
+    veil_session_plan_clear(&request->plan);
+    veil_session_unref(request->earlier);
     g_free(request);
 }
 
@@ -154,20 +154,20 @@ static void free_request(gpointer data)
 static gboolean run_request(VeilJob *job, gpointer data, GError **error)
 {
     const Request *request = data;
-    g_autoptr(VeilWorkbench) bench =
-        veil_workbench_new(&request->plan, request->earlier, request->runs_again, job, error);
+    g_autoptr(VeilGenerationSession) bench =
+        veil_session_new(&request->plan, request->earlier, request->runs_again, job, error);
     return bench != NULL;
 }
 
-static void note_started(VeilGeneratePage *self, const VeilWorkbenchPlan *plan)
+static void note_started(VeilGeneratePage *self, const VeilSessionPlan *plan)
 {
-    veil_workbench_plan_clear(&self->started);
-    veil_workbench_plan_copy(plan, &self->started);
+    veil_session_plan_clear(&self->started);
+    veil_session_plan_copy(plan, &self->started);
 }
 
-static VeilWorkbenchPlan wanted_plan(VeilGeneratePage *self)
+static VeilSessionPlan wanted_plan(VeilGeneratePage *self)
 {
-    VeilWorkbenchPlan plan = veil_generate_form_get_plan(self->form);
+    VeilSessionPlan plan = veil_generate_form_get_plan(self->form);
     plan.wants_sweep = veil_bench_figure_needs_sweep(chosen_figure(self));
     return plan;
 }
@@ -179,17 +179,17 @@ static void note_failure(VeilGeneratePage *self, const GError *error)
     if (self->bench == NULL)
         return;
     veil_generate_form_restore_files(self->form, &self->bench->plan);
-    const VeilWorkbenchPlan plan = wanted_plan(self);
+    const VeilSessionPlan plan = wanted_plan(self);
     note_started(self, &plan);
     veil_workspace_show_error(self->workspace, _("Could Not Generate"), error);
 }
 
 /* Whether the graphs on the screen were made with other settings than the form's. */
-static gboolean shows_older_run(VeilGeneratePage *self, const VeilWorkbenchPlan *plan)
+static gboolean shows_older_run(VeilGeneratePage *self, const VeilSessionPlan *plan)
 {
-    const VeilContender *run = self->bench != NULL ? self->bench->current : NULL;
+    const VeilSampleRun *run = self->bench != NULL ? self->bench->current : NULL;
     return run != NULL && !veil_job_bar_is_busy(job_bar(self)) &&
-           (!veil_workbench_plans_share_graphs(plan, &self->bench->plan) ||
+           (!veil_session_plans_share_graphs(plan, &self->bench->plan) ||
             !veil_generation_settings_equal(&plan->run, &run->settings));
 }
 
@@ -198,11 +198,11 @@ static void catch_up(VeilGeneratePage *self);
 static void on_job_changed(VeilJob *job, const VeilJobStatus *status, gpointer data)
 {
     VeilGeneratePage *self = data;
-    VeilWorkbench *snapshot = veil_job_take_snapshot(job);
+    VeilGenerationSession *snapshot = veil_job_take_snapshot(job);
     if (snapshot != NULL) {
-        veil_workbench_unref(self->bench);
+        veil_session_unref(self->bench);
         self->bench = snapshot;
-        if (veil_workbench_samples(snapshot) == NULL)
+        if (veil_session_samples(snapshot) == NULL)
             self->was_slow =
                 g_get_monotonic_time() - self->started_at > CHEAP_SECONDS * G_TIME_SPAN_SECOND;
     }
@@ -213,20 +213,20 @@ static void on_job_changed(VeilJob *job, const VeilJobStatus *status, gpointer d
     if (status->state == VEIL_JOB_FINISHED) {
         catch_up(self);
     } else if (veil_job_state_has_ended(status->state)) {
-        const VeilWorkbenchPlan plan = wanted_plan(self);
+        const VeilSessionPlan plan = wanted_plan(self);
         veil_job_bar_set_out_of_date(job_bar(self), shows_older_run(self, &plan));
     }
 }
 
 static void start(VeilGeneratePage *self, gboolean runs_again)
 {
-    const VeilWorkbenchPlan plan = wanted_plan(self);
+    const VeilSessionPlan plan = wanted_plan(self);
     note_started(self, &plan);
     g_clear_pointer(&self->failure, g_free);
     self->started_at = g_get_monotonic_time();
     Request *request = g_new0(Request, 1);
-    veil_workbench_plan_copy(&plan, &request->plan);
-    request->earlier = self->bench != NULL ? veil_workbench_ref(self->bench) : NULL;
+    veil_session_plan_copy(&plan, &request->plan);
+    request->earlier = self->bench != NULL ? veil_session_ref(self->bench) : NULL;
     request->runs_again = runs_again;
     veil_job_bar_start(job_bar(self), run_request, request, free_request, on_job_changed, self);
     show_bench(self);
@@ -242,10 +242,10 @@ static void on_run(VeilGeneratePage *self)
         start(self, !veil_bench_figure_needs_sweep(chosen_figure(self)));
 }
 
-static gboolean is_cheap(VeilGeneratePage *self, const VeilWorkbenchPlan *plan)
+static gboolean is_cheap(VeilGeneratePage *self, const VeilSessionPlan *plan)
 {
     const VeilGenerationSettings *run = &plan->run;
-    if (self->bench == NULL || !veil_workbench_plans_share_graphs(plan, &self->bench->plan) ||
+    if (self->bench == NULL || !veil_session_plans_share_graphs(plan, &self->bench->plan) ||
         veil_generation_settings_equal(run, &self->bench->plan.run))
         return TRUE;
     if (self->was_slow && run->method == self->bench->plan.run.method)
@@ -260,8 +260,8 @@ static void catch_up(VeilGeneratePage *self)
 {
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
-    const VeilWorkbenchPlan plan = wanted_plan(self);
-    const gboolean is_current = veil_workbench_plans_equal(&plan, &self->started);
+    const VeilSessionPlan plan = wanted_plan(self);
+    const gboolean is_current = veil_session_plans_equal(&plan, &self->started);
     const gboolean owes_sweep = plan.wants_sweep && !self->started.wants_sweep &&
                                 !veil_job_bar_is_busy(job_bar(self)) && self->failure == NULL;
     if (is_current ? owes_sweep : is_cheap(self, &plan))
@@ -308,10 +308,10 @@ void veil_generate_page_open(VeilGeneratePage *self, const char *source)
     gtk_widget_activate_action(GTK_WIDGET(self->form), "form.source", "s", source);
 }
 
-void veil_generate_page_adopt(VeilGeneratePage *self, const VeilWorkbench *bench)
+void veil_generate_page_adopt(VeilGeneratePage *self, const VeilGenerationSession *bench)
 {
-    g_autoptr(VeilWorkbench) old = self->bench;
-    self->bench = veil_workbench_ref(bench);
+    g_autoptr(VeilGenerationSession) old = self->bench;
+    self->bench = veil_session_ref(bench);
     veil_job_bar_reset(job_bar(self));
     veil_generate_form_set_plan(self->form, &bench->plan);
     note_started(self, &bench->plan);
@@ -335,8 +335,8 @@ static char *make_command(gpointer page)
     if (self->bench == NULL)
         return NULL;
     if (chosen_figure(self) == VEIL_BENCH_SCORES)
-        return veil_workbench_scores_to_commands(self->bench);
-    return veil_workbench_to_command(self->bench, veil_bench_figure_name_at(chosen_figure(self)));
+        return veil_session_scores_to_commands(self->bench);
+    return veil_session_to_command(self->bench, veil_bench_figure_name_at(chosen_figure(self)));
 }
 
 GtkWidget *veil_generate_page_new(VeilWorkspace *workspace)
@@ -357,9 +357,9 @@ GtkWidget *veil_generate_page_new(VeilWorkspace *workspace)
 static void finalize(GObject *object)
 {
     VeilGeneratePage *self = VEIL_GENERATE_PAGE(object);
-    veil_workbench_unref(self->bench);
+    veil_session_unref(self->bench);
     veil_scoreboard_unref(self->board);
-    veil_workbench_plan_clear(&self->started);
+    veil_session_plan_clear(&self->started);
     g_free(self->failure);
     g_clear_object(&self->workspace);
     G_OBJECT_CLASS(veil_generate_page_parent_class)->finalize(object);
@@ -400,7 +400,7 @@ static void veil_generate_page_class_init(VeilGeneratePageClass *class)
 static void list_inputs(gpointer owner, GStrvBuilder *inputs)
 {
     const VeilGeneratePage *self = owner;
-    const VeilWorkbenchPlan *plan = &self->started;
+    const VeilSessionPlan *plan = &self->started;
     veil_source_list_files(plan->source, inputs);
     veil_source_list_files(plan->scoring.reference, inputs);
     for (GStrv path = plan->scoring.samples; path != NULL && *path != NULL; path++)

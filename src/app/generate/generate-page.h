@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/frame/workspace.h"
-#include "generate/workbench.h"
+#include "generate/session.h"
 
 #include <adwaita.h>
 
@@ -16,7 +16,7 @@ gboolean veil_generate_page_can_open(const char *source);
 void veil_generate_page_open(VeilGeneratePage *self, const char *source);
 
 /* What is shown, or NULL. */
-const VeilWorkbench *veil_generate_page_get_workbench(VeilGeneratePage *self);
+const VeilGenerationSession *veil_generate_page_get_session(VeilGeneratePage *self);
 
-/* Shows a finished workbench of a sample family, with its settings in the form. */
-void veil_generate_page_adopt(VeilGeneratePage *self, const VeilWorkbench *bench);
+/* Shows a finished session of a sample family, with its settings in the form. */
+void veil_generate_page_adopt(VeilGeneratePage *self, const VeilGenerationSession *bench);

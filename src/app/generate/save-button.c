@@ -11,7 +11,7 @@
 struct _VeilSaveButton {
     AdwBin parent;
     VeilWorkspace *workspace;
-    VeilWorkbench *bench;
+    VeilGenerationSession *bench;
     const char *chosen_action;
     GPtrArray *jobs;
 };
@@ -19,7 +19,7 @@ struct _VeilSaveButton {
 G_DEFINE_FINAL_TYPE(VeilSaveButton, veil_save_button, ADW_TYPE_BIN)
 
 typedef struct {
-    VeilWorkbench *bench;
+    VeilGenerationSession *bench;
     const char *action; /* interned */
     char *path;
 } Saving;
@@ -27,20 +27,21 @@ typedef struct {
 static void free_saving(gpointer data)
 {
     Saving *saving = data;
-    veil_workbench_unref(saving->bench);
+    veil_session_unref(saving->bench);
     g_free(saving->path);
     g_free(saving);
 }
 
-static gboolean save_graphs(const VeilWorkbench *bench, const char *path, GError **error)
+static gboolean save_graphs(const VeilGenerationSession *bench, const char *path, GError **error)
 {
-    if (veil_workbench_samples(bench) == NULL)
+    if (veil_session_samples(bench) == NULL)
         return veil_fail(error, VEIL_ERROR_USAGE,
                          _("The graphs are not finished. Let the generator run to its end."));
-    return veil_collection_save(veil_workbench_samples(bench)->collection, path, error);
+    return veil_collection_save(veil_session_samples(bench)->collection, path, error);
 }
 
-static gboolean save_statistics(const VeilWorkbench *bench, const char *path, GError **error)
+static gboolean save_statistics(const VeilGenerationSession *bench, const char *path,
+                                GError **error)
 {
     if (bench->current == NULL || bench->current->seen.statistics == NULL)
         return veil_fail(error, VEIL_ERROR_USAGE,
@@ -49,7 +50,7 @@ static gboolean save_statistics(const VeilWorkbench *bench, const char *path, GE
     return veil_generation_source_save(&bench->current->seen, path, error);
 }
 
-static gboolean save_scores(const VeilWorkbench *bench, const char *path, GError **error)
+static gboolean save_scores(const VeilGenerationSession *bench, const char *path, GError **error)
 {
     if (bench->board == NULL)
         return veil_fail(error, VEIL_ERROR_USAGE,
@@ -97,7 +98,7 @@ static void save(GtkWidget *widget, const char *action, GVariant *path)
         return;
     }
     Saving *saving = g_new(Saving, 1);
-    *saving = (Saving){veil_workbench_ref(self->bench), g_intern_string(action), g_strdup(chosen)};
+    *saving = (Saving){veil_session_ref(self->bench), g_intern_string(action), g_strdup(chosen)};
     VeilJob *job = veil_job_new(1);
     g_ptr_array_add(self->jobs, job);
     veil_job_watch(job, on_written, self);
@@ -130,19 +131,19 @@ static void choose(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *
     }
 }
 
-void veil_save_button_set_workbench(VeilSaveButton *self, VeilWorkspace *workspace,
-                                    const VeilWorkbench *bench)
+void veil_save_button_set_session(VeilSaveButton *self, VeilWorkspace *workspace,
+                                  const VeilGenerationSession *bench)
 {
-    g_autoptr(VeilWorkbench) old = self->bench;
-    self->bench = veil_workbench_ref(bench);
+    g_autoptr(VeilGenerationSession) old = self->bench;
+    self->bench = veil_session_ref(bench);
     g_set_object(&self->workspace, workspace);
-    gtk_widget_set_sensitive(GTK_WIDGET(self), bench->contenders->len > 0);
+    gtk_widget_set_sensitive(GTK_WIDGET(self), bench->sample_runs->len > 0);
 }
 
 static void dispose(GObject *object)
 {
     VeilSaveButton *self = VEIL_SAVE_BUTTON(object);
-    g_clear_pointer(&self->bench, veil_workbench_unref);
+    g_clear_pointer(&self->bench, veil_session_unref);
     g_clear_object(&self->workspace);
     g_clear_pointer(&self->jobs, g_ptr_array_unref);
     G_OBJECT_CLASS(veil_save_button_parent_class)->dispose(object);

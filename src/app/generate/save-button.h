@@ -1,4 +1,4 @@
-/* Saves a workbench's generated graphs, statistics or scoreboard, in the background.
+/* Saves a session's generated graphs, statistics or scoreboard, in the background.
  *
  * Actions: "save.choose" (a suffix: "s6", "graphml", "stats", "csv" or "tex") asks where;
  * "save.graphs", "save.statistics" and "save.scores" (a path) save there, and end in a toast or an
@@ -6,7 +6,7 @@
 #pragma once
 
 #include "app/frame/workspace.h"
-#include "generate/workbench.h"
+#include "generate/session.h"
 
 #include <adwaita.h>
 
@@ -14,5 +14,5 @@
 G_DECLARE_FINAL_TYPE(VeilSaveButton, veil_save_button, VEIL, SAVE_BUTTON, AdwBin)
 
 /* Takes a reference to each. */
-void veil_save_button_set_workbench(VeilSaveButton *self, VeilWorkspace *workspace,
-                                    const VeilWorkbench *bench);
+void veil_save_button_set_session(VeilSaveButton *self, VeilWorkspace *workspace,
+                                  const VeilGenerationSession *bench);

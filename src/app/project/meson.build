@@ -1,8 +1,8 @@
 app_sources += files(
   'autosave.c',
   'earlier-work.c',
-  'keeper.c',
+  'project-controller.c',
+  'project-io.c',
   'recent.c',
   'recovery.c',
-  'transfer.c',
 )

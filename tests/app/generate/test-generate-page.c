@@ -23,9 +23,9 @@ typedef struct {
     VeilGalleryView *gallery;
 } Visit;
 
-static const VeilWorkbench *get_bench(const Visit *visit)
+static const VeilGenerationSession *get_bench(const Visit *visit)
 {
-    return veil_generate_page_get_workbench(VEIL_GENERATE_PAGE(visit->page));
+    return veil_generate_page_get_session(VEIL_GENERATE_PAGE(visit->page));
 }
 
 static gboolean is_busy(const Visit *visit)
@@ -57,7 +57,7 @@ static Visit visit_rings(void)
     g_autofree char *path = veil_input_write_rings("R&D <rings>.s6", RINGS);
     veil_window_open(VEIL_WINDOW(visit.window), path);
     wait_for_run(&visit);
-    g_assert_nonnull(veil_workbench_current_row(get_bench(&visit)));
+    g_assert_nonnull(veil_session_current_row(get_bench(&visit)));
     return visit;
 }
 
@@ -125,7 +125,7 @@ static void assert_command_repeats(const Visit *visit, const char *figure)
     g_autofree char *name = g_strconcat(figure, ".csv", NULL);
     g_autofree char *exported = save(visit, "export.save", name);
     g_autofree char *repeated = veil_test_scratch_path("repeated.csv");
-    g_autofree char *command = veil_workbench_to_command(get_bench(visit), figure);
+    g_autofree char *command = veil_session_to_command(get_bench(visit), figure);
     *strstr(command, " --plot") = '\0';
     g_auto(VeilCliResult) result =
         veil_test_run_cli("%s --csv '%s'", strchr(command, ' ') + 1, repeated);
@@ -144,7 +144,7 @@ static void test_first_visit_from_welcome(void)
     wait_for_run(&visit);
     veil_drive_wait_until(veil_gallery_view_is_settled(visit.gallery));
     for (guint picture = 0; picture < VEIL_GALLERY_PICTURES; picture++)
-        g_assert_nonnull(veil_gallery_get_sketch(get_bench(&visit), picture));
+        g_assert_nonnull(veil_gallery_get_layout(get_bench(&visit), picture));
     g_assert_true(veil_drive_shows_text(visit.page, "anneal made 12 graphs"));
     g_assert_true(veil_drive_shows_text(visit.page, "no privacy guarantee"));
     g_assert_cmpint(gtk_widget_get_width(visit.window), <=, 1024);
@@ -156,7 +156,7 @@ static void test_first_visit_from_welcome(void)
 static void test_reference_is_held_out(void)
 {
     const Visit visit = visit_rings();
-    const VeilWorkbench *bench = get_bench(&visit);
+    const VeilGenerationSession *bench = get_bench(&visit);
     g_assert_cmpuint(bench->reference->count, ==, RINGS / 5);
     g_assert_cmpuint(veil_statistics_size(bench->current->seen.statistics), ==, RINGS - RINGS / 5);
     for (guint held = 0; held < bench->reference->count; held++)
@@ -180,7 +180,7 @@ static void test_gallery_shows_what_is_saved(void)
     g_assert_cmpuint(veil_collection_size(saved), ==, 12);
     for (guint i = 0; i < 12; i++)
         g_assert_cmpuint(veil_graph_edge_count(veil_collection_get(saved, i)), ==,
-                         veil_graph_edge_count(get_bench(&visit)->current->sketches[i]->graph));
+                         veil_graph_edge_count(get_bench(&visit)->current->layouts[i]->graph));
     assert_command_repeats(&visit, "gallery");
     g_autofree char *picture = save(&visit, "export.save", "gallery.svg");
 
@@ -214,7 +214,7 @@ static void test_scoreboard_gathers_runs_and_own_samples(void)
     g_assert_cmpuint(get_bench(&visit)->board->rows[2].kept, ==, 7);
 
     veil_drive_click(visit.form, "forget_samples");
-    veil_drive_wait_until(get_bench(&visit)->contenders->len == 2);
+    veil_drive_wait_until(get_bench(&visit)->sample_runs->len == 2);
     veil_drive_close_window(visit.window);
 }
 
@@ -266,7 +266,7 @@ static void test_statistics_file_as_source(void)
     veil_window_open(VEIL_WINDOW(visit.window), path);
     wait_for_run(&visit);
     g_assert_null(get_bench(&visit)->source.graphs);
-    g_assert_cmpuint(veil_workbench_samples(get_bench(&visit))->count, ==, 12);
+    g_assert_cmpuint(veil_session_samples(get_bench(&visit))->count, ==, 12);
     show_tab(&visit, "show_scores");
     g_assert_true(veil_drive_shows_text(visit.page, "no graphs to score against"));
 
@@ -358,7 +358,7 @@ static void test_bad_file_and_stop_keep_results(void)
     g_assert_false(is_busy(&visit));
     g_assert_true(gtk_widget_get_visible(veil_drive_find(visit.page, "out-of-date")));
     veil_drive_click(visit.page, "run");
-    veil_drive_wait_until(veil_workbench_samples(get_bench(&visit)) == NULL);
+    veil_drive_wait_until(veil_session_samples(get_bench(&visit)) == NULL);
     veil_drive_click(visit.page, "stop");
     wait_for_run(&visit);
     g_assert_cmpuint(get_bench(&visit)->board->row_count, ==, 1);

@@ -68,7 +68,7 @@ static void check_page(GtkWidget *window, const VeilStepRun *run)
                                         veil_drive_find_type(view, VEIL_TYPE_STUDY_PAGE))));
     if (veil_step_run_get_trial(run)->bench != NULL)
         g_assert_true(veil_step_run_get_trial(run)->bench ==
-                      veil_generate_page_get_workbench(
+                      veil_generate_page_get_session(
                           VEIL_GENERATE_PAGE(veil_drive_find_type(view, VEIL_TYPE_GENERATE_PAGE))));
 }
 
@@ -141,11 +141,12 @@ static void test_work_is_kept(void)
 {
     GtkWidget *window = veil_drive_open_window();
     VeilWorkspace *workspace = veil_window_get_workspace(VEIL_WINDOW(window));
-    VeilKeeper *keeper = veil_window_get_keeper(VEIL_WINDOW(window));
+    VeilProjectController *project_controller =
+        veil_window_get_project_controller(VEIL_WINDOW(window));
     veil_drive_open_sample(window, "synthetic");
     const VeilCohort *own = veil_workspace_get_cohort(workspace);
     veil_workspace_note_edit(workspace);
-    veil_keeper_set_asking(keeper, TRUE);
+    veil_project_controller_set_asking(project_controller, TRUE);
 
     veil_drive_activate(window, "win.open-source", "lesson:cost");
     wait_for_run(window);
@@ -157,10 +158,10 @@ static void test_work_is_kept(void)
     veil_drive_click(window, "to_pages");
     g_assert_true(veil_workspace_get_cohort(workspace) == own);
     g_assert_null(veil_workspace_get_findings(workspace)->trade_off);
-    g_assert_true(veil_keeper_is_unsaved(keeper));
+    g_assert_true(veil_project_controller_is_unsaved(project_controller));
 
     /* The lesson goes on where it was left, and hands over its results once that is allowed. */
-    veil_keeper_set_asking(keeper, FALSE);
+    veil_project_controller_set_asking(project_controller, FALSE);
     veil_drive_activate(window, "win.open-source", "lesson:cost");
     g_assert_true(gtk_widget_is_sensitive(veil_drive_find(window, "slider")));
     const VeilStudy *study = wait_for_run(window)->study;

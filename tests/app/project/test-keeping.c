@@ -9,9 +9,9 @@
 
 #include <glib/gstdio.h>
 
-static VeilKeeper *get_keeper(GtkWidget *window)
+static VeilProjectController *get_project_controller(GtkWidget *window)
 {
-    return veil_window_get_keeper(VEIL_WINDOW(window));
+    return veil_window_get_project_controller(VEIL_WINDOW(window));
 }
 
 static const VeilFindings *get_findings(GtkWidget *window)
@@ -27,7 +27,7 @@ static gboolean is_marked(GtkWidget *window)
 static GtkWidget *open_window(void)
 {
     GtkWidget *window = veil_drive_open_window();
-    veil_keeper_set_asking(get_keeper(window), TRUE);
+    veil_project_controller_set_asking(get_project_controller(window), TRUE);
     return window;
 }
 
@@ -35,7 +35,7 @@ static GtkWidget *open_project(const char *path)
 {
     GtkWidget *window = open_window();
     veil_window_open(VEIL_WINDOW(window), path);
-    veil_drive_wait_until(veil_keeper_get_path(get_keeper(window)) != NULL);
+    veil_drive_wait_until(veil_project_controller_get_path(get_project_controller(window)) != NULL);
     veil_drive_settle(window);
     return window;
 }
@@ -61,7 +61,7 @@ static void answer(GtkWidget *window, const char *heading, const char *response)
 
 static void wait_for_save(GtkWidget *window)
 {
-    veil_drive_wait_until(!veil_keeper_is_saving(get_keeper(window)));
+    veil_drive_wait_until(!veil_project_controller_is_saving(get_project_controller(window)));
 }
 
 static void edit(GtkWidget *window, double threshold)
@@ -160,7 +160,7 @@ static void test_save_and_reopen(void)
     g_autofree char *csv = veil_study_to_csv(get_findings(window)->trade_off);
 
     g_autofree char *path = veil_test_scratch_path("mine.graphveil");
-    veil_keeper_save_to(get_keeper(window), path);
+    veil_project_controller_save_to(get_project_controller(window), path);
     wait_for_save(window);
     g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(window)), ==, "mine – Graphveil");
     veil_drive_close_window(window);
@@ -197,10 +197,10 @@ static void test_questions(void)
     answer(window, "Save Your Work?", "save");
     veil_drive_wait_until(get_findings(window)->cohort->is_synthetic);
     g_assert_cmpfloat(read_threshold(path), ==, 0.25);
-    g_assert_null(veil_keeper_get_path(get_keeper(window)));
+    g_assert_null(veil_project_controller_get_path(get_project_controller(window)));
 
     veil_window_open(VEIL_WINDOW(window), path);
-    veil_drive_wait_until(veil_keeper_get_path(get_keeper(window)) != NULL);
+    veil_drive_wait_until(veil_project_controller_get_path(get_project_controller(window)) != NULL);
     edit(window, 0.5);
     veil_drive_wait_until(count_copies() == 1);
     g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
@@ -219,7 +219,7 @@ static void test_failures_lose_nothing(void)
     g_autofree char *damaged = veil_test_write_file("torn.graphveil", "SQLite format 3", -1);
     veil_window_open(VEIL_WINDOW(window), damaged);
     answer(window, "Could Not Open the Project", "close");
-    g_assert_cmpstr(veil_keeper_get_path(get_keeper(window)), ==, path);
+    g_assert_cmpstr(veil_project_controller_get_path(get_project_controller(window)), ==, path);
 
     /* Another program saves it, and then leaves something else in its place. */
     edit(window, 0.25);

@@ -1,0 +1,11 @@
+/* The files of statistics programs, through ReadStat: SPSS (sav, zsav, por), Stata (dta) and SAS
+ * (sas7bdat, xpt). */
+#pragma once
+
+#include "table/grid.h"
+
+gboolean veil_readstat_recognises(GBytes *bytes);
+
+/* A row's line is its number among the observations. Records the format and the encoding in the
+ * table. */
+VeilGrid *veil_readstat_read(GBytes *bytes, VeilTable *table, VeilJob *job, GError **error);
