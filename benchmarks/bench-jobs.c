@@ -8,6 +8,7 @@
 #include "bench.h"
 #include "explore/patient-variables.h"
 #include "generators/generator.h"
+#include "generators/list.h"
 #include "job-spy.h"
 #include "patients.h"
 #include "stalls.h"

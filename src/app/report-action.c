@@ -2,9 +2,10 @@
 
 #include "app/frame/file-chooser.h"
 #include "app/widgets/progress-strip.h"
-#include "app/window.h"
 #include "base/i18n.h"
 #include "report/report.h"
+
+#define WORKSPACE_KEY "veil-report-workspace"
 
 typedef struct {
     VeilFindings findings;
@@ -31,7 +32,7 @@ static gboolean write_report(VeilJob *job, gpointer data, GError **error)
 
 static VeilWorkspace *get_workspace(GtkWidget *window)
 {
-    return veil_window_get_workspace(VEIL_WINDOW(window));
+    return g_object_get_data(G_OBJECT(window), WORKSPACE_KEY);
 }
 
 static void refuse(GtkWidget *window, const GError *error)
@@ -60,7 +61,8 @@ static void start(GtkWidget *window, const char *chosen)
     Export *export = g_new(Export, 1);
     *export = (Export){veil_findings_copy(veil_workspace_get_findings(get_workspace(window))),
                        g_steal_pointer(&path)};
-    GObject *strip = gtk_widget_get_template_child(window, VEIL_TYPE_WINDOW, "report_progress");
+    GObject *strip =
+        gtk_widget_get_template_child(window, G_OBJECT_TYPE(window), "report_progress");
     veil_progress_strip_start(VEIL_PROGRESS_STRIP(strip), write_report, export, free_export,
                               on_ended, window);
 }
@@ -86,4 +88,9 @@ void veil_report_actions_install(GtkWidgetClass *window_class)
     gtk_widget_class_bind_template_child_full(window_class, "report_progress", FALSE, 0);
     gtk_widget_class_install_action(window_class, "win.export-report", NULL, choose);
     gtk_widget_class_install_action(window_class, "win.write-report", "s", write_to);
+}
+
+void veil_report_actions_add(GtkWindow *window, VeilWorkspace *workspace)
+{
+    g_object_set_data(G_OBJECT(window), WORKSPACE_KEY, workspace);
 }

@@ -11,7 +11,10 @@
 #define TEACHING_KEY "veil-teaching"
 
 typedef struct {
-    VeilWindow *window;
+    GtkWindow *window;
+    VeilWorkspace *workspace;
+    VeilProjectController *projects;
+    VeilShowLessonFunc show;
     GSimpleActionGroup *actions;
     VeilLessonView *view; /* NULL until the first lesson */
     VeilFindings offered; /* to explore, once the user's work is safe */
@@ -24,12 +27,8 @@ static Teaching *get_teaching(gpointer window)
 
 static gpointer get_part(Teaching *self, const char *name)
 {
-    return gtk_widget_get_template_child(GTK_WIDGET(self->window), VEIL_TYPE_WINDOW, name);
-}
-
-static VeilWorkspace *get_workspace(Teaching *self)
-{
-    return veil_window_get_workspace(self->window);
+    return gtk_widget_get_template_child(GTK_WIDGET(self->window), G_OBJECT_TYPE(self->window),
+                                         name);
 }
 
 /* ---- Presenting ---- */
@@ -73,7 +72,7 @@ static void offer_next(GtkWidget *window, const char *response)
     if (g_str_equal(response, "list"))
         gtk_widget_activate_action(window, "win.welcome", NULL);
     else if (veil_lesson_is_at(response))
-        veil_teaching_open(VEIL_WINDOW(window), response);
+        veil_teaching_open(GTK_WINDOW(window), response);
 }
 
 /* The built-in lesson after `lesson`, or NULL. */
@@ -105,13 +104,13 @@ static void on_finished(Teaching *self)
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
-void veil_teaching_open(VeilWindow *window, const char *source)
+void veil_teaching_open(GtkWindow *window, const char *source)
 {
     Teaching *self = get_teaching(window);
     g_autoptr(GError) error = NULL;
     g_autoptr(VeilLesson) lesson = veil_lesson_open(source, &error);
     if (lesson == NULL) {
-        veil_workspace_show_error(get_workspace(self), _("Could Not Open the Lesson"), error);
+        veil_workspace_show_error(self->workspace, _("Could Not Open the Lesson"), error);
         return;
     }
     if (self->view == NULL) {
@@ -119,13 +118,13 @@ void veil_teaching_open(VeilWindow *window, const char *source)
         g_signal_connect_swapped(self->view, "finished", G_CALLBACK(on_finished), self);
         gtk_stack_add_named(get_part(self, "screens"), GTK_WIDGET(self->view), "lesson");
     }
-    veil_window_show_lesson(window, lesson->title);
+    self->show(window, lesson->title);
     veil_lesson_view_start(self->view, lesson);
 }
 
 static void open_chosen(GtkWidget *window, const char *path)
 {
-    veil_teaching_open(VEIL_WINDOW(window), path);
+    veil_teaching_open(GTK_WINDOW(window), path);
 }
 
 static void choose_lesson(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *argument,
@@ -169,13 +168,14 @@ static gboolean write_export(VeilJob *job, gpointer data, GError **error)
     return TRUE;
 }
 
-static void on_written(VeilJob *job, const VeilJobStatus *status, gpointer self)
+static void on_written(VeilJob *job, const VeilJobStatus *status, gpointer data)
 {
+    const Teaching *self = data;
     if (status->state == VEIL_JOB_FINISHED) {
         g_autofree char *name = veil_job_take_snapshot(job);
-        veil_workspace_toast(get_workspace(self), _("Saved “%s”"), name);
+        veil_workspace_toast(self->workspace, _("Saved “%s”"), name);
     } else if (status->error != NULL) {
-        veil_workspace_show_error(get_workspace(self), _("Could Not Save"), status->error);
+        veil_workspace_show_error(self->workspace, _("Could Not Save"), status->error);
     }
 }
 
@@ -186,7 +186,7 @@ static void start_export(GtkWidget *window, const char *chosen, gboolean is_hand
     char *path =
         veil_complete_destination(chosen, is_handout ? ".pdf" : VEIL_LESSON_SUFFIX, &error);
     if (path == NULL) {
-        veil_workspace_show_error(get_workspace(self), _("Could Not Save"), error);
+        veil_workspace_show_error(self->workspace, _("Could Not Save"), error);
         return;
     }
     Export *export = g_new(Export, 1);
@@ -225,8 +225,7 @@ static void export_lesson(GSimpleAction *action, GVariant *argument, gpointer da
 static void adopt_offered(GtkWindow *window, G_GNUC_UNUSED const char *argument)
 {
     Teaching *self = get_teaching(window);
-    veil_project_controller_begin_with(veil_window_get_project_controller(self->window),
-                                       &self->offered);
+    veil_project_controller_begin_with(self->projects, &self->offered);
 }
 
 static void explore(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *argument,
@@ -237,14 +236,13 @@ static void explore(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant 
     g_auto(VeilFindings) findings =
         run != NULL ? veil_step_run_to_findings(run) : veil_findings_new(NULL);
     if (findings.cohort == NULL) {
-        veil_workspace_toast(get_workspace(self), "%s",
+        veil_workspace_toast(self->workspace, "%s",
                              _("Only a finished study or audit can be taken to its page"));
         return;
     }
     veil_findings_clear(&self->offered);
     self->offered = veil_findings_copy(&findings);
-    veil_project_controller_confirm(veil_window_get_project_controller(self->window), adopt_offered,
-                                    NULL);
+    veil_project_controller_confirm(self->projects, adopt_offered, NULL);
 }
 
 static void free_teaching(gpointer data)
@@ -255,7 +253,8 @@ static void free_teaching(gpointer data)
     g_free(self);
 }
 
-void veil_teaching_add(VeilWindow *window)
+void veil_teaching_add(GtkWindow *window, VeilWorkspace *workspace, VeilProjectController *projects,
+                       VeilShowLessonFunc show)
 {
     static const GActionEntry entries[] = {
         {.name = "open", .activate = choose_lesson},
@@ -266,7 +265,13 @@ void veil_teaching_add(VeilWindow *window)
         {.name = "explore", .activate = explore},
     };
     Teaching *self = g_new(Teaching, 1);
-    *self = (Teaching){window, g_simple_action_group_new(), NULL, veil_findings_new(NULL)};
+    *self = (Teaching){window,
+                       workspace,
+                       projects,
+                       show,
+                       g_simple_action_group_new(),
+                       NULL,
+                       veil_findings_new(NULL)};
     g_object_set_data_full(G_OBJECT(window), TEACHING_KEY, self, free_teaching);
     g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
                                     self);

@@ -5,10 +5,14 @@
  * path, or "" to ask for one; "teach.explore" makes the results the user's own work. */
 #pragma once
 
-#include "app/window.h"
+#include "app/project/project-controller.h"
+
+/* Brings the lesson's screen to the front. */
+typedef void (*VeilShowLessonFunc)(GtkWindow *window, const char *title);
 
 /* Once, when the window has its workspace. */
-void veil_teaching_add(VeilWindow *window);
+void veil_teaching_add(GtkWindow *window, VeilWorkspace *workspace, VeilProjectController *projects,
+                       VeilShowLessonFunc show);
 
 /* `source` is a path or "lesson:NAME". The user's work stays as it is. */
-void veil_teaching_open(VeilWindow *window, const char *source);
+void veil_teaching_open(GtkWindow *window, const char *source);

@@ -86,8 +86,9 @@ static void show_screen(VeilWindow *self, gboolean shows_pages)
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.pages", self->has_work);
 }
 
-void veil_window_show_lesson(VeilWindow *self, const char *title)
+static void show_lesson(GtkWindow *window, const char *title)
 {
+    VeilWindow *self = VEIL_WINDOW(window);
     if (!gtk_widget_get_visible(self->lesson_tools))
         show_screen(self, FALSE);
     gtk_stack_set_visible_child_name(self->screens, "lesson");
@@ -227,7 +228,7 @@ static void replace_work(GtkWindow *window, const char *source)
 void veil_window_open(VeilWindow *self, const char *source)
 {
     if (veil_lesson_is_at(source)) {
-        veil_teaching_open(self, source);
+        veil_teaching_open(GTK_WINDOW(self), source);
         return;
     }
     if (veil_file_has_suffix(source, VEIL_MODEL_SUFFIX)) {
@@ -431,7 +432,8 @@ static void veil_window_init(VeilWindow *self)
     g_signal_connect_swapped(self->workspace, "error", G_CALLBACK(on_error), self);
 
     veil_share_actions_add(GTK_WINDOW(self), self->workspace);
-    veil_teaching_add(self);
+    veil_report_actions_add(GTK_WINDOW(self), self->workspace);
+    veil_teaching_add(GTK_WINDOW(self), self->workspace, self->project_controller, show_lesson);
     for (const VeilPage *page = veil_pages; page->name != NULL; page++)
         adw_view_stack_add_titled_with_icon(self->pages, page->create(self->workspace), page->name,
                                             _(page->title), page->icon);

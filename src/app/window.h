@@ -23,8 +23,5 @@ VeilProjectController *veil_window_get_project_controller(VeilWindow *self);
  * about unsaved work first, and that work stays until the new one is ready. */
 void veil_window_open(VeilWindow *self, const char *source);
 
-/* Goes to the screen that app/teaching.h has added. */
-void veil_window_show_lesson(VeilWindow *self, const char *title);
-
 /* For a window that skips the welcome page, where work left by a crash is offered. */
 void veil_window_mention_recovery(VeilWindow *self);

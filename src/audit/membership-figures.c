@@ -1,7 +1,9 @@
 #include "audit/membership-figures.h"
 
 #include "base/i18n.h"
+#include "draw/chart-figure.h"
 #include "draw/chart.h"
+#include "methods/list.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
 #include "audit/membership.h"
 #include "base/i18n.h"
+#include "methods/list.h"
 
 #define AT(field) offsetof(VeilMembershipSettings, field)
 

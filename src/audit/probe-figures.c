@@ -2,7 +2,9 @@
 
 #include "base/i18n.h"
 #include "base/number.h"
+#include "draw/chart-figure.h"
 #include "draw/chart.h"
+#include "methods/list.h"
 #include "study/study-figures.h"
 
 #include <math.h>

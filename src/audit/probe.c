@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "cohort/rewire.h"
+#include "methods/list.h"
 #include "study/plan.h"
 
 #include <math.h>

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "privacy/accountant.h"
 #include "privacy/renyi.h"
 
 #include <math.h>

@@ -127,11 +127,6 @@ static void print_message(const char *lead, const char *message)
     fprintf(stderr, "%s%s %s\n", wipe(), lead, printable);
 }
 
-void veil_print_note(const char *note)
-{
-    print_message(_("Note:"), note);
-}
-
 void veil_print_warning(const char *warning)
 {
     print_message(_("Warning:"), warning);

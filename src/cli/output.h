@@ -22,8 +22,6 @@ void veil_text_append_paragraph(GString *text, const char *lead, const char *par
 /* The promise, and under it what is covered, what is not, and the caveats. */
 void veil_text_append_guarantee(GString *text, const char *promise, const VeilGuarantee *guarantee);
 
-/* These go to standard error, from any thread. */
-void veil_print_note(const char *note);
 void veil_print_warning(const char *warning);
 void veil_print_error(const char *message);
 /* One line that rewrites itself, on a terminal only. */

@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cohort/synthetic.h"
+#include "methods/list.h"
 #include "release/release-figures.h"
 
 #include <math.h>

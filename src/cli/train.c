@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/project-option.h"
 #include "cli/who-pays-text.h"
+#include "methods/list.h"
 #include "study/presets.h"
 #include "study/study-figures.h"
 #include "who-pays/who-pays-figure.h"

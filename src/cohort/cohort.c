@@ -4,7 +4,6 @@
 #include "base/i18n.h"
 #include "base/text.h"
 #include "cohort/samples.h"
-#include "cohort/synthetic.h"
 #include "graph/homophily.h"
 
 const char *veil_distance_name(guint distance)

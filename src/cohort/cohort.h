@@ -8,6 +8,7 @@
 #include "ranges/rows.h"
 #include "table/table.h"
 
+#define VEIL_SYNTHETIC_SOURCE "synthetic"
 #define VEIL_MAX_NEIGHBOURS 1000
 
 /* Where the edges come from decides what a guarantee about them is worth. */

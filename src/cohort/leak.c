@@ -2,7 +2,7 @@
 
 #include "base/capacity.h"
 #include "base/i18n.h"
-#include "cohort/outcome.h"
+#include "cohort/cohort.h"
 #include "table/numbers.h"
 
 #include <math.h>

@@ -36,9 +36,5 @@ VeilCohort *veil_cohort_new_with_k(const VeilCohort *cohort, guint k, VeilJob *j
 VeilCohort *veil_cohort_new_with_ranges(const VeilCohort *cohort, const char *path, VeilJob *job,
                                         GError **error);
 
-/* Whether `column` holds a few classes, so that it is worth offering as the outcome. */
-gboolean veil_cohort_can_be_outcome(const VeilTable *table, guint32 column);
-
-/* The likeliest columns, or VEIL_UNSET. Put a column's `name` into the settings to choose it. */
-guint veil_cohort_suggest_outcome(const VeilTable *table);
+/* The likeliest column, or VEIL_UNSET. */
 guint veil_cohort_suggest_identifier(const VeilTable *table);

@@ -6,7 +6,6 @@
 
 #include "cohort/cohort.h"
 
-#define VEIL_SYNTHETIC_SOURCE "synthetic"
 #define VEIL_SYNTHETIC_K 10
 #define VEIL_SYNTHETIC_HOMOPHILY 0.9
 

@@ -2,7 +2,6 @@
 
 #include "base/i18n.h"
 #include "base/text.h"
-#include "draw/chart-draw.h"
 
 #include <math.h>
 
@@ -21,7 +20,7 @@ VeilChart *veil_chart_new(void)
     return chart;
 }
 
-static void free_chart(gpointer data)
+void veil_chart_free(gpointer data)
 {
     VeilChart *chart = data;
     if (chart->source.data != NULL)
@@ -97,7 +96,7 @@ static void fit_unless_given(const Extent *extent)
         veil_axis_fit(axis, extent->low, extent->high);
 }
 
-static void fit_axes(VeilChart *chart)
+void veil_chart_fit_axes(VeilChart *chart)
 {
     Extent x = {&chart->x, INFINITY, -INFINITY};
     Extent y = {&chart->y, INFINITY, -INFINITY};
@@ -109,65 +108,4 @@ static void fit_axes(VeilChart *chart)
     }
     fit_unless_given(&x);
     fit_unless_given(&y);
-}
-
-static void append_csv_rows(GString *csv, const VeilSeries *series)
-{
-    for (guint i = 0; i < series->points->len; i++) {
-        const VeilChartPoint *point = veil_series_point(series, i);
-        const gboolean has_band = point->below > 0 || point->above > 0;
-        veil_csv_append_text(csv, series->label != NULL ? series->label : "");
-        veil_csv_append_number(csv, point->x);
-        veil_csv_append_number(csv, point->y);
-        veil_csv_append_number(csv, has_band ? point->y - point->below : NAN);
-        veil_csv_append_number(csv, has_band ? point->y + point->above : NAN);
-        veil_csv_append_number(csv, veil_series_is_histogram(series) ? point->bin_width : NAN);
-        g_string_append_c(csv, '\n');
-    }
-}
-
-static char *chart_to_csv(gconstpointer data)
-{
-    const VeilChart *chart = data;
-    if (chart->source.data != NULL)
-        return chart->source.to_csv(chart->source.data);
-    GString *csv = g_string_new("series");
-    veil_csv_append_text(csv, veil_axis_name(&chart->x));
-    veil_csv_append_text(csv, veil_axis_name(&chart->y));
-    g_string_append(csv, ",low,high,bin_width\n");
-    for (guint i = 0; i < chart->series->len; i++)
-        append_csv_rows(csv, veil_chart_series(chart, i));
-    return g_string_free(csv, FALSE);
-}
-
-static char *describe_chart(gconstpointer data)
-{
-    const VeilChart *chart = data;
-    GString *text = g_string_new(NULL);
-    /* Translators: the names of the vertical and the horizontal axis. */
-    g_string_printf(text, _("A chart of “%s” against “%s”."), veil_axis_name(&chart->y),
-                    veil_axis_name(&chart->x));
-    if (chart->summary != NULL)
-        g_string_append_printf(text, " %s", chart->summary);
-    return g_string_free(text, FALSE);
-}
-
-#define CHART_KIND(is_patient_data)                                                                \
-    {                                                                                              \
-        veil_chart_draw, veil_chart_height_for_width, chart_to_csv, describe_chart, free_chart,    \
-            is_patient_data                                                                        \
-    }
-static const VeilFigureKind ordinary_kind = CHART_KIND(FALSE);
-static const VeilFigureKind patient_data_kind = CHART_KIND(TRUE);
-
-VeilFigure *veil_chart_into_figure(VeilChart *chart)
-{
-    fit_axes(chart);
-    return veil_figure_new(chart->holds_patient_data ? &patient_data_kind : &ordinary_kind, chart);
-}
-
-const VeilChart *veil_figure_get_chart(const VeilFigure *figure)
-{
-    const VeilChart *chart = veil_figure_get_data(figure, &ordinary_kind);
-    return chart != NULL ? chart : veil_figure_get_data(figure, &patient_data_kind);
 }

@@ -75,12 +75,6 @@ void veil_chart_add_series(VeilChart *chart, VeilSeries series);
 void veil_chart_add_point(VeilChart *chart, VeilChartPoint point);
 void veil_chart_add_reference(VeilChart *chart, VeilReferenceLine line);
 
-/* Takes the chart, and fits the axes that have no range. */
-VeilFigure *veil_chart_into_figure(VeilChart *chart);
-
-/* NULL if the figure is not a chart. */
-const VeilChart *veil_figure_get_chart(const VeilFigure *figure);
-
 static inline const VeilSeries *veil_chart_series(const VeilChart *chart, guint index)
 {
     return &g_array_index(chart->series, VeilSeries, index);
@@ -100,3 +94,7 @@ static inline const char *veil_axis_name(const VeilAxis *axis)
 {
     return axis->name != NULL ? axis->name : axis->title != NULL ? axis->title : "";
 }
+
+/* Gives each axis that has no range one that holds the series. */
+void veil_chart_fit_axes(VeilChart *chart);
+void veil_chart_free(gpointer data);

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "draw/document-strips.h"
+#include "draw/document.h"
 
 #include <cairo-pdf.h>
 

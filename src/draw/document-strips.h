@@ -2,7 +2,7 @@
  * Lengths are in points. */
 #pragma once
 
-#include "draw/document.h"
+#include "draw/figure.h"
 
 #define VEIL_PAGE_WIDTH 595.276
 #define VEIL_PAGE_HEIGHT 841.89

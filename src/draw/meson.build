@@ -1,6 +1,7 @@
 core_sources += files(
   'axis.c',
   'chart-draw.c',
+  'chart-figure.c',
   'chart-hover.c',
   'chart-layout.c',
   'chart.c',

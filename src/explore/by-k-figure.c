@@ -1,6 +1,7 @@
 /* Homophily against the number of neighbours. */
 #include "base/i18n.h"
 #include "base/plain.h"
+#include "draw/chart-figure.h"
 #include "draw/chart.h"
 #include "explore/homophily-figures.h"
 

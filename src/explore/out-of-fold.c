@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "learn/activation.h"
+#include "methods/list.h"
 #include "study/plan.h"
 
 const VeilSetting veil_fold_settings[] = {

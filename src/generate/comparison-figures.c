@@ -1,7 +1,9 @@
 #include "generate/comparison-figures.h"
 
 #include "base/i18n.h"
+#include "draw/chart-figure.h"
 #include "draw/chart.h"
+#include "generators/list.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
 #include "generate/epsilon-sweep.h"
 
 #include "base/i18n.h"
+#include "generators/list.h"
 #include "generators/reports.h"
 
 #include <math.h>

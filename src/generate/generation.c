@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "generators/denoise.h"
+#include "generators/list.h"
 #include "generators/reports.h"
 #include "graph/simple.h"
 

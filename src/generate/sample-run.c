@@ -3,6 +3,7 @@
 #include "base/i18n.h"
 #include "base/number.h"
 #include "collection/collection-file.h"
+#include "generators/list.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -162,11 +163,11 @@ static char *name_run(const VeilGenerator *generator, double epsilon)
                                             veil_number_show_upward(epsilon, 3).text);
 }
 
-VeilSampleRun *veil_sample_run_run(const VeilGenerationSession *bench,
-                                   const VeilGenerationSource *source, VeilSampleRunShowFunc show,
-                                   gpointer show_data, VeilJob *job, GError **error)
+VeilSampleRun *veil_sample_run_run(const VeilGenerationSettings *settings,
+                                   const VeilProfiles *training, const VeilGenerationSource *source,
+                                   VeilSampleRunShowFunc show, gpointer show_data, VeilJob *job,
+                                   GError **error)
 {
-    const VeilGenerationSettings *settings = &bench->plan.run;
     const VeilGenerator *generator = veil_generator_at(settings->method);
     g_autofree char *name = name_run(generator, settings->epsilon);
     g_autoptr(VeilSampleRun) sample_run = veil_sample_run_new(name);
@@ -188,7 +189,7 @@ VeilSampleRun *veil_sample_run_run(const VeilGenerationSession *bench,
     g_autoptr(VeilGeneration) generation =
         veil_generation_run(source, &remaining, &watcher, job, error);
     if (generation == NULL || !veil_job_for_each(job, VEIL_GALLERY_SIZE, redraw, &watch, error) ||
-        !finish(sample_run, generation->samples, bench->training, job, error))
+        !finish(sample_run, generation->samples, training, job, error))
         return NULL;
     sample_run->seen.privacy = generation->privacy;
     sample_run->discarded = generation->discarded;

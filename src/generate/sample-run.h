@@ -1,7 +1,49 @@
-/* How a session gets its sample runs. */
+/* Generated graphs from one run of a generator, or from one of the user's files. */
 #pragma once
 
-#include "generate/session.h"
+#include "collection/stress-layout.h"
+#include "generate/generation.h"
+#include "generate/scoreboard.h"
+
+enum {
+    VEIL_GALLERY_SIZE = 12
+};
+
+typedef struct {
+    double progress;
+    double loss;
+} VeilLoss;
+
+/* One run of a generator, or one file of the user's samples. */
+typedef struct {
+    char *name;
+    char *path;                     /* of the user's samples; NULL for a run */
+    const VeilGenerator *generator; /* NULL for the user's samples */
+    gint64 stamp;                   /* of that file */
+    VeilGenerationSettings settings;
+    VeilGenerationSource seen; /* what the generator was given */
+    VeilStressLayout
+        *layouts[VEIL_GALLERY_SIZE]; /* of the first samples; NULL where there is none */
+    GArray *losses;                  /* of VeilLoss */
+
+    /* NULL until the run has finished. */
+    VeilProfiles *profiles;
+    VeilTwins *twins;
+    guint discarded;
+} VeilSampleRun;
+
+VeilSampleRun *veil_sample_run_new(const char *name);
+VeilSampleRun *veil_sample_run_ref(const VeilSampleRun *sample_run);
+void veil_sample_run_unref(VeilSampleRun *sample_run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilSampleRun, veil_sample_run_unref)
+
+static inline VeilSampleSet veil_sample_run_as_set(const VeilSampleRun *sample_run)
+{
+    return (VeilSampleSet){.name = sample_run->name,
+                           .profiles = sample_run->profiles,
+                           .generator = sample_run->generator,
+                           .discarded = sample_run->discarded};
+}
 
 /* Both work on arrays of VEIL_GALLERY_SIZE layouts. */
 void veil_gallery_copy(VeilStressLayout *const *from, VeilStressLayout **into);
@@ -20,7 +62,8 @@ VeilSampleRun *veil_sample_run_open(const char *path, const VeilProfiles *traini
 /* Takes `unfinished`. It is called from any thread, but from one at a time. */
 typedef void (*VeilSampleRunShowFunc)(VeilSampleRun *unfinished, gpointer data);
 
-/* Runs the generator of the bench's plan on `source`: its graphs, or their statistics. */
-VeilSampleRun *veil_sample_run_run(const VeilGenerationSession *bench,
-                                   const VeilGenerationSource *source, VeilSampleRunShowFunc show,
-                                   gpointer show_data, VeilJob *job, GError **error);
+/* Runs the settings' generator on `source`: its graphs, or their statistics. */
+VeilSampleRun *veil_sample_run_run(const VeilGenerationSettings *settings,
+                                   const VeilProfiles *training, const VeilGenerationSource *source,
+                                   VeilSampleRunShowFunc show, gpointer show_data, VeilJob *job,
+                                   GError **error);

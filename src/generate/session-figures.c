@@ -2,9 +2,11 @@
 
 #include "base/i18n.h"
 #include "base/plain.h"
+#include "draw/chart-figure.h"
 #include "draw/chart.h"
 #include "generate/comparison-figures.h"
 #include "generate/gallery.h"
+#include "generators/list.h"
 
 #include <math.h>
 

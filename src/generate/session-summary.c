@@ -4,6 +4,7 @@
 #include "collection/families.h"
 #include "collection/neighbourhoods.h"
 #include "generate/session.h"
+#include "generators/list.h"
 
 #include <math.h>
 

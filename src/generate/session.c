@@ -4,7 +4,7 @@
 #include "base/i18n.h"
 #include "collection/collection-file.h"
 #include "collection/neighbourhoods.h"
-#include "generate/sample-run.h"
+#include "generators/list.h"
 
 #include <math.h>
 
@@ -308,8 +308,8 @@ static gboolean run_generator(Draft *draft, gboolean runs_again, GError **error)
     g_auto(VeilGenerationSource) source = {0};
     if (!prepare(draft, &source, error))
         return FALSE;
-    VeilSampleRun *sample_run =
-        veil_sample_run_run(bench, &source, show_sample_run, draft, draft->job, error);
+    VeilSampleRun *sample_run = veil_sample_run_run(&bench->plan.run, bench->training, &source,
+                                                    show_sample_run, draft, draft->job, error);
     if (sample_run == NULL)
         return FALSE;
     enter(bench, sample_run);

@@ -3,14 +3,8 @@
 #pragma once
 
 #include "cohort/cohort.h"
-#include "collection/stress-layout.h"
 #include "generate/epsilon-sweep.h"
-#include "generate/generation.h"
-#include "generate/scoreboard.h"
-
-enum {
-    VEIL_GALLERY_SIZE = 12
-};
+#include "generate/sample-run.h"
 
 /* The one setting of a VeilGenerationSettings that its own table leaves out. */
 extern const VeilSetting veil_seeded_noise_settings[];
@@ -45,42 +39,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilSessionPlan, veil_session_plan_clear)
 gboolean veil_session_plans_share_graphs(const VeilSessionPlan *a, const VeilSessionPlan *b);
 /* Whether both ask for the same, apart from the sweep. */
 gboolean veil_session_plans_equal(const VeilSessionPlan *a, const VeilSessionPlan *b);
-
-typedef struct {
-    double progress;
-    double loss;
-} VeilLoss;
-
-/* One run of a generator, or one file of the user's samples. */
-typedef struct {
-    char *name;
-    char *path;                     /* of the user's samples; NULL for a run */
-    const VeilGenerator *generator; /* NULL for the user's samples */
-    gint64 stamp;                   /* of that file */
-    VeilGenerationSettings settings;
-    VeilGenerationSource seen; /* what the generator was given */
-    VeilStressLayout
-        *layouts[VEIL_GALLERY_SIZE]; /* of the first samples; NULL where there is none */
-    GArray *losses;                  /* of VeilLoss */
-
-    /* NULL until the run has finished. */
-    VeilProfiles *profiles;
-    VeilTwins *twins;
-    guint discarded;
-} VeilSampleRun;
-
-VeilSampleRun *veil_sample_run_new(const char *name);
-VeilSampleRun *veil_sample_run_ref(const VeilSampleRun *sample_run);
-void veil_sample_run_unref(VeilSampleRun *sample_run);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilSampleRun, veil_sample_run_unref)
-
-static inline VeilSampleSet veil_sample_run_as_set(const VeilSampleRun *sample_run)
-{
-    return (VeilSampleSet){.name = sample_run->name,
-                           .profiles = sample_run->profiles,
-                           .generator = sample_run->generator,
-                           .discarded = sample_run->discarded};
-}
 
 /* Any part may be NULL while it is being made. */
 typedef struct {

@@ -1,6 +1,7 @@
 #include "generate/source.h"
 
 #include "collection/collection-file.h"
+#include "generators/measure.h"
 #include "generators/reports.h"
 
 gboolean veil_generation_source_open(const char *path, VeilGenerationSource *source,

@@ -1,5 +1,4 @@
-/* The one table of generators. A new one is a file that defines a VeilGenerator, and a row in
- * generator.c. */
+/* What a generator is given, and what it must supply. */
 #pragma once
 
 #include "base/job.h"
@@ -43,7 +42,3 @@ typedef struct {
     gboolean (*from_graphs)(const VeilCollection *graphs, const VeilGenerateRun *run,
                             VeilSamples *samples, GError **error);
 } VeilGenerator;
-
-/* NULL past the last. The first is the default, and an index also picks a colour in figures. */
-const VeilGenerator *veil_generator_at(guint index);
-const char *veil_generator_name_at(guint index);

@@ -3,6 +3,7 @@
 #include "base/capacity.h"
 #include "base/error.h"
 #include "base/i18n.h"
+#include "generators/measure.h"
 #include "graph/simple.h"
 
 #include <math.h>

@@ -67,23 +67,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilGraphStatistics, veil_graph_statistics_free)
 /* Puts the nodes in the order described above. */
 void veil_graph_statistics_sort(VeilGraphStatistics *graph);
 
-/* Every descriptor and tally of an undirected simple graph. NULL only if the job is stopped. */
-VeilGraphStatistics *veil_graph_statistics_measure(const VeilGraph *graph, VeilJob *job,
-                                                   GError **error);
-
 /* With no graphs, and full trust. */
 VeilStatistics *veil_statistics_new(const char *name);
 VeilStatistics *veil_statistics_ref(const VeilStatistics *statistics);
 void veil_statistics_unref(VeilStatistics *statistics);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilStatistics, veil_statistics_unref)
-
-/* Refuses a collection for which so many descriptors would not fit. */
-gboolean veil_statistics_check_memory(const VeilCollection *collection, guint descriptor_count,
-                                      GError **error);
-
-/* Exact statistics, in the collection's order. Begins a stage of the job. */
-VeilStatistics *veil_statistics_measure(const VeilCollection *collection, VeilJob *job,
-                                        GError **error);
 
 /* Takes `graph`. */
 static inline void veil_statistics_add(VeilStatistics *statistics, VeilGraphStatistics *graph)

@@ -4,6 +4,7 @@
 #include "base/i18n.h"
 #include "base/number.h"
 #include "io/bytes.h"
+#include "table/table.h"
 
 enum {
     CHECK_LINES = 256,

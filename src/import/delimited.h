@@ -1,7 +1,7 @@
 /* From delimited text to a grid of cells. */
 #pragma once
 
-#include "table/grid.h"
+#include "table/table.h"
 
 /* `text` is UTF-8. `separator` is one character, "tab" or "space"; NULL has it guessed. */
 VeilGrid *veil_delimited_read(GBytes *text, const char *name, const char *separator, VeilJob *job,

@@ -5,6 +5,7 @@
 #include "base/i18n.h"
 #include "import/formats.h"
 #include "io/bytes.h"
+#include "table/column.h"
 #include "table/graph-file.h"
 #include "table/layout.h"
 #include "table/region.h"

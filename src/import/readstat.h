@@ -2,7 +2,7 @@
  * (sas7bdat, xpt). */
 #pragma once
 
-#include "table/grid.h"
+#include "table/table.h"
 
 gboolean veil_readstat_recognises(GBytes *bytes);
 

@@ -6,6 +6,7 @@
 
 #include "import/sheet.h"
 #include "import/styles.h"
+#include "table/table.h"
 
 typedef struct {
     VeilTable *table;

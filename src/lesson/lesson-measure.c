@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "methods/list.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
 #include "base/i18n.h"
 #include "draw/chart-draw.h"
+#include "draw/chart-figure.h"
 #include "lesson/lesson-figures.h"
 
 #include <math.h>

@@ -251,7 +251,8 @@ static gboolean fit_anchor(const VeilFit *fit, VeilModel *model, GError **error)
     g_auto(Anchoring) anchoring = {.fit = fit};
     if (!open_budget(&anchoring, model, error) || !scale(&anchoring, model, error))
         return FALSE;
-    model->anchors = anchoring.anchors = new_anchors(fit->cohort, count_per_class(&anchoring));
+    model->free_state = (GDestroyNotify)veil_anchors_unref;
+    model->state = anchoring.anchors = new_anchors(fit->cohort, count_per_class(&anchoring));
     if (!find_prototypes(&anchoring, model, error) || !link_patients(&anchoring, error))
         return FALSE;
     count_votes(&anchoring);
@@ -262,13 +263,14 @@ static gboolean fit_anchor(const VeilFit *fit, VeilModel *model, GError **error)
 
 static gboolean transfer(const VeilFit *fit, VeilModel *model, GError **error)
 {
-    g_clear_pointer(&model->anchors, veil_anchors_unref);
-    model->anchors =
+    g_clear_pointer(&model->state, veil_anchors_unref);
+    model->free_state = (GDestroyNotify)veil_anchors_unref;
+    model->state =
         new_anchors(fit->cohort, (guint32)model->prototypes.rows / fit->cohort->class_count);
     g_auto(Anchoring) anchoring = {.fit = fit,
                                    .prototypes = model->prototypes,
                                    .votes = model->votes,
-                                   .anchors = model->anchors};
+                                   .anchors = model->state};
     return scale(&anchoring, model, error) && link_patients(&anchoring, error) &&
            pass_messages(&anchoring, model, error);
 }

@@ -16,12 +16,12 @@ typedef struct {
 
 /* Immutable once fitted, and counted by reference. The links read each patient's own row, so they
  * are not private. */
-struct VeilAnchors {
+typedef struct {
     guint32 count;
     guint32 per_class;
     guint32 patient_count;
     VeilAnchorLinks links[];
-};
+} VeilAnchors;
 
 extern const VeilMethod veil_method_anchor;
 
@@ -38,7 +38,7 @@ gboolean veil_anchors_fit(VeilMatrix prototypes, VeilMatrix votes, size_t featur
 /* Those of a fitted model, which owns them; NULL for another method. */
 static inline const VeilAnchors *veil_anchors_of_model(const VeilModel *model)
 {
-    return model->anchors;
+    return model->method == &veil_method_anchor ? model->state : NULL;
 }
 
 static inline gint32 veil_anchor_get_class(const VeilAnchors *anchors, guint32 anchor)

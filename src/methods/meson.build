@@ -6,6 +6,7 @@ core_sources += files(
   'gap-cache.c',
   'gap.c',
   'gcn.c',
+  'list.c',
   'method.c',
   'mlp.c',
   'propagate.c',

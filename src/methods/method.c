@@ -2,58 +2,14 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
-#include "methods/anchor.h"
 
 #include <math.h>
-
-extern const VeilMethod veil_method_mlp;
-extern const VeilMethod veil_method_gcn;
-extern const VeilMethod veil_method_gap;
-extern const VeilMethod veil_method_gap_edge;
-extern const VeilMethod veil_method_propagate;
-
-/* Add at the end: the place in this table is the method's colour. */
-static const VeilMethod *const methods[] = {
-    &veil_method_mlp,      &veil_method_gcn,       &veil_method_gap,
-    &veil_method_gap_edge, &veil_method_propagate, &veil_method_anchor,
-};
 
 const char *veil_variant_name_at(guint index)
 {
     static const char *const names[] = {"standard",      "clip-only",    "subgraph-only",
                                         "clip-subgraph", "encoder-only", "neighbours-only"};
     return index < G_N_ELEMENTS(names) ? names[index] : NULL;
-}
-
-const VeilMethod *veil_method_at(guint index)
-{
-    return index < G_N_ELEMENTS(methods) ? methods[index] : NULL;
-}
-
-const char *veil_method_name_at(guint index)
-{
-    return index < G_N_ELEMENTS(methods) ? methods[index]->name : NULL;
-}
-
-const char *veil_method_title_at(guint index)
-{
-    return methods[index]->title;
-}
-
-guint veil_method_index(const VeilMethod *method)
-{
-    for (guint index = 0; index < G_N_ELEMENTS(methods); index++)
-        if (methods[index] == method)
-            return index;
-    g_assert_not_reached();
-}
-
-const VeilMethod *veil_method_find(const char *name)
-{
-    for (guint index = 0; index < G_N_ELEMENTS(methods); index++)
-        if (g_str_equal(methods[index]->name, name))
-            return methods[index];
-    return NULL;
 }
 
 VeilRecipe veil_method_default_recipe(const VeilMethod *method, const VeilCohort *cohort)
@@ -140,7 +96,6 @@ void veil_model_free(VeilModel *model)
     veil_matrix_clear(&model->prototypes);
     veil_matrix_clear(&model->votes);
     veil_matrix_clear(&model->scaler);
-    g_clear_pointer(&model->anchors, veil_anchors_unref);
     veil_cohort_unref(model->cohort);
     if (model->state != NULL)
         model->free_state(model->state);

@@ -7,8 +7,6 @@
 #include "privacy/noise.h"
 
 typedef struct VeilMethod VeilMethod;
-typedef struct VeilAnchors VeilAnchors;
-
 enum {
     VEIL_MAX_HIDDEN_LAYERS = 8
 };
@@ -83,8 +81,7 @@ typedef struct {
     GDestroyNotify free_state;
 
     float alpha;           /* of propagate: how much neighbours' votes count */
-    VeilAnchors *anchors;  /* of anchor, like the next two */
-    VeilMatrix prototypes; /* a unit row for each anchor */
+    VeilMatrix prototypes; /* of anchor, like the next: a unit row for each anchor */
     VeilMatrix votes;      /* for each anchor, the shares of the classes */
     VeilMatrix scaler;     /* with public ranges, where the method uses them */
 } VeilModel;
@@ -126,15 +123,6 @@ struct VeilMethod {
     /* Roughly how many multiplications one step spends on one training patient. */
     double (*estimate_cost)(const VeilCohort *cohort, const VeilRecipe *recipe);
 };
-
-/* NULL past the last. A method's index also picks its colour and marker in every figure. */
-const VeilMethod *veil_method_at(guint index);
-const char *veil_method_name_at(guint index);
-/* Not yet translated. `index` is that of a method. */
-const char *veil_method_title_at(guint index);
-guint veil_method_index(const VeilMethod *method);
-/* NULL if there is none of that name. */
-const VeilMethod *veil_method_find(const char *name);
 
 /* The method's defaults on this cohort, without privacy. */
 VeilRecipe veil_method_default_recipe(const VeilMethod *method, const VeilCohort *cohort);

@@ -1,6 +1,7 @@
 #include "picture/anchor-map.h"
 
 #include "base/i18n.h"
+#include "methods/list.h"
 #include "study/plan.h"
 
 #include <math.h>

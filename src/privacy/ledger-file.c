@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "privacy/gaussian.h"
-#include "privacy/ledger.h"
+#include "privacy/ledger-account.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

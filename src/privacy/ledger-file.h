@@ -34,3 +34,6 @@ gboolean veil_ledger_write_cohort(VeilDatabase *ledger, const char *key,
 /* The first column of every row of a query. `ledger` may be NULL. */
 GStrv veil_ledger_read_texts(VeilDatabase *ledger, const char *sql, const char *parameter,
                              GError **error);
+
+/* Under XDG_DATA_HOME. Reading never creates or changes it. The caller frees the path. */
+char *veil_ledger_dup_path(void);

@@ -8,9 +8,6 @@
 #include "privacy/ledger-account.h"
 #include "privacy/row-sketch.h"
 
-/* Under XDG_DATA_HOME. Reading never creates or changes it. The caller frees the path. */
-char *veil_ledger_dup_path(void);
-
 /* Every VeilLedgerAccount, by name. */
 GPtrArray *veil_ledger_list(GError **error);
 

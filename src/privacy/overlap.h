@@ -2,7 +2,7 @@
  * hypergeometric (Daigavane et al., 2021). */
 #pragma once
 
-#include "privacy/accountant.h"
+#include "privacy/mechanism.h"
 
 typedef struct {
     double share; /* of the most that a node touches, and so of the sensitivity */

@@ -1,7 +1,7 @@
 /* Accounting by the privacy-loss distribution (Koskela, Jälkö and Honkela, 2020). */
 #pragma once
 
-#include "privacy/accountant.h"
+#include "privacy/mechanism.h"
 
 /* An epsilon that is never below the true one, and usually within 0.01% of it. It is infinite where
  * doubles cannot vouch for it (a delta below 1e-9, extreme noise, too many steps for the delta),

@@ -2,7 +2,7 @@
  * (2020). It holds for any delta and any number of steps, but is not tight. */
 #pragma once
 
-#include "privacy/accountant.h"
+#include "privacy/mechanism.h"
 
 /* Any set of orders is valid. Each of these holds the one before it. */
 typedef enum {

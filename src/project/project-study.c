@@ -1,14 +1,9 @@
 /* Studies, their points and their guarantees. */
 #include "base/capacity.h"
+#include "methods/list.h"
 #include "project/project-parts.h"
 
 #include <math.h>
-
-static const char *const score_names[VEIL_SCORE_COUNT] = {
-    [VEIL_SCORE_ACCURACY] = "accuracy",
-    [VEIL_SCORE_BALANCED_ACCURACY] = "balanced-accuracy",
-    [VEIL_SCORE_AUC] = "auc",
-};
 
 /* ---- Guarantees ---- */
 
@@ -33,11 +28,20 @@ void veil_project_describe_guarantee(VeilArchive *archive, VeilGuarantee *guaran
 
 /* ---- Points ---- */
 
+/* A project may be older than a score. */
+static void describe_score(VeilArchive *archive, const char *name, double *value)
+{
+    if (veil_archive_has(archive, name, TRUE))
+        veil_archive_share(archive, name, value);
+    else
+        *value = NAN;
+}
+
 static void describe_spread(VeilArchive *archive, const char *name, VeilSpread *spread)
 {
     veil_archive_enter(archive, name);
-    veil_archive_share(archive, "mean", &spread->mean);
-    veil_archive_share(archive, "sd", &spread->sd);
+    describe_score(archive, "mean", &spread->mean);
+    describe_score(archive, "sd", &spread->sd);
     veil_archive_leave(archive);
 }
 
@@ -94,7 +98,7 @@ void veil_project_describe_point(VeilArchive *archive, VeilStudyPoint *point, gu
     veil_archive_count(archive, "repeats-done", &point->repeats_done, G_MAXINT);
     veil_archive_share(archive, "homophily", &point->homophily);
     for (int score = 0; score < VEIL_SCORE_COUNT; score++)
-        describe_spread(archive, score_names[score], &point->scores[score]);
+        describe_spread(archive, veil_scores[score].name, &point->scores[score]);
     describe_spread(archive, "train-accuracy", &point->train_accuracy);
     veil_project_describe_guarantee(archive, &point->guarantee);
     veil_archive_number(archive, "noise", &point->noise);
@@ -150,7 +154,7 @@ void veil_project_describe_study(VeilArchive *archive, VeilShelf *shelf, VeilStu
     veil_archive_flag(archive, "is-complete", &study->is_complete);
     veil_archive_enter(archive, "guessing");
     for (int score = 0; score < VEIL_SCORE_COUNT; score++)
-        veil_archive_share(archive, score_names[score], &study->guessing[score]);
+        describe_score(archive, veil_scores[score].name, &study->guessing[score]);
     veil_archive_leave(archive);
 
     veil_archive_length(archive, "points", &study->point_count, VEIL_PROJECT_MAX_POINTS);

@@ -5,6 +5,7 @@
 #include "base/i18n.h"
 #include "base/json-read.h"
 #include "io/bytes.h"
+#include "methods/list.h"
 #include "privacy/gaussian.h"
 #include "privacy/ledger.h"
 #include "release/released.h"

@@ -1,4 +1,5 @@
 #include "base/i18n.h"
+#include "methods/list.h"
 #include "release/release.h"
 #include "study/training-settings.h"
 

@@ -3,6 +3,7 @@
 #include "base/capacity.h"
 #include "base/i18n.h"
 #include "learn/activation.h"
+#include "methods/list.h"
 #include "privacy/gaussian.h"
 #include "study/plan.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "methods/list.h"
 
 static gboolean check_positive(const VeilRows *rows, const VeilReleaseSettings *settings,
                                GError **error)

@@ -3,6 +3,7 @@
 #include "audit/probe-figures.h"
 #include "base/i18n.h"
 #include "base/number.h"
+#include "draw/chart-figure.h"
 #include "draw/chart.h"
 #include "picture/graph-figure.h"
 #include "report/report-parts.h"
@@ -76,14 +77,13 @@ static void tabulate_study(const VeilStudy *study, VeilDocument *document)
 {
     if (study->point_count > MAX_TABLED_RESULTS)
         return;
-    const VeilDocumentColumn columns[] = {
+    VeilDocumentColumn columns[3 + VEIL_SCORE_COUNT] = {
         {_("Method"), 1.7, FALSE},
         {_("Privacy (ε)"), 1.2, FALSE},
         {_("For each"), 1.1, FALSE},
-        {veil_score_title(VEIL_SCORE_ACCURACY), 1.5, TRUE},
-        {veil_score_title(VEIL_SCORE_BALANCED_ACCURACY), 1.5, TRUE},
-        {veil_score_title(VEIL_SCORE_AUC), 1.6, TRUE},
     };
+    for (VeilScore score = 0; score < VEIL_SCORE_COUNT; score++)
+        columns[3 + score] = (VeilDocumentColumn){veil_score_title(score), 1.55, TRUE};
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("The study’s scores"));
     veil_document_begin_table(document, columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < study->point_count; i++) {
@@ -94,12 +94,12 @@ static void tabulate_study(const VeilStudy *study, VeilDocument *document)
         const VeilNumberText epsilon = veil_number_show_upward(point->epsilon, 3);
 
         g_auto(GStrv) scores = g_new0(char *, VEIL_SCORE_COUNT + 1);
+        const char *cells[3 + VEIL_SCORE_COUNT] = {point->label,
+                                                   is_private ? epsilon.text : _("none"),
+                                                   is_private ? name_unit(point) : ""};
         for (VeilScore score = 0; score < VEIL_SCORE_COUNT; score++)
-            scores[score] = veil_score_show(score, point->scores[score]);
-        veil_document_add_row(document,
-                              (const char *[]){point->label, is_private ? epsilon.text : _("none"),
-                                               is_private ? name_unit(point) : "", scores[0],
-                                               scores[1], scores[2]});
+            cells[3 + score] = scores[score] = veil_score_show(score, point->scores[score]);
+        veil_document_add_row(document, cells);
     }
     veil_document_printf(
         document, VEIL_TEXT_SMALL,

@@ -1,6 +1,7 @@
 /* The report's account of its methods, built from the settings that were used, with citations. */
 #include "base/i18n.h"
 #include "base/number.h"
+#include "methods/list.h"
 #include "report/report-parts.h"
 #include "study/plan.h"
 

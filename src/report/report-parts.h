@@ -6,8 +6,9 @@
 
 #include "draw/document.h"
 #include "privacy/ledger.h"
+#include "project/findings.h"
 #include "release/released.h"
-#include "report/report.h"
+#include "report/contents.h"
 
 /* What the ledger says of a cohort. None of it is exact, so the card is written from this alone. */
 typedef struct {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "project/findings.h"
+#include "report/contents.h"
 
 /* Everything is borrowed. */
 typedef struct {
@@ -11,15 +12,6 @@ typedef struct {
     const char *ledger_name;
     gboolean is_card_only; /* the privacy card alone, which holds nothing exact */
 } VeilReportRequest;
-
-/* A plain value. Pages count from 1. */
-typedef struct {
-    guint pages;
-    guint first_exact; /* the run of pages that hold exact figures; both 0 if there are none */
-    guint last_exact;
-    guint first_card; /* the card runs from here to the end */
-    guint releases;   /* how many the ledger has for the cohort */
-} VeilReportContents;
 
 /* Reads the ledger, and lays the graph out if the findings have no positions, so call it in a job,
  * on which it may publish VeilPositions. The file is readable by its owner alone. `contents` may be

@@ -2,6 +2,7 @@ core_sources += files(
   'plan.c',
   'presets.c',
   'rates.c',
+  'scores.c',
   'study-export.c',
   'study-figures.c',
   'study-settings.c',

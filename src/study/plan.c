@@ -4,6 +4,7 @@
 #include "base/i18n.h"
 #include "base/number.h"
 #include "base/plain.h"
+#include "methods/list.h"
 
 #include <math.h>
 

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-static const char *const score_names[VEIL_SCORE_COUNT] = {"accuracy", "balanced_accuracy", "auc"};
-
 void veil_study_append_options(const VeilStudySettings *settings, GString *command)
 {
     /* Methods and epsilons are spelled out even at their defaults, as they say what the study is.
@@ -36,7 +34,7 @@ char *veil_study_to_csv(const VeilStudy *study)
     GString *csv =
         g_string_new("method,variant,hops,max_degree,epsilon,k,homophily_target,homophily,repeats");
     for (int score = 0; score < VEIL_SCORE_COUNT; score++)
-        g_string_append_printf(csv, ",%s,%s_sd", score_names[score], score_names[score]);
+        g_string_append_printf(csv, ",%s,%s_sd", veil_scores[score].key, veil_scores[score].key);
     g_string_append(csv,
                     ",train_accuracy,train_test_gap,noise," VEIL_GUARANTEE_CSV_HEADER ",notice\n");
 
@@ -95,8 +93,8 @@ static void add_point(const VeilStudyPoint *point, JsonBuilder *json)
     veil_json_add_number(json, "homophily", point->homophily);
     veil_json_add_count(json, "repeats", point->repeats_done);
     for (int score = 0; score < VEIL_SCORE_COUNT; score++) {
-        g_autofree char *spread_name = g_strconcat(score_names[score], "_sd", NULL);
-        veil_json_add_number(json, score_names[score], point->scores[score].mean);
+        g_autofree char *spread_name = g_strconcat(veil_scores[score].key, "_sd", NULL);
+        veil_json_add_number(json, veil_scores[score].key, point->scores[score].mean);
         veil_json_add_number(json, spread_name, point->scores[score].sd);
     }
     veil_json_add_number(json, "train_accuracy", point->train_accuracy.mean);
@@ -115,7 +113,7 @@ void veil_study_add_json(const VeilStudy *study, JsonBuilder *json)
 
     veil_json_begin_object(json, "guessing");
     for (int score = 0; score < VEIL_SCORE_COUNT; score++)
-        veil_json_add_number(json, score_names[score], study->guessing[score]);
+        veil_json_add_number(json, veil_scores[score].key, study->guessing[score]);
     json_builder_end_object(json);
 
     g_autofree char *command = veil_study_to_command(study);

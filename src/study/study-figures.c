@@ -1,6 +1,8 @@
 #include "study/study-figures.h"
 
 #include "base/i18n.h"
+#include "draw/chart-figure.h"
+#include "methods/list.h"
 #include "study/study-chart.h"
 
 #include <math.h>
@@ -14,18 +16,6 @@ enum {
 VeilNumberText veil_show_setting(double value)
 {
     return veil_typeset_number(veil_number_spell(value));
-}
-
-char *veil_score_show(VeilScore score, VeilSpread spread)
-{
-    const gboolean is_area = score == VEIL_SCORE_AUC;
-    const VeilNumberText mean =
-        is_area ? veil_number_show_fixed(spread.mean, 3) : veil_number_show_percent(spread.mean, 1);
-    if (!(spread.sd > 0))
-        return g_strdup(mean.text);
-    return g_strdup_printf("%s ± %s", mean.text,
-                           is_area ? veil_number_show_fixed(spread.sd, 3).text
-                                   : veil_number_show_fixed(100 * spread.sd, 1).text);
 }
 
 /* ---- Score against epsilon ---- */
@@ -71,7 +61,7 @@ static VeilAxis score_axis(const VeilStudy *study, VeilScore score)
         lowest = fmin(lowest, study->points[i].scores[score].mean - 0.02);
     return (VeilAxis){
         .title = veil_score_title(score),
-        .is_share = score != VEIL_SCORE_AUC,
+        .is_share = veil_scores[score].is_share,
         .min = fmax(floor(10 * lowest + 1e-9) / 10, 0),
         .max = 1,
     };

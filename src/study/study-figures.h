@@ -28,6 +28,3 @@ VeilFigure *veil_trade_off_figure_new(const VeilStudy *study, VeilScore score);
 
 /* Accuracy on the training and the test patients while the point at `index` was trained. */
 VeilFigure *veil_training_figure_new(const VeilStudy *study, guint index);
-
-/* A score as the figures show it, such as "94.8% ± 1.2" or "0.981". The caller frees it. */
-char *veil_score_show(VeilScore score, VeilSpread spread);

@@ -1,5 +1,6 @@
 #include "base/capacity.h"
 #include "base/i18n.h"
+#include "methods/list.h"
 #include "study/study.h"
 #include "study/training-settings.h"
 

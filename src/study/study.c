@@ -147,14 +147,12 @@ static gboolean score_model(VeilModel *model, const VeilSplit *split, VeilMatrix
     *outcome = (Outcome){
         TRUE,
         {
-            [VEIL_SCORE_ACCURACY] = veil_accuracy(test, split->test.patients, labels),
-            [VEIL_SCORE_BALANCED_ACCURACY] =
-                veil_balanced_accuracy(test, split->test.patients, labels),
-            [VEIL_SCORE_AUC] = veil_class_auc(test, split->test.patients, labels),
             [TRAIN_ACCURACY] = veil_accuracy(train, split->train.patients, labels),
             [HOMOPHILY] = model->cohort->homophily,
         },
     };
+    for (int score = 0; score < VEIL_SCORE_COUNT; score++)
+        outcome->measures[score] = veil_scores[score].measure(test, split->test.patients, labels);
     return TRUE;
 }
 
@@ -227,26 +225,18 @@ static void describe_split(VeilStudy *draft)
     const VeilCohort *cohort = draft->cohort;
     const guint repeats =
         veil_cohort_has_ranges(cohort) ? CLAMP(draft->settings.repeats, 1, 20) : 1;
-    g_autofree guint32 *sizes = g_new0(guint32, cohort->class_count);
-    guint32 largest = 0;
-    guint32 present = 0;
+    g_autoptr(GArray) tested = g_array_new(FALSE, FALSE, sizeof(gint32));
     guint32 trained = 0;
-    guint32 tested = 0;
     for (guint repeat = 0; repeat < repeats; repeat++) {
         g_auto(VeilSplit) split = veil_study_make_split(cohort, draft->settings.seed, repeat);
         trained += split.train.count;
-        tested += split.test.count;
-        for (guint32 i = 0; i < split.test.count; i++) {
-            const guint32 size = ++sizes[cohort->labels[split.test.patients[i]]];
-            largest = MAX(largest, size);
-            present += size == 1;
-        }
+        for (guint32 i = 0; i < split.test.count; i++)
+            g_array_append_val(tested, cohort->labels[split.test.patients[i]]);
     }
     draft->train_count = (trained + repeats - 1) / repeats;
-    draft->test_count = (tested + repeats - 1) / repeats;
-    draft->guessing[VEIL_SCORE_ACCURACY] = (double)largest / MAX(tested, 1);
-    draft->guessing[VEIL_SCORE_BALANCED_ACCURACY] = 1.0 / MAX(present, 1);
-    draft->guessing[VEIL_SCORE_AUC] = 0.5;
+    draft->test_count = (tested->len + repeats - 1) / repeats;
+    veil_scores_by_guessing((const gint32 *)(gpointer)tested->data, tested->len,
+                            cohort->class_count, draft->guessing);
 }
 
 static gboolean check_feasible(const VeilStudy *draft, guint threads, GError **error)

@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "learn/decision.h"
 #include "methods/method.h"
+#include "study/scores.h"
 
 /* Holds nothing that needs freeing, so it may be copied by assignment. */
 typedef struct {
@@ -33,19 +34,6 @@ static inline gboolean veil_study_varies_homophily(const VeilStudySettings *sett
 {
     return settings->homophilies.count > 1;
 }
-
-typedef enum {
-    VEIL_SCORE_ACCURACY,
-    VEIL_SCORE_BALANCED_ACCURACY,
-    VEIL_SCORE_AUC,
-    VEIL_SCORE_COUNT
-} VeilScore;
-
-/* Over the finished repeats. Both are NaN without any; `sd` is 0 with one. */
-typedef struct {
-    double mean;
-    double sd;
-} VeilSpread;
 
 enum {
     VEIL_MAX_CURVE_POINTS = 32
@@ -138,10 +126,6 @@ gboolean veil_study_unpack_predictions(VeilStudy *study, GBytes *bytes, GError *
 
 /* A rough, instant guess at the run time on one core, to tell cheap studies from costly ones. */
 double veil_study_estimate_seconds(const VeilCohort *cohort, const VeilStudySettings *settings);
-
-/* Accuracy, or AUC where classes are so unequal that accuracy would flatter. */
-VeilScore veil_score_for_cohort(const VeilCohort *cohort);
-const char *veil_score_title(VeilScore score);
 
 /* The result that the summary is about: the best where privacy is affordable. NULL if none yet. */
 const VeilStudyPoint *veil_study_find_focus(const VeilStudy *study, VeilScore score);

@@ -1,6 +1,7 @@
 /* What a study's results show, in words. */
 #include "base/i18n.h"
 #include "base/number.h"
+#include "methods/list.h"
 #include "study/rates.h"
 
 #include <math.h>
@@ -13,28 +14,6 @@ typedef struct {
     VeilScore score;
     gboolean skips_void; /* results whose guarantee protects nothing must not be recommended */
 } Reading;
-
-VeilScore veil_score_for_cohort(const VeilCohort *cohort)
-{
-    g_autofree guint32 *sizes = g_new0(guint32, cohort->class_count);
-    guint32 largest = 0;
-    guint32 labelled = 0;
-    for (guint32 patient = 0; patient < cohort->patient_count; patient++) {
-        if (cohort->labels[patient] != VEIL_NO_LABEL) {
-            const guint32 size = ++sizes[cohort->labels[patient]];
-            largest = MAX(largest, size);
-            labelled++;
-        }
-    }
-    return 3.0 * largest > 2.0 * labelled ? VEIL_SCORE_AUC : VEIL_SCORE_ACCURACY;
-}
-
-const char *veil_score_title(VeilScore score)
-{
-    static const char *const titles[VEIL_SCORE_COUNT] = {N_("Accuracy"), N_("Balanced accuracy"),
-                                                         N_("AUC")};
-    return _(titles[score]);
-}
 
 char *veil_study_point_title(const VeilStudyPoint *point)
 {
@@ -65,8 +44,8 @@ static double get_mean(const Reading *reading, const VeilStudyPoint *point)
 
 static VeilNumberText show_score(const Reading *reading, double value)
 {
-    return reading->score == VEIL_SCORE_AUC ? veil_number_show(value, 3)
-                                            : veil_number_show_percent(value, 1);
+    return !veil_scores[reading->score].is_share ? veil_number_show(value, 3)
+                                                 : veil_number_show_percent(value, 1);
 }
 
 /* The spread over repeats, but no less than the luck of the draw among so few test patients. */

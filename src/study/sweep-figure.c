@@ -1,6 +1,7 @@
 /* A score against homophily or k. A method has a colour and an epsilon has a dash, so the legend
  * names each once however many curves there are. */
 #include "base/i18n.h"
+#include "methods/list.h"
 #include "study/study-chart.h"
 #include "study/study-figures.h"
 
@@ -14,17 +15,11 @@ enum {
     DASH_MARK = 4,
 };
 
-static const char *score_name_at(guint index)
-{
-    static const char *const names[VEIL_SCORE_COUNT] = {"accuracy", "balanced-accuracy", "auc"};
-    return index < VEIL_SCORE_COUNT ? names[index] : NULL;
-}
-
 const VeilSetting veil_study_look_settings[] = {
     {.name = "score",
      .type = VEIL_SETTING_CHOICE,
      .offset = offsetof(VeilStudyLook, score),
-     .choice = score_name_at,
+     .choice = veil_score_name_at,
      .placeholder = "NAME",
      .help = N_("The score to plot and sum up (default: accuracy, or auc if classes are unequal)")},
     {.name = "plot-epsilon",

@@ -19,16 +19,6 @@ enum {
     MIN_PROSE_SPACES = 3,
 };
 
-void veil_column_add_note(VeilColumn *column, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *before = column->note;
-    column->note = before != NULL ? g_strjoin(" ", before, sentence, NULL) : g_strdup(sentence);
-}
-
 /* The share of the first different values that pass `test`. */
 static double share_of_values(const VeilTally *tally, gboolean (*test)(const char *text))
 {

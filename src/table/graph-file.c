@@ -62,19 +62,6 @@ static void clear_reader(Reader *reader)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, clear_reader)
 
-void veil_graph_file_free(VeilGraphFile *file)
-{
-    g_array_unref(file->ends);
-    g_hash_table_unref(file->facts);
-    g_array_unref(file->types);
-    g_free(file);
-}
-
-const char *veil_table_get_fact(const VeilTable *table, const char *name)
-{
-    return table->graph_file != NULL ? g_hash_table_lookup(table->graph_file->facts, name) : NULL;
-}
-
 /* ---- Listening ---- */
 
 static gboolean mention(Reader *reader, const char *name, guint32 *place, GError **error)

@@ -2,7 +2,8 @@
  * one; finding the header and the columns' types starts from it. */
 #pragma once
 
-#include "table/table.h"
+#include "base/job.h"
+#include "base/settings.h"
 
 /* Room beyond the limits for a header, titles and footnotes, or columns that are not features. */
 #define VEIL_GRID_SPARE 1000U
@@ -30,7 +31,7 @@ typedef struct {
     GPtrArray *missing_codes; /* each a value, or a span such as 97..99 */
 } VeilDeclaredColumn;
 
-struct VeilGrid {
+typedef struct {
     GString *text;  /* every cell, each ended by a zero byte */
     GArray *starts; /* guint32: where each cell starts in `text` */
     GArray *rows;   /* VeilGridRow; blank rows are not kept */
@@ -38,7 +39,7 @@ struct VeilGrid {
     /* VeilDeclaredColumn, or NULL. If present, the first row names the columns and every other is a
      * patient. */
     GPtrArray *declared;
-};
+} VeilGrid;
 
 VeilGrid *veil_grid_new(void);
 void veil_grid_free(VeilGrid *grid);

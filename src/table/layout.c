@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "table/region.h"
 
 enum {
     MAX_TITLE_ROWS = 300,
@@ -90,6 +89,68 @@ VeilHeading veil_layout_find_heading(const VeilTable *table, const VeilGrid *gri
             return heading;
     }
     return (VeilHeading){.row = VEIL_NO_ROW};
+}
+
+gboolean veil_table_refuse_header_line(const VeilTable *table, GError **error)
+{
+    return veil_fail(error, VEIL_ERROR_SETTING,
+                     _("Line %u of “%s” is blank or past the end, so it cannot be the header. "
+                       "Give another line, or 0 for no header."),
+                     table->settings.header, table->name);
+}
+
+gboolean veil_table_refuse_no_rows(const VeilTable *table, GError **error)
+{
+    return veil_fail(error, VEIL_ERROR_INPUT,
+                     _("“%s” has only a header and no rows of patients. Choose a table with one "
+                       "row for each patient."),
+                     table->name);
+}
+
+gboolean veil_table_refuse_ragged(const VeilTable *table, const VeilGridRow *row, guint32 expected,
+                                  GError **error)
+{
+    return veil_fail(
+        error, VEIL_ERROR_INPUT,
+        ngettext("Line %u of “%s” has %u cell, where %u are expected. Look there for a missing or "
+                 "extra separator, or give the right one (--separator) or the header (--header).",
+                 "Line %u of “%s” has %u cells, where %u are expected. Look there for a missing or "
+                 "extra separator, or give the right one (--separator) or the header (--header).",
+                 row->cell_count),
+        row->line, table->name, row->cell_count, expected);
+}
+
+static char *read_name(const VeilGrid *grid, guint32 header, guint32 unnamed, guint32 column)
+{
+    const char *cell = header != VEIL_NO_ROW && column >= unnamed
+                           ? veil_grid_cell(grid, header, column - unnamed)
+                           : "";
+    if (*cell == '\0')
+        return g_strdup_printf("%u", column + 1);
+    GString *name = g_string_new(cell);
+    g_string_replace(name, "\r\n", " ", 0);
+    return g_strdelimit(g_string_free(name, FALSE), "\t\r\n", ' ');
+}
+
+void veil_table_name_columns(VeilTable *table, guint32 header, guint32 unnamed, GPtrArray *notes)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    gboolean has_noted = FALSE;
+    for (guint32 i = 0; i < table->column_count; i++) {
+        char *name = read_name(table->grid, header, unnamed, i);
+        while (g_hash_table_contains(taken, name)) {
+            g_autofree char *repeated = name;
+            name = g_strdup_printf("%s (%u)", repeated, i + 1);
+            if (!has_noted)
+                g_ptr_array_add(notes,
+                                g_strdup_printf(_("Columns that repeat a name have their number "
+                                                  "added to it, as in “%s”."),
+                                                name));
+            has_noted = TRUE;
+        }
+        g_hash_table_add(taken, name);
+        table->columns[i].name = name;
+    }
 }
 
 static gboolean refuse_heading(const VeilTable *table, GError **error)

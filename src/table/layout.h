@@ -1,7 +1,7 @@
 /* Finding a file's sheet, separator and header line by the names that the user has declared. */
 #pragma once
 
-#include "table/grid.h"
+#include "table/table.h"
 
 #define VEIL_NO_ROW G_MAXUINT32
 
@@ -24,3 +24,13 @@ gboolean veil_layout_is_headless(const VeilTable *table);
 
 /* Names the columns of a strict reading, and makes a row of every line below the header. */
 gboolean veil_layout_take_rows(VeilTable *table, GPtrArray *notes, GError **error);
+
+/* Gives each column a name of its own: its cell in the grid's row `header`, which leaves out the
+ * first `unnamed` columns, or else its number. */
+void veil_table_name_columns(VeilTable *table, guint32 header, guint32 unnamed, GPtrArray *notes);
+
+/* Each returns FALSE. */
+gboolean veil_table_refuse_header_line(const VeilTable *table, GError **error);
+gboolean veil_table_refuse_no_rows(const VeilTable *table, GError **error);
+gboolean veil_table_refuse_ragged(const VeilTable *table, const VeilGridRow *row, guint32 expected,
+                                  GError **error);

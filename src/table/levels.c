@@ -2,7 +2,6 @@
 
 #include "base/i18n.h"
 #include "base/number.h"
-#include "table/column.h"
 #include "table/numbers.h"
 
 #include <math.h>
@@ -21,14 +20,6 @@ static VeilLevels new_levels(guint32 most, guint32 rows)
         .sizes = g_new0(guint32, most),
         .of_rows = g_new(gint32, rows),
     };
-}
-
-void veil_levels_clear(VeilLevels *levels)
-{
-    g_strfreev(levels->names);
-    g_free(levels->sizes);
-    g_free(levels->of_rows);
-    *levels = (VeilLevels){0};
 }
 
 static int compare_levels(const Entry *a, const Entry *b)

@@ -9,6 +9,3 @@ void veil_column_fill_levels(VeilColumn *column, const VeilTally *tally);
 
 /* A copy of a category column's levels, or a number column's different numbers, ascending. */
 VeilLevels veil_table_get_levels(const VeilTable *table, guint32 column);
-
-void veil_levels_clear(VeilLevels *levels);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilLevels, veil_levels_clear)

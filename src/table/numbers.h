@@ -1,7 +1,7 @@
 /* The values of a number column. */
 #pragma once
 
-#include "table/column.h"
+#include "table/rules.h"
 #include "table/tally.h"
 
 /* Sets the column's numbers, mean and count of values, unless a cell is ambiguous. Says in `rules`

@@ -70,14 +70,6 @@ static guint32 guess_header(const Region *region)
     return best;
 }
 
-gboolean veil_table_refuse_header_line(const VeilTable *table, GError **error)
-{
-    return veil_fail(error, VEIL_ERROR_SETTING,
-                     _("Line %u of “%s” is blank or past the end, so it cannot be the header. "
-                       "Give another line, or 0 for no header."),
-                     table->settings.header, table->name);
-}
-
 static gboolean find_header(Region *region, GError **error)
 {
     const VeilTable *table = region->table;
@@ -215,14 +207,6 @@ static gboolean is_comment(const Region *region, guint32 row)
            (is_marked || veil_profile_compare(region->profile, row).misfits > 0);
 }
 
-gboolean veil_table_refuse_no_rows(const VeilTable *table, GError **error)
-{
-    return veil_fail(error, VEIL_ERROR_INPUT,
-                     _("“%s” has only a header and no rows of patients. Choose a table with one "
-                       "row for each patient."),
-                     table->name);
-}
-
 static gboolean collect_rows(const Region *region, VeilJob *job, GError **error)
 {
     VeilTable *table = region->table;
@@ -241,19 +225,6 @@ static gboolean collect_rows(const Region *region, VeilJob *job, GError **error)
     if (table->row_count == 0)
         return veil_table_refuse_no_rows(table, error);
     return veil_check_patient_limit(table->row_count, table->name, error);
-}
-
-gboolean veil_table_refuse_ragged(const VeilTable *table, const VeilGridRow *row, guint32 expected,
-                                  GError **error)
-{
-    return veil_fail(
-        error, VEIL_ERROR_INPUT,
-        ngettext("Line %u of “%s” has %u cell, where %u are expected. Look there for a missing or "
-                 "extra separator, or give the right one (--separator) or the header (--header).",
-                 "Line %u of “%s” has %u cells, where %u are expected. Look there for a missing or "
-                 "extra separator, or give the right one (--separator) or the header (--header).",
-                 row->cell_count),
-        row->line, table->name, row->cell_count, expected);
 }
 
 /* A row with too many or too few cells may have them in the wrong columns, so it is refused. */
@@ -288,39 +259,6 @@ static gboolean count_columns(Region *region, GError **error)
     table->columns = g_new0(VeilColumn, count);
     table->column_count = count;
     return TRUE;
-}
-
-static char *read_name(const VeilGrid *grid, guint32 header, guint32 unnamed, guint32 column)
-{
-    const char *cell = header != VEIL_NO_ROW && column >= unnamed
-                           ? veil_grid_cell(grid, header, column - unnamed)
-                           : "";
-    if (*cell == '\0')
-        return g_strdup_printf("%u", column + 1);
-    GString *name = g_string_new(cell);
-    g_string_replace(name, "\r\n", " ", 0);
-    return g_strdelimit(g_string_free(name, FALSE), "\t\r\n", ' ');
-}
-
-void veil_table_name_columns(VeilTable *table, guint32 header, guint32 unnamed, GPtrArray *notes)
-{
-    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
-    gboolean has_noted = FALSE;
-    for (guint32 i = 0; i < table->column_count; i++) {
-        char *name = read_name(table->grid, header, unnamed, i);
-        while (g_hash_table_contains(taken, name)) {
-            g_autofree char *repeated = name;
-            name = g_strdup_printf("%s (%u)", repeated, i + 1);
-            if (!has_noted)
-                g_ptr_array_add(notes,
-                                g_strdup_printf(_("Columns that repeat a name have their number "
-                                                  "added to it, as in “%s”."),
-                                                name));
-            has_noted = TRUE;
-        }
-        g_hash_table_add(taken, name);
-        table->columns[i].name = name;
-    }
 }
 
 static gboolean find_patients(Region *region, GError **error)

@@ -9,9 +9,6 @@
 
 #include <math.h>
 
-#define FREE_UNLESS_SHARED(own, shared, field, free)                                               \
-    ((own)->field != (shared)->field ? free((own)->field) : (void)0)
-
 gboolean veil_table_settings_reshape(const VeilTableSettings *settings)
 {
     return settings->rename != NULL || settings->where != NULL || settings->group != NULL ||
@@ -25,28 +22,6 @@ void veil_table_settings_forget_reshaping(VeilTableSettings *settings)
                                         "visit",  "order-by", "outcome-from"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         veil_setting_reset(veil_settings_find(veil_table_settings, names[i]), settings);
-}
-
-static void release_values(VeilColumn *column, const VeilColumn *shared)
-{
-    FREE_UNLESS_SHARED(column, shared, numbers, g_free);
-    if (column->levels.of_rows != shared->levels.of_rows)
-        veil_levels_clear(&column->levels);
-    g_free((gpointer)column->cells);
-}
-
-void veil_table_clear_reshaped(VeilTable *table)
-{
-    for (guint32 i = 0; i < table->column_count; i++) {
-        release_values(&table->columns[i], &table->file->columns[i]);
-        g_free(table->columns[i].note);
-    }
-    g_free(table->columns);
-    veil_settings_clear(veil_table_settings, &table->settings);
-    g_strfreev(table->notes);
-    FREE_UNLESS_SHARED(table, table->file, grid_rows, g_free);
-    g_string_chunk_free(table->words);
-    veil_table_unref(table->file);
 }
 
 static VeilTable *copy_table(const VeilTable *file, const VeilTableSettings *settings)
@@ -270,7 +245,7 @@ static void keep_cells(VeilTable *table, guint32 index, const VeilRowFilter *sel
         keep_levels(&kept, rows, count);
     else
         kept.distinct_count = count_texts(table, index, rows, count);
-    release_values(&table->columns[index], &table->file->columns[index]);
+    veil_column_clear_unshared(&table->columns[index], &table->file->columns[index]);
     table->columns[index] = kept;
 }
 

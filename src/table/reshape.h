@@ -29,6 +29,3 @@ const char *veil_table_begin_group(VeilTable *table, const char *text, VeilCondi
 
 gboolean veil_table_keep_rows(VeilTable *table, const VeilRowFilter *selection, GPtrArray *notes,
                               VeilJob *job, GError **error);
-
-/* For veil_table_unref(): frees what a reshaped table does not share. */
-void veil_table_clear_reshaped(VeilTable *table);

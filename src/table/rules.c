@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
-#include "table/graph-file.h"
 
 static gboolean parse_decimal(const char *text, VeilDecimal *marks, GError **error)
 {

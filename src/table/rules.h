@@ -1,7 +1,20 @@
 /* What the settings say about each column: its missing-value codes, decimal mark and type. */
 #pragma once
 
-#include "table/column.h"
+#include "table/cell.h"
+#include "table/table.h"
+
+/* What the user said about a column, and what its numbers showed. */
+typedef struct {
+    guint type;         /* a VeilColumnType, or VEIL_UNSET to guess */
+    GPtrArray *missing; /* further codes, or NULL */
+    VeilDecimal marks;  /* the decimal marks that a number may have */
+
+    VeilDecimal proved;    /* marks that some cell here can only be read with */
+    const char *ambiguous; /* the first cell, such as 1,234, that the column cannot settle */
+    guint32 ambiguous_line;
+    gboolean is_settled_by_file; /* `marks` came from the other columns, not from the user */
+} VeilColumnRules;
 
 typedef struct {
     guint32 count;

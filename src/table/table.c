@@ -2,10 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
-#include "table/graph-file.h"
-#include "table/grid.h"
-#include "table/levels.h"
-#include "table/reshape.h"
+#include "table/cell.h"
 
 enum {
     MAX_LISTED_COLUMNS = 12
@@ -17,11 +14,52 @@ const char *veil_column_type_name(guint type)
     return type < G_N_ELEMENTS(names) ? names[type] : NULL;
 }
 
+#define FREE_UNLESS_SHARED(own, shared, field, free)                                               \
+    ((own)->field != (shared)->field ? free((own)->field) : (void)0)
+
+static void free_graph_file(VeilGraphFile *file)
+{
+    g_array_unref(file->ends);
+    g_hash_table_unref(file->facts);
+    g_array_unref(file->types);
+    g_free(file);
+}
+
+void veil_levels_clear(VeilLevels *levels)
+{
+    g_strfreev(levels->names);
+    g_free(levels->sizes);
+    g_free(levels->of_rows);
+    *levels = (VeilLevels){0};
+}
+
+void veil_column_clear_unshared(VeilColumn *column, const VeilColumn *shared)
+{
+    FREE_UNLESS_SHARED(column, shared, numbers, g_free);
+    if (column->levels.of_rows != shared->levels.of_rows)
+        veil_levels_clear(&column->levels);
+    g_free((gpointer)column->cells);
+}
+
+static void clear_reshaped(VeilTable *table)
+{
+    for (guint32 i = 0; i < table->column_count; i++) {
+        veil_column_clear_unshared(&table->columns[i], &table->file->columns[i]);
+        g_free(table->columns[i].note);
+    }
+    g_free(table->columns);
+    veil_settings_clear(veil_table_settings, &table->settings);
+    g_strfreev(table->notes);
+    FREE_UNLESS_SHARED(table, table->file, grid_rows, g_free);
+    g_string_chunk_free(table->words);
+    veil_table_unref(table->file);
+}
+
 static void clear_table(gpointer data)
 {
     VeilTable *table = data;
     if (table->file != NULL) {
-        veil_table_clear_reshaped(table);
+        clear_reshaped(table);
         return;
     }
     for (guint32 i = 0; i < table->column_count; i++) {
@@ -43,7 +81,7 @@ static void clear_table(gpointer data)
     g_strfreev(table->notes);
     g_clear_pointer(&table->grid, veil_grid_free);
     g_free(table->grid_rows);
-    g_clear_pointer(&table->graph_file, veil_graph_file_free);
+    g_clear_pointer(&table->graph_file, free_graph_file);
 }
 
 VeilTable *veil_table_ref(const VeilTable *table)
@@ -130,4 +168,19 @@ gboolean veil_table_find_column(const VeilTable *table, const char *wanted, guin
     }
     return find_loosely(table, name, FALSE, column) || find_loosely(table, name, TRUE, column) ||
            refuse_column(table, name, error);
+}
+
+const char *veil_table_get_fact(const VeilTable *table, const char *name)
+{
+    return table->graph_file != NULL ? g_hash_table_lookup(table->graph_file->facts, name) : NULL;
+}
+
+void veil_column_add_note(VeilColumn *column, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *before = column->note;
+    column->note = before != NULL ? g_strjoin(" ", before, sentence, NULL) : g_strdup(sentence);
 }

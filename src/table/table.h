@@ -2,8 +2,7 @@
  * reference. All of its text is valid UTF-8. */
 #pragma once
 
-#include "base/job.h"
-#include "base/settings.h"
+#include "table/grid.h"
 
 /* What would otherwise be guessed. Start from veil_settings_init(veil_table_settings, …). */
 typedef struct {
@@ -86,7 +85,14 @@ typedef struct {
     gboolean is_strict;
 } VeilLayout;
 
-typedef struct VeilGrid VeilGrid;
+/* What a graph file holds besides its nodes' rows. */
+typedef struct {
+    GArray *ends; /* guint32: each edge's source and then its target, as rows of the grid */
+    gboolean is_directed;
+    GHashTable *facts; /* name, less the prefix, to text */
+    guint32 id_column;
+    GArray *types; /* guint for each column: a VeilColumnType, or VEIL_UNSET to guess */
+} VeilGraphFile;
 
 typedef struct VeilTable {
     char *source; /* the path, as it was given */
@@ -101,9 +107,9 @@ typedef struct VeilTable {
     gboolean has_header;
     GStrv notes; /* translated sentences on the file as a whole, such as what was skipped */
 
-    VeilGrid *grid;                   /* the cells as typed */
-    guint32 *grid_rows;               /* where each row lies in the grid */
-    struct VeilGraphFile *graph_file; /* if the rows are a graph's nodes: see graph-file.h */
+    VeilGrid *grid;            /* the cells as typed */
+    guint32 *grid_rows;        /* where each row lies in the grid */
+    VeilGraphFile *graph_file; /* if the rows are a graph's nodes: see graph-file.h */
 
     struct VeilTable *file; /* if it was reshaped: the table before that, which it borrows from */
     GStringChunk *words;    /* and its new names and cells */
@@ -134,3 +140,15 @@ char *veil_column_name_key(const char *name);
 
 /* "number", "category" or "text", untranslated; NULL past the last. */
 const char *veil_column_type_name(guint type);
+
+/* Frees the values of a reshaped column that it does not share with the file's. */
+void veil_column_clear_unshared(VeilColumn *column, const VeilColumn *shared);
+
+void veil_levels_clear(VeilLevels *levels);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilLevels, veil_levels_clear)
+
+/* NULL if the table is no graph, or the graph does not say. */
+const char *veil_table_get_fact(const VeilTable *table, const char *name);
+
+/* Adds a sentence to the column's note. */
+void veil_column_add_note(VeilColumn *column, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,4 +1,5 @@
 #include "attacks/canary.h"
+#include "methods/list.h"
 #include "support/support.h"
 #include "support/toy.h"
 

@@ -3,6 +3,7 @@
 #include "cohort/open.h"
 #include "cohort/similarity.h"
 #include "graph/simple.h"
+#include "methods/list.h"
 #include "support/support.h"
 #include "support/toy.h"
 

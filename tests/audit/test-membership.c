@@ -1,7 +1,9 @@
 #include "audit/membership-figures.h"
 #include "cohort/open.h"
 #include "cohort/subset.h"
+#include "draw/chart-figure.h"
 #include "draw/chart.h"
+#include "methods/list.h"
 #include "support/support.h"
 
 /* With few patients, many columns and a wide network, an attack has every chance. */

@@ -1,3 +1,4 @@
+#include "methods/list.h"
 #include "methods/method.h"
 #include "support/support.h"
 

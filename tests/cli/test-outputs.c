@@ -1,4 +1,5 @@
 /* What each command's outputs may replace. Every test works in its own scratch folder. */
+#include "privacy/ledger-file.h"
 #include "privacy/ledger.h"
 #include "support/support.h"
 

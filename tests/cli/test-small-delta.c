@@ -1,4 +1,5 @@
 /* The fixtures are a release at a delta of 1e-8, which they spell 1e-08.0, and its ledger. */
+#include "privacy/ledger-file.h"
 #include "privacy/ledger.h"
 #include "support/support.h"
 

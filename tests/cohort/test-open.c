@@ -2,6 +2,7 @@
 #include "base/capacity.h"
 #include "base/error.h"
 #include "cohort/open.h"
+#include "cohort/outcome.h"
 #include "cohort/samples.h"
 #include "table/fixture.h"
 

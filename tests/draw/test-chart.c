@@ -1,3 +1,4 @@
+#include "draw/chart-figure.h"
 #include "draw/chart-hover.h"
 #include "support/support.h"
 

@@ -3,6 +3,7 @@
 
 #include "collection/collection-file.h"
 #include "generate/generation.h"
+#include "generators/list.h"
 #include "support/support.h"
 
 #include <glib/gstdio.h>

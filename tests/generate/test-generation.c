@@ -1,4 +1,6 @@
 #include "generate/generation.h"
+#include "generators/list.h"
+#include "generators/measure.h"
 #include "support/support.h"
 
 static char *fixture_path(const char *name)

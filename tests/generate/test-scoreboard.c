@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "draw/chart-figure.h"
 #include "draw/chart.h"
 #include "evaluate/graphs.h"
 #include "generate/comparison-figures.h"

@@ -3,6 +3,7 @@
 #include "collection/families.h"
 #include "generators/anneal-energy.h"
 #include "generators/anneal.h"
+#include "generators/measure.h"
 #include "generators/statistics.h"
 #include "graph/simple.h"
 #include "support/support.h"

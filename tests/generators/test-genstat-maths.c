@@ -2,6 +2,7 @@
 #include "generators/genstat-histogram.h"
 #include "generators/genstat-soft.h"
 #include "generators/genstat-training.h"
+#include "generators/measure.h"
 #include "graph/simple.h"
 #include "learn/denormals.h"
 #include "support/support.h"

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "generators/genstat.h"
+#include "generators/measure.h"
 #include "generators/statistics.h"
 #include "graph/simple.h"
 #include "support/support.h"

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "generators/measure.h"
 #include "generators/statistics.h"
 #include "graph/simple.h"
 #include "support/support.h"

@@ -1,5 +1,6 @@
 /* Exact fits, on cohorts that hold nothing but declared rows. */
 #include "learn/scores.h"
+#include "methods/list.h"
 #include "methods/method.h"
 #include "replay.h"
 #include "support/support.h"

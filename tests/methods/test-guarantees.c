@@ -1,6 +1,7 @@
 /* Good accuracy does not show that the noise is right, so these tests watch the noisy sums. */
 #include "cohort/rewire.h"
 #include "graph/simple.h"
+#include "methods/list.h"
 #include "methods/method.h"
 #include "replay.h"
 #include "support/support.h"

@@ -2,6 +2,7 @@
  * encoding, linking, splitting and training. */
 #include "base/number.h"
 #include "cohort/open.h"
+#include "methods/list.h"
 #include "methods/method.h"
 #include "replay.h"
 #include "support/support.h"

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "peer-figures.h"
+#include "privacy/accountant.h"
 #include "privacy/gaussian.h"
 #include "privacy/pld.h"
 #include "privacy/renyi.h"

@@ -1,5 +1,6 @@
 #include "base/database.h"
 #include "base/error.h"
+#include "privacy/ledger-file.h"
 #include "privacy/ledger.h"
 #include "support/support.h"
 

@@ -2,6 +2,7 @@
  * for one of the three causes that the card names, or every sum moves by at most its sensitivity
  * and every other byte of the template and the model, which holds the card, is the same. */
 #include "base/number.h"
+#include "methods/list.h"
 #include "methods/replay.h"
 #include "release/release.h"
 #include "release/template.h"

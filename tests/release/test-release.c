@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/json-read.h"
 #include "base/number.h"
+#include "methods/list.h"
 #include "methods/replay.h"
 #include "privacy/gaussian.h"
 #include "privacy/ledger.h"

@@ -1,7 +1,9 @@
 #include "base/text.h"
 #include "cohort/open.h"
+#include "privacy/ledger-file.h"
 #include "release/release.h"
 #include "report/report-parts.h"
+#include "report/report.h"
 #include "support/pdf.h"
 #include "support/support.h"
 

@@ -1,5 +1,6 @@
 /* What propagate and anchor must achieve. */
 #include "cohort/open.h"
+#include "methods/list.h"
 #include "picture/anchor-map.h"
 #include "study/plan.h"
 #include "support/support.h"

@@ -1,5 +1,7 @@
 #include "cohort/open.h"
+#include "draw/chart-figure.h"
 #include "draw/chart-hover.h"
+#include "methods/list.h"
 #include "study/study-figures.h"
 #include "support/support.h"
 

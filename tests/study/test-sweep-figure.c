@@ -1,6 +1,8 @@
 /* The figure and the sentence of a sweep, on results that are made up here. */
 #include "cohort/open.h"
+#include "draw/chart-figure.h"
 #include "draw/chart-hover.h"
+#include "methods/list.h"
 #include "study/plan.h"
 #include "study/presets.h"
 #include "study/study-figures.h"

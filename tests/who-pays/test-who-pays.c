@@ -1,4 +1,5 @@
 #include "cohort/open.h"
+#include "methods/list.h"
 #include "study/plan.h"
 #include "study/test-predictions.h"
 #include "support/support.h"

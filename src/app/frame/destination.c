@@ -2,6 +2,7 @@
 
 #include "base/replace.h"
 #include "collection/collection-file.h"
+#include "privacy/ledger-file.h"
 #include "privacy/ledger.h"
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "app/widgets/template.h"
 #include "base/i18n.h"
 #include "collection/families.h"
+#include "generators/list.h"
 
 #include <math.h>
 

@@ -7,6 +7,7 @@
 #include "app/widgets/chart-view.h"
 #include "app/widgets/figure-view.h"
 #include "base/i18n.h"
+#include "draw/chart-figure.h"
 #include "draw/chart.h"
 #include "lesson/lesson-figures.h"
 

@@ -5,6 +5,7 @@
 #include "app/widgets/template.h"
 #include "attacks/odds.h"
 #include "base/i18n.h"
+#include "methods/list.h"
 #include "release/odds-figure.h"
 
 #include <math.h>

@@ -5,6 +5,7 @@
 #include "app/widgets/template.h"
 #include "base/i18n.h"
 #include "base/number.h"
+#include "methods/list.h"
 
 #include <math.h>
 

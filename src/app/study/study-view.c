@@ -6,6 +6,7 @@
 #include "app/widgets/guarantee-view.h"
 #include "app/widgets/template.h"
 #include "base/i18n.h"
+#include "draw/chart-figure.h"
 #include "draw/chart-hover.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "app/widgets/chart-view.h"
 
 #include "draw/chart-draw.h"
+#include "draw/chart-figure.h"
 #include "draw/chart-hover.h"
 
 #include <adwaita.h>

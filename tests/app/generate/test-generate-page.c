@@ -9,7 +9,9 @@
 #include "app/widgets/chart-view.h"
 #include "app/widgets/job-bar.h"
 #include "collection/collection-file.h"
+#include "draw/chart-figure.h"
 #include "draw/chart.h"
+#include "generators/list.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

@@ -4,6 +4,7 @@
 #include "app/widgets/job-bar.h"
 #include "cohort/open.h"
 #include "cohort/samples.h"
+#include "privacy/ledger-file.h"
 #include "privacy/ledger.h"
 #include "release/released.h"
 

@@ -5,6 +5,7 @@
 #include "app/widgets/chart-view.h"
 #include "app/widgets/guarantee-view.h"
 #include "app/widgets/job-bar.h"
+#include "draw/chart-figure.h"
 #include "draw/chart.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "generators/generator.h"
+#include "generators/list.h"
 
 #include "generators/anneal.h"
 #include "generators/baselines.h"

@@ -1,0 +1,46 @@
+#include "methods/list.h"
+
+#include "methods/anchor.h"
+
+extern const VeilMethod veil_method_mlp;
+extern const VeilMethod veil_method_gcn;
+extern const VeilMethod veil_method_gap;
+extern const VeilMethod veil_method_gap_edge;
+extern const VeilMethod veil_method_propagate;
+
+/* Add at the end: the place in this table is the method's colour. */
+static const VeilMethod *const methods[] = {
+    &veil_method_mlp,      &veil_method_gcn,       &veil_method_gap,
+    &veil_method_gap_edge, &veil_method_propagate, &veil_method_anchor,
+};
+
+const VeilMethod *veil_method_at(guint index)
+{
+    return index < G_N_ELEMENTS(methods) ? methods[index] : NULL;
+}
+
+const char *veil_method_name_at(guint index)
+{
+    return index < G_N_ELEMENTS(methods) ? methods[index]->name : NULL;
+}
+
+const char *veil_method_title_at(guint index)
+{
+    return methods[index]->title;
+}
+
+guint veil_method_index(const VeilMethod *method)
+{
+    for (guint index = 0; index < G_N_ELEMENTS(methods); index++)
+        if (methods[index] == method)
+            return index;
+    g_assert_not_reached();
+}
+
+const VeilMethod *veil_method_find(const char *name)
+{
+    for (guint index = 0; index < G_N_ELEMENTS(methods); index++)
+        if (g_str_equal(methods[index]->name, name))
+            return methods[index];
+    return NULL;
+}
