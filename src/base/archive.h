@@ -1,4 +1,4 @@
-/* Named values in a sealed SQLite file. docs/projects.md gives the format.
+/* Named values in a sealed SQLite file. docs/formats.md gives the format.
  *
  * One function describes a struct for both directions: each call below writes its field, or reads
  * it into a zeroed one. Writing never changes a field. After the first failure the calls do

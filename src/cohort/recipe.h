@@ -1,4 +1,4 @@
-/* A recipe: the settings of an import, kept as JSON. docs/importing.md gives the format. */
+/* A recipe: the settings of an import, kept as JSON. docs/formats.md gives the format. */
 #pragma once
 
 #include "cohort/cohort.h"

@@ -1,4 +1,4 @@
-/* Statistics as a text file, which can be sent in place of the graphs. docs/collections.md
+/* Statistics as a text file, which can be sent in place of the graphs. docs/formats.md
  * describes the format. */
 #pragma once
 

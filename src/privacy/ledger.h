@@ -1,5 +1,5 @@
 /* The ledger: every release that this user has begun, by cohort. The window and the command line
- * share it, and may write at the same time. docs/ledger.md gives its rules and its format.
+ * share it, and may write at the same time. docs/formats.md gives its format.
  *
  * Names that differ only in case, spacing or punctuation are one cohort. Any call may wait for
  * another process, so the window makes them in jobs. */

@@ -1,6 +1,6 @@
 /* The gate for edge-level local privacy: each node reports on its own list of neighbours, with
  * noise that it adds itself. Noise is drawn with whole numbers alone, so no rounding gives it away.
- * docs/local-privacy.md has the proof. */
+ * docs/proofs.md has the proof. */
 #pragma once
 
 #include "base/job.h"

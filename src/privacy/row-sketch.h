@@ -1,6 +1,6 @@
 /* A sketch of a file's rows, by which the ledger knows the same patients again after a filter, a
  * reordering, a few edits or a cut. It takes a byte for each row, and is patient-derived: it stays
- * in the ledger, and no shared file may depend on it. docs/ledger.md gives its limits. */
+ * in the ledger, and no shared file may depend on it. docs/sharing.md gives its limits. */
 #pragma once
 
 #include <glib.h>

@@ -1,4 +1,4 @@
-/* A project: a cohort and its findings in one SQLite file. docs/projects.md gives the format. */
+/* A project: a cohort and its findings in one SQLite file. docs/formats.md gives the format. */
 #pragma once
 
 #include "project/findings.h"

@@ -1,5 +1,5 @@
 /* A released model with its privacy card: exactly what the model file holds, and all of it safe to
- * share. Immutable and counted by reference. docs/releasing.md gives the format. */
+ * share. Immutable and counted by reference. docs/formats.md gives the format. */
 #pragma once
 
 #include "learn/decision.h"

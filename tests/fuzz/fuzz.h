@@ -1,4 +1,4 @@
-/* What the fuzz targets share. docs/robustness.md says how to run them.
+/* What the fuzz targets share. docs/architecture.md says how to run them.
  *
  * An input is a file, which may be followed by more parts. Each starts on a line "--@ NAME". The
  * part "options" holds settings, one NAME=VALUE a line. */

@@ -1,4 +1,4 @@
-/* With `-m thorough --verbose`, this prints the rates that docs/ledger.md gives. */
+/* With `-m thorough --verbose`, this prints the rates that docs/measurements.md gives. */
 #include "privacy/row-sketch.h"
 #include "support/support.h"
 

@@ -161,7 +161,7 @@ static void test_damaged(void)
     g_assert_cmpuint(refused, >, 100);
 }
 
-/* ---- Forgeries, sealed as docs/projects.md says ---- */
+/* ---- Forgeries, sealed as docs/formats.md says ---- */
 
 static void reseal(const char *path, const char *sql)
 {
