@@ -30,7 +30,7 @@ static void on_activate(GtkApplication *application)
 static void destroy_windows(GtkWindow *window, G_GNUC_UNUSED const char *argument)
 {
     GtkApplication *application = gtk_window_get_application(window);
-    /* The dialog that got the key press outlives its parent, and GTK 4.8 would still use that. */
+    /* A dialog can outlive its parent, which GTK 4.8 would go on using once freed. */
     for (GList *open = gtk_application_get_windows(application); open != NULL; open = open->next)
         gtk_window_set_transient_for(open->data, NULL);
     for (GList *windows; (windows = gtk_application_get_windows(application)) != NULL;)

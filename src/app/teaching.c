@@ -17,7 +17,7 @@ typedef struct {
     VeilShowLessonFunc show;
     GSimpleActionGroup *actions;
     VeilLessonView *view; /* NULL until the first lesson */
-    VeilFindings offered; /* to explore, once the user's work is safe */
+    VeilFindings offered; /* opened once unsaved work has been dealt with */
 } Teaching;
 
 static Teaching *get_teaching(gpointer window)

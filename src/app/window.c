@@ -55,7 +55,7 @@ static void offer_pages(VeilWindow *self)
     }
 }
 
-/* The switcher takes whatever a label could give up, so the name claims its room beforehand. */
+/* The view switcher would squeeze the project's name, so the name gets a minimum width. */
 static void make_room_for_name(GtkWidget *name)
 {
     const int most = 200;

@@ -122,7 +122,7 @@ static void score_links(Planting *planting, const VeilModel *model)
 
 static guint count_right_guesses(VeilRanked *canaries)
 {
-    /* Ties keep no trace of the coins, since the sort compares scores alone. */
+    /* The sort compares scores alone, so the order of ties cannot reveal which canaries were in. */
     veil_auc(canaries, VEIL_CANARY_COUNT);
     guint right = 0;
     for (size_t i = 0; i < VEIL_CANARY_GUESSES / 2; i++)

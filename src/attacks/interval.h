@@ -1,4 +1,4 @@
-/* What a count of successes says about the chance behind it. */
+/* Confidence intervals for a probability, from a count of successes. */
 #pragma once
 
 /* The chance of being wrong that a 95% interval accepts. */

@@ -64,7 +64,7 @@ static Normal fit_without(const Side *side, size_t pair, size_t patient)
     const Moments rest = leave_out(side, pair, patient);
     const double squares =
         pairs >= PAIRS_FOR_OWN_VARIANCE ? rest.squares : side->pooled_squares[pair];
-    /* A single remaining pair shows no spread, and any one variance ranks alike. */
+    /* One remaining pair gives no variance, and any constant gives the same ranking. */
     return (Normal){rest.mean, pairs > 2 ? fmax(squares / ((double)pairs - 2), LEAST_VARIANCE) : 1};
 }
 

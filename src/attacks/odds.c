@@ -14,7 +14,7 @@ double veil_odds_for_epsilon(double epsilon, double delta, double false_alarms)
 {
     if (isinf(epsilon))
         return 1;
-    /* The search for the strength ends just below it. */
+    /* veil_gaussian_strength() errs slightly low, so the result is raised to stay a bound. */
     return odds_for_strength(veil_gaussian_strength(epsilon, delta) * (1 + 1e-9), false_alarms);
 }
 

@@ -1,7 +1,6 @@
-/* A release's epsilon as the odds of an attack, and back. A release is a Gaussian mechanism of
+/* Converts between a release's epsilon and an attack's odds. A release is a Gaussian mechanism of
  * strength mu, so at a false-alarm rate a no attack catches more than Phi(Phi^-1(a) + mu) of the
- * patients that it was made from (Dong, Roth and Su, 2022). Every rounding is against the release.
- */
+ * patients that it was made from (Dong, Roth and Su, 2022). Rounding always overstates the risk. */
 #pragma once
 
 #include <glib.h>

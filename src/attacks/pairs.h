@@ -1,5 +1,5 @@
-/* Guessing links from a score for every ordered pair of some patients. Pairs are far too many to
- * sort while the user waits, and links are few, so only the links' scores are. */
+/* Guessing links from a score for every ordered pair of some patients. Sorting all the pairs would
+ * be too slow, so only the scores of the true links are sorted. */
 #pragma once
 
 #include "attacks/roc.h"

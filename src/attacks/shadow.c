@@ -50,7 +50,7 @@ VeilModel *veil_shadow_fit(const VeilMethod *method, const VeilFit *fit, VeilGam
     g_autofree guint32 *members = g_new(guint32, fit->split->train.count);
     for (guint32 i = 0; i < fit->split->train.count; i++)
         members[i] = i;
-    /* Nobody else with an outcome is left to validate on. */
+    /* Validates on the training patients, since no other labelled patients remain. */
     const VeilGroup group = {members, fit->split->train.count};
     const VeilSplit split = {.train = group, .validation = group};
     VeilFit reduced = *fit;
@@ -65,8 +65,8 @@ VeilModel *veil_shadow_fit(const VeilMethod *method, const VeilFit *fit, VeilGam
 
 VeilCeiling veil_model_find_ceiling(const VeilModel *model, VeilJob *job)
 {
-    /* A release that was paid for apart is missing from `spent`, whose curve would then promise
-     * too much. */
+    /* If part of the budget was accounted separately, `spent` lacks it and would give too low a
+     * ceiling. */
     const VeilGuarantee *guarantee = &model->guarantee;
     if (veil_account_in_job(&model->spent, model->noise, guarantee->delta, job) <
         guarantee->epsilon)

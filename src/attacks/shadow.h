@@ -19,8 +19,8 @@ enum {
  */
 VeilSplit veil_shadow_split_new(const VeilCohort *cohort, guint64 seed, guint shadow);
 
-/* Trains on the members of `fit->split`. In both games the model then answers for the whole of
- * `fit->cohort`, so that an attack measures the weights and not the question put to them. */
+/* Trains on the members of `fit->split`. In both games the model then predicts for the whole of
+ * `fit->cohort`, so that membership shows only through the weights and not through the inputs. */
 VeilModel *veil_shadow_fit(const VeilMethod *method, const VeilFit *fit, VeilGame game,
                            GError **error);
 

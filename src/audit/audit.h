@@ -1,4 +1,4 @@
-/* The three audits behind one face, for a client that shows any of them. */
+/* One interface to the three audits: of membership, of links and with canaries. */
 #pragma once
 
 #include "audit/membership.h"

@@ -1,4 +1,4 @@
-/* An archive's file: its rows, their names and the seal over them. */
+/* An archive's file: its rows, their names and the checksum over them (the seal). */
 #include "base/archive.h"
 
 #include "base/capacity.h"

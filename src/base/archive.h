@@ -62,7 +62,7 @@ void veil_archive_length(VeilArchive *archive, const char *name, guint *length, 
 /* Below `count`, or VEIL_UNSET. */
 void veil_archive_index(VeilArchive *archive, const char *name, guint *index, guint count);
 void veil_archive_flag(VeilArchive *archive, const char *name, gboolean *flag);
-/* To the last bit. */
+/* Stored exactly, without rounding. */
 void veil_archive_number(VeilArchive *archive, const char *name, double *number);
 /* From 0 to 1, or NaN. */
 void veil_archive_share(VeilArchive *archive, const char *name, double *share);

@@ -41,7 +41,7 @@ static char *format_size(double bytes)
 
 gboolean veil_check_memory(double bytes, const char *work, GError **error)
 {
-    /* Asking the system costs more than so little is worth. */
+    /* Small requests pass without the cost of asking the system. */
     const double trifle = 1 << 20;
     const double available = bytes <= trifle ? trifle : veil_free_memory();
     if (bytes <= available)
@@ -56,7 +56,7 @@ gboolean veil_check_memory(double bytes, const char *work, GError **error)
 
 gboolean veil_check_growth(size_t count, size_t item_bytes, const char *work, GError **error)
 {
-    /* Twice the items, in a buffer whose size is rounded up. */
+    /* Checks at each power of two, allowing for the array to double and be rounded up. */
     return (count & (count - 1)) != 0 ||
            veil_check_memory(3.0 * (double)count * (double)item_bytes, work, error);
 }

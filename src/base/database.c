@@ -88,7 +88,7 @@ static gboolean fail_with_code(const VeilDatabase *database, int code, GError **
     case SQLITE_TOOBIG:
         return veil_fail(error, VEIL_ERROR_LIMIT, _("There is too much data for “%s”."), path);
     default:
-        /* Our statements are fixed, so one that fails met a file that lacks what it should hold. */
+        /* Our SQL is fixed, so a failing statement means that the file is damaged. */
         g_debug("%s: %s", path, sqlite3_errmsg(database->handle));
         return veil_database_fail_damaged(database, error);
     }
@@ -238,7 +238,7 @@ static gboolean check_header(VeilDatabase *database, GError **error)
     Header header = {0};
     if (!read_header(database, &header, error))
         return FALSE;
-    /* A file that is changed in place was made whole, so a blank one has lost what it held. */
+    /* Such files are created complete, so a blank one has lost its contents. */
     if (is_blank(header) && database->mode != VEIL_DATABASE_SEALED)
         return veil_database_fail_damaged(database, error);
     if (header.application_id != format->application_id)
@@ -290,7 +290,7 @@ static gboolean connect_to(VeilDatabase *database, const char *path, GError **er
     if (code != SQLITE_OK)
         return fail_with_code(database, code, error);
     sqlite3_busy_timeout(database->handle, PATIENCE_MS);
-    /* The file may come from anybody: it gets no code of its own to run. */
+    /* The file is untrusted, so nothing that it contains may run as code. */
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
@@ -311,7 +311,7 @@ static VeilDatabase *new_database(const char *shown_path, const VeilDatabaseForm
     return database;
 }
 
-/* Of two processes that make it at once, the first wins. */
+/* If two processes create the file at once, the first wins. */
 static gboolean make_if_absent(const char *path, const VeilDatabaseFormat *format, GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_EXISTS))

@@ -1,5 +1,5 @@
-/* The one gate to SQLite: versioned files, statements that free themselves, errors in plain words.
- * A database and its statements belong to one thread at a time. */
+/* The only wrapper of SQLite: versioned files, statements that free themselves, plain errors. A
+ * database and its statements belong to one thread at a time. */
 #pragma once
 
 #include <glib.h>

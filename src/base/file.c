@@ -88,7 +88,7 @@ gboolean veil_file_check_writable(const char *path, GError **error)
     if (veil_file_is_stream(path))
         return g_access(path, W_OK) == 0 || veil_file_fail_to_write(path, errno, error);
 
-    /* Renaming over a file asks nothing of its mode, and access() lets root do anything. */
+    /* Checks the mode bit: rename() ignores it, and access() allows root everything. */
     if (exists && ((status.st_mode & S_IWUSR) == 0 || g_access(path, W_OK) != 0)) {
         g_autofree char *name = g_filename_display_name(path);
         return veil_fail(error, VEIL_ERROR_OUTPUT,

@@ -40,7 +40,7 @@ struct VeilJob {
     gboolean watch_pending;
 };
 
-/* One veil_job_for_each(). Counted, because a helper may reach it after it has ended. */
+/* One veil_job_for_each(). Counted by reference, as a pool thread may start after the loop ends. */
 typedef struct {
     VeilJob *job;
     VeilJobItemFunc each;

@@ -1,5 +1,5 @@
-/* JSON that comes from a file. A member that is absent or of another type gives NULL or NaN, never
- * a warning, and so does every member of a NULL object. */
+/* Reading JSON from a file. A member that is absent or of another type gives NULL or NaN, never a
+ * warning, and so does every member of a NULL object. */
 #pragma once
 
 #include <json-glib/json-glib.h>
@@ -18,5 +18,5 @@ JsonArray *veil_json_get_array(JsonObject *object, const char *name);
 /* NULL unless it is an array of texts alone. The caller frees them. */
 GStrv veil_json_dup_texts(JsonObject *object, const char *name);
 
-/* NULL unless that element is an object. */
+/* NULL unless the element at that index is an object. */
 JsonObject *veil_json_array_get_object(JsonArray *array, guint index);

@@ -1,4 +1,4 @@
-/* Named members for JSON-GLib's builder. */
+/* Shorthands that add a named member to a JsonBuilder. */
 #pragma once
 
 #include <json-glib/json-glib.h>

@@ -1,5 +1,5 @@
-/* The one gate for parsing and printing numbers. Files and commands are the same in every locale;
- * only veil_number_show() and its kin follow the user's. */
+/* All parsing and printing of numbers. Files and commands are the same in every locale; only the
+ * veil_number_show functions follow the user's. */
 #pragma once
 
 #include <glib.h>

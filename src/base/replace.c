@@ -13,7 +13,7 @@ enum {
 typedef struct {
     const char *start;
     const char *refusal;
-    gboolean is_always_kept; /* nothing else holds what it does */
+    gboolean is_always_kept; /* its contents cannot be made again */
 } Kind;
 
 /* The last matches everything. */
@@ -72,7 +72,7 @@ static gboolean refuse(const char *path, const char *reason, GError **error)
 gboolean veil_check_replaceable(const char *path, const char *own_start, const char *const *inputs,
                                 GError **error)
 {
-    /* Inputs come first: to open and close the ledger here would drop this process's locks. */
+    /* Inputs are checked first: opening and closing the ledger here would drop our locks on it. */
     for (; !veil_file_is_stream(path) && *inputs != NULL; inputs++)
         if (veil_file_would_be_same(path, *inputs))
             return refuse(path, _("It is in use as an input."), error);

@@ -18,7 +18,7 @@ void veil_startup(void)
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
 
-    /* A limit on the size of files is then an error like a full disk, and not the end. */
+    /* Exceeding a file-size limit then fails the write instead of killing the process. */
     signal(SIGXFSZ, SIG_IGN);
 
     if (sodium_init() < 0)

@@ -6,7 +6,7 @@
 
 typedef struct VeilTempFile VeilTempFile;
 
-/* Also removes the drafts of `target` that killed programs left behind. */
+/* Also removes the temporary files for `target` that killed programs left behind. */
 VeilTempFile *veil_temp_file_new(const char *target, GError **error);
 const char *veil_temp_file_get_path(const VeilTempFile *temp_file);
 

@@ -1,4 +1,4 @@
-/* Users' text on its way out: it stays text in a spreadsheet and in a shell. */
+/* Quoting users' text for CSV and for a shell, so that it is never run as a formula or command. */
 #pragma once
 
 #include <glib.h>

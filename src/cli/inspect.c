@@ -103,7 +103,7 @@ static gboolean check_unfilled(const char *path, const char *template, GError **
            veil_check_replaceable(path, VEIL_TEMPLATE_START, (const char *[]){NULL}, error);
 }
 
-/* It prints nothing from the rows either, since what she sees might guide the ranges. */
+/* Prints nothing from the rows either, since the user might base the ranges on it. */
 static gboolean write_template(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     const Options *options = invocation->options;

@@ -240,7 +240,7 @@ char *veil_cohort_name_patient(const VeilCohort *cohort, guint32 patient)
 void veil_cohort_append_options(const VeilCohort *cohort, GString *command)
 {
     if (cohort->is_synthetic) {
-        /* Its k has another default, so it is always spelled out. */
+        /* A synthetic cohort has its own default k, so --k is always written. */
         VeilCohortSettings shape = cohort->settings;
         veil_setting_reset(veil_settings_find(veil_cohort_settings, "k"), &shape);
         g_string_append_printf(command, " " VEIL_SYNTHETIC_SOURCE " --k %u", cohort->k);
@@ -249,7 +249,7 @@ void veil_cohort_append_options(const VeilCohort *cohort, GString *command)
     if (cohort->table == NULL)
         return;
     veil_command_append(command, cohort->table->source);
-    /* Supplied links have no similarity. A graph file has defaults of its own for it. */
+    /* Supplied links need no similarity options, and a graph file has its own defaults for them. */
     const gboolean is_supplied = veil_cohort_has_supplied_links(cohort);
     VeilCohortSettings settings = cohort->settings;
     if (is_supplied || cohort->table->graph_file != NULL) {

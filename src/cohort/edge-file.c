@@ -1,4 +1,4 @@
-/* The patients' names are known beforehand, so they show the separator, the header and the ends. */
+/* The patients' names are known, so they reveal the separator, the header and the link columns. */
 #include "cohort/edge-file.h"
 
 #include "base/capacity.h"
@@ -14,7 +14,7 @@
 #define REPEATED (VEIL_LEFT_OUT - 2)
 
 enum {
-    KEPT_COLUMNS = 32, /* among which the ends are sought */
+    KEPT_COLUMNS = 32, /* searched for the two ends of a link */
     SAMPLE_LINES = 200,
 };
 
@@ -187,7 +187,7 @@ static guint count_known(const Joiner *joiner, const Cursor *cursor)
     return known;
 }
 
-/* The one that gives most lines two patients; failing that, one; failing that, several cells. */
+/* The separator that gives most lines two patients; or else one patient; or else several cells. */
 static char guess_separator(const Joiner *joiner, Cursor start)
 {
     char best = ',';
@@ -254,7 +254,7 @@ static void choose_columns_below(const Joiner *joiner, Cursor cursor, Layout *la
         memcpy(layout->ends, ends, sizeof ends);
 }
 
-/* Words that name no patient. A line of numbers is a link to somebody unknown. */
+/* A header has words that name no patient. A line of unknown numbers is taken for a link. */
 static gboolean is_header(const Joiner *joiner, const Cursor *cursor)
 {
     double number = 0;
@@ -286,7 +286,7 @@ static Layout find_layout(const Joiner *joiner, Cursor cursor)
     return layout;
 }
 
-/* A patient may stand alone to show that they have no link. If they have, an end was lost. */
+/* A name alone on a line is a patient without links. If they have links, the line lost an end. */
 static gboolean check_lone_names(Joiner *joiner, const guint *lone_lines, GError **error)
 {
     const guint32 *ends = (const guint32 *)(gpointer)joiner->edges->data;

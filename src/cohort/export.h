@@ -11,6 +11,6 @@ GString *veil_cohort_to_graphml(const VeilCohort *cohort, VeilJob *job, GError *
 /* The columns `source` and `target`: a row for each link, and for each patient without any. */
 GString *veil_cohort_to_edge_csv(const VeilCohort *cohort, VeilJob *job, GError **error);
 
-/* Writes GraphML if `path` ends in .graphml, and else CSV, for its owner's eyes alone. */
+/* Writes GraphML if `path` ends in .graphml, and else CSV, readable by its owner alone. */
 gboolean veil_cohort_export(const VeilCohort *cohort, const char *path, VeilJob *job,
                             GError **error);

@@ -121,8 +121,8 @@ static const Observation *count_from(const Sample *sample, gboolean from_top, gu
     return &sample->seen[from_top ? sample->recorded - 1 - place : place];
 }
 
-/* A measurement shades from one class into another. A definition has an edge: beyond it everyone is
- * in one class, and just short of it far fewer are. */
+/* Whether a threshold on the column defines a class: beyond it everyone is in that class, and just
+ * short of it far fewer are. An ordinary measurement changes class gradually. */
 static gboolean has_edge(const Sample *sample, gboolean from_top)
 {
     const gint32 label = count_from(sample, from_top, 0)->label;
@@ -188,7 +188,7 @@ VeilLeak veil_cohort_find_leak(const VeilCohort *cohort, const VeilColumn *colum
     }
     const guint32 count = sample.count;
     const guint32 recorded = sample.recorded;
-    /* Being missing may itself give it away, or may hide that the recorded values do. */
+    /* With and without missing values, which can reveal the outcome or hide a rule that does. */
     if (has_simple_rule(seen, count, cohort->class_count) ||
         (recorded < count && 2 * recorded > count &&
          has_simple_rule(seen, recorded, cohort->class_count)))

@@ -1,4 +1,4 @@
-/* Columns that give the outcome away. */
+/* Finds columns that give the outcome away. */
 #pragma once
 
 #include "cohort/cohort.h"

@@ -15,8 +15,8 @@ const char *veil_graph_kind_name(VeilGraphKind kind)
     return names[kind];
 }
 
-/* Only Graphveil's own files keep their directions. One of nearest neighbours must not come back as
- * links of its own, or a guarantee about links would lose its caveat. */
+/* Only Graphveil's own files keep their directions. An exported nearest-neighbour graph must be
+ * read back as one, or a guarantee about links would lose its caveat. */
 static VeilGraphKind find_kind(const VeilTable *table, const VeilCohortSettings *settings)
 {
     if (settings->edges != NULL)
@@ -82,7 +82,7 @@ static VeilGraph *new_directed(guint32 node_count, const VeilEdge *edges, size_t
          ? g_ptr_array_add(notes, g_strdup_printf(format, veil_number_show_count(count).text))     \
          : (void)0)
 
-/* Spoils `listed`. */
+/* Overwrites `listed`. */
 static VeilGraph *simplify(const VeilCohort *cohort, GArray *listed, GPtrArray *notes)
 {
     VeilEdge *edges = (VeilEdge *)(gpointer)listed->data;

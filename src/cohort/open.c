@@ -110,7 +110,7 @@ static guint32 count_repeated_rows(const VeilTable *table, guint32 column)
     return repeats;
 }
 
-/* Its name is enough, whatever type it was given or guessed to be, unless it is a yes or no. */
+/* A column named like a patient identifier counts whatever its type, unless it has two values. */
 static gboolean names_patients(const VeilColumn *column)
 {
     return column->is_identifier ||
@@ -138,7 +138,7 @@ static void warn_of_repeats(Builder *builder)
                           repeats),
                  column->name, veil_number_show_count(repeats).text);
     }
-    /* The column that showed it may have been left out of a graph file. */
+    /* A graph file records repeats as a fact, since it may lack the column that showed them. */
     if (!cohort->has_repeated_patients && cohort->table->settings.per_patient == NULL &&
         veil_table_get_fact(cohort->table, "repeated-patients") != NULL) {
         cohort->has_repeated_patients = TRUE;
@@ -225,7 +225,7 @@ static Builder start_builder(const VeilTable *table, const VeilCohortSettings *s
     };
 }
 
-/* The graph links patients by these columns, so a model of theirs must not lose one unawares. */
+/* Refuses a feature column that the ranges omit: the graph would use it, but a model would not. */
 static gboolean check_listed(const Builder *builder, GError **error)
 {
     const VeilDeclared *declared = &builder->cohort->declared;
@@ -304,7 +304,7 @@ static gboolean read_outcome(Builder *builder, VeilJob *job, GError **error)
                : veil_cohort_read_outcome(builder->cohort, error);
 }
 
-/* Everything short of features and a graph. */
+/* Does every step of building a cohort except encoding features and linking. */
 static gboolean review(Builder *builder, VeilJob *job, GError **error)
 {
     if (!assign_roles(builder, error))

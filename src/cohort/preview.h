@@ -1,4 +1,4 @@
-/* What an import would give, short of features and a graph. Immutable, and shared by reference. */
+/* A preview of an import, without features or a graph. Immutable, and shared by reference. */
 #pragma once
 
 #include "cohort/leak.h"

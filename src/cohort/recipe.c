@@ -22,7 +22,7 @@ typedef struct {
     const char *const *given;
 } Recipe;
 
-/* These shape an experiment, not an import. */
+/* Whether a recipe stores `setting`. Those listed here belong to an experiment, not an import. */
 static gboolean belongs(const VeilSetting *setting)
 {
     static const char *const others[] = {"homophily", "seed",    "patients",
@@ -80,7 +80,7 @@ gboolean veil_recipe_save(const char *path, const VeilTableSettings *table,
     add_settings(json, "cohort", veil_cohort_settings, cohort, folder);
     json_builder_end_object(json);
     g_autofree char *text = veil_json_to_text(json, TRUE);
-    /* A condition may name a patient. */
+    /* Written as patient data, since a filter may name a patient. */
     return veil_file_write(path, text, strlen(text), VEIL_FILE_PATIENT_DATA, error);
 }
 

@@ -89,7 +89,7 @@ static VeilGraph *rewire(const VeilCohort *cohort, double target, VeilRandom *ra
     else if (target < own)
         rewiring.share = (own - target) / own;
 
-    /* Were its halves to part, a guarantee about one directed edge would cover half a real link. */
+    /* Both directions move together, or a guarantee about one edge would cover half a real link. */
     const gboolean is_undirected = cohort->graph_kind == VEIL_GRAPH_UNDIRECTED;
     g_autoptr(GArray) old = list_links(cohort->graph, is_undirected);
     g_autoptr(VeilGraph) graph =
@@ -127,6 +127,6 @@ VeilCohort *veil_cohort_new_with_homophily(const VeilCohort *cohort, double homo
     VeilCohort *rewired = veil_cohort_new_with_graph(cohort, graph);
     rewired->settings.seed = seed;
     rewired->settings.homophily = settings.homophily;
-    /* The links that remain of a neighbour graph can still be rebuilt, so it stays one. */
+    /* The graph's kind stays: the links that were not moved can still be rebuilt from features. */
     return rewired;
 }

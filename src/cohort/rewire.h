@@ -1,4 +1,4 @@
-/* The same patients at another homophily. */
+/* Rewires a cohort's graph to a chosen homophily. */
 #pragma once
 
 #include "cohort/cohort.h"

@@ -1,4 +1,4 @@
-/* What makes patients alike: the distance and the columns in a cohort's settings. */
+/* The distance between patients, by the metric and the columns in a cohort's settings. */
 #pragma once
 
 #include "cohort/cohort.h"
@@ -35,8 +35,8 @@ GArray *veil_cohort_explain_distance(const VeilCohort *cohort, guint32 one, guin
 VeilGraph *veil_cohort_find_nearest(const VeilCohort *cohort, guint k, VeilJob *job,
                                     GError **error);
 
-/* The same within another's stage, and as if the cohort held only `patients` (NULL for all), whose
- * encoded rows are `features`. */
+/* The same without reporting progress, and as if the cohort held only `patients` (NULL for all),
+ * whose encoded rows are `features`. */
 VeilGraph *veil_cohort_find_nearest_among(const VeilCohort *cohort, const guint32 *patients,
                                           VeilMatrix features, guint k, VeilJob *job,
                                           GError **error);
@@ -44,7 +44,7 @@ VeilGraph *veil_cohort_find_nearest_among(const VeilCohort *cohort, const guint3
 /* Homophily against k under the cohort's similarity. The caller frees it with g_free(). */
 VeilHomophilyByK *veil_cohort_measure_by_k(const VeilCohort *cohort, VeilJob *job, GError **error);
 
-/* The cohort's similarity, made ready for many measurements. It borrows from the cohort. */
+/* Measures distances between a cohort's patients, many times over. It borrows from the cohort. */
 typedef struct VeilRuler VeilRuler;
 VeilRuler *veil_ruler_new(const VeilCohort *cohort, VeilJob *job, GError **error);
 void veil_ruler_free(VeilRuler *ruler);

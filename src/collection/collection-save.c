@@ -106,7 +106,7 @@ static gboolean refuse_folder(const char *folder, GError **error)
     return veil_fail(error, VEIL_ERROR_OUTPUT, _("Cannot make the folder “%s”: %s."), name, cause);
 }
 
-/* Fills a draft beside the folder and renames it, so that no half of a collection is left. */
+/* Fills a temporary folder and renames it, so that a partial collection is never left. */
 static gboolean write_folder(const VeilCollection *collection, const Format *format,
                              const char *path, GError **error)
 {

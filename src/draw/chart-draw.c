@@ -107,7 +107,7 @@ static void draw_reference_label(const VeilChartLayout *layout, cairo_t *cr,
         x = plot->x + 0.3 * em + style.anchor_x * (plot->width - 0.6 * em);
         y = position + (0.5 - style.anchor_y) * 0.5 * em;
     }
-    /* Another line may cross just here. */
+    /* Clears the label's background, since another line may cross it. */
     const VeilSize size = veil_measure_text(&layout->theme, line->label, style);
     cairo_save(cr);
     cairo_rectangle(cr, x - style.anchor_x * size.width, y - style.anchor_y * size.height,

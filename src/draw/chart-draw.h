@@ -1,4 +1,4 @@
-/* Draws a chart, at a layout of the caller's or as a figure. */
+/* Draws a chart, with a given layout or as a figure. */
 #pragma once
 
 #include "draw/chart-layout.h"

@@ -29,7 +29,7 @@ typedef struct {
     const char *label; /* NULL leaves it out of the legend */
     VeilSeriesShape shape;
     guint colour;    /* which picks the marker too */
-    guint variation; /* above 0, another shade and marker, for kin that share a colour */
+    guint variation; /* above 0, another shade and marker for the same colour */
     guint dash;
     GArray *points; /* of VeilChartPoint, in the order that they are joined */
 } VeilSeries;

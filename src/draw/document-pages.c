@@ -189,7 +189,7 @@ static gboolean print_part(Printer *printer, const VeilDocument *document, GErro
     return TRUE;
 }
 
-/* A failure is the only way to stop Cairo while it compresses a large picture. */
+/* Returning a write error is the only way to stop Cairo while it compresses a large picture. */
 static cairo_status_t append_to_pdf(void *data, const unsigned char *bytes, unsigned int length)
 {
     const Printer *printer = data;

@@ -115,7 +115,7 @@ void veil_gin_batch_add(VeilGinBatch *batch, const VeilGraphProfile *profile, co
     g_array_append_val(batch->starts, batch->inputs->len);
 }
 
-/* An untrained normalisation changes nothing, so the random network has none. */
+/* The random network skips normalisation, which would change nothing without training. */
 static VeilValue *normalise(const VeilGin *gin, VeilDense layer, gboolean is_training,
                             VeilTrace *trace, VeilValue *value)
 {

@@ -27,7 +27,7 @@ typedef struct {
     float *moments; /* for batch normalisation, once trained */
 } VeilGin;
 
-/* With random orthogonal weights. */
+/* The weights are random and orthogonal. */
 VeilGin *veil_gin_new(VeilGinKind kind, VeilRandom *random);
 void veil_gin_free(VeilGin *gin);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilGin, veil_gin_free)

@@ -7,7 +7,7 @@
  * orders of a large group, such as a star's leaves, and cannot be stopped meanwhile. */
 typedef struct {
     VeilGraph *graph;
-    igraph_integer_t *colours; /* twice the further members, and 1 more if they are joined */
+    igraph_integer_t *colours; /* 2 * (group size - 1), plus 1 if its members are linked */
 } Outline;
 
 static void clear_outline(Outline *outline)

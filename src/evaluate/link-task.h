@@ -26,7 +26,7 @@ typedef struct {
 /* More than three edges, no more than a task holds, and a density below a third. */
 gboolean veil_graph_suits_link_task(const VeilGraph *graph);
 
-/* From at least one graph that suits. */
+/* At least one graph must pass veil_graph_suits_link_task(). */
 VeilLinkTask *veil_link_task_new(const GPtrArray *graphs, VeilRandom *random);
 void veil_link_task_free(VeilLinkTask *task);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilLinkTask, veil_link_task_free)

@@ -19,7 +19,7 @@ static void shelve(GHashTable *shelves, VeilGraphProfile *profile)
     g_ptr_array_add(shelf, profile);
 }
 
-/* Leaves `twin` as it is if no graph of `owner` on the shelves is isomorphic. */
+/* Leaves `twin` as it is if no graph of `owner` with the same fingerprint is isomorphic. */
 static gboolean look_up(GHashTable *shelves, const VeilProfiles *owner,
                         const VeilGraphProfile *profile, guint *twin, VeilJob *job, GError **error)
 {

@@ -134,7 +134,7 @@ VeilValue *veil_trace_elu(VeilTrace *trace, VeilValue *input)
 {
     VeilValue *value =
         record_same_shape(trace, (VeilValue){.backward = elu_backward, .input = input});
-    /* Both terms are worked out for every cell, since a branch on the sign is a coin toss. */
+    /* Both terms are computed for every cell, since a branch on the sign is unpredictable. */
     for (size_t i = 0; i < count_cells(value->matrix); i++) {
         const float cell = input->matrix.cells[i];
         const float negative = (cell - fabsf(cell)) / 2;

@@ -16,7 +16,7 @@ struct VeilValue {
     VeilMatrix matrix;
     VeilMatrix gradient;
 
-    /* The rest is what the step that made it needs for going back. */
+    /* The rest is what the backward pass needs. */
     void (*backward)(VeilTrace *trace, const VeilValue *value); /* NULL for an input */
     VeilValue *input;
     VeilValue *second_input;

@@ -1,4 +1,4 @@
-/* Which columns make a patient and their neighbours alike. */
+/* Finds the columns in which a patient resembles their neighbours. */
 #pragma once
 
 #include "picture/variable.h"

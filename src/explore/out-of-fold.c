@@ -33,7 +33,7 @@ typedef struct {
     VeilOutOfFold *result;
     VeilRecipe recipe;
     guint64 seed;
-    guint32 *order; /* class by class, so that dealing it out gives each fold its share of each */
+    guint32 *order; /* sorted by class, so that the folds are stratified */
 } Folds;
 
 static VeilStudySettings make_study(const VeilFoldSettings *settings)

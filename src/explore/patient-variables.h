@@ -1,4 +1,4 @@
-/* What can be found out about each patient, as variables. */
+/* Computed variables: a value for each patient, such as a prediction, homophily or exposure. */
 #pragma once
 
 #include "audit/membership.h"
@@ -23,7 +23,7 @@ VeilVariable *veil_variable_new_prediction(const VeilOutOfFold *predictions, Vei
 /* One less the probability given to the patient's true outcome. */
 VeilVariable *veil_variable_new_error(const VeilOutOfFold *predictions);
 
-/* From the audit's headline result. NULL if `audit` is, has no curves, or is of other patients. */
+/* From the audit's headline result. NULL without an audit of these patients that has curves. */
 VeilVariable *veil_variable_new_exposure(const VeilCohort *cohort, const VeilMembership *audit);
 
 /* Each of these two is a stage of `job`. */

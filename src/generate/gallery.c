@@ -71,8 +71,8 @@ static double fit_pictures(const VeilGenerationSession *bench, const VeilGallery
     return scale;
 }
 
-/* The scale gives way in steps, and only to several drafts: one that sprawls for a moment is cut
- * off, rather than shrinking all the others. */
+/* The scale for unfinished samples shrinks in steps, and only when several do not fit: one that is
+ * briefly too large is clipped, rather than shrinking all the others. */
 static double fit_drafts(const VeilGenerationSession *bench, const VeilGalleryLayout *layout,
                          const VeilTheme *theme)
 {

@@ -1,4 +1,4 @@
-/* One run of a generator, from a source to samples, as both clients do it. */
+/* One run of a generator, from a source to samples, for the window and the command line. */
 #pragma once
 
 #include "base/settings.h"

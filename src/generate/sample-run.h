@@ -59,7 +59,7 @@ gint64 veil_file_stamp(const char *path);
 VeilSampleRun *veil_sample_run_open(const char *path, const VeilProfiles *training, VeilJob *job,
                                     GError **error);
 
-/* Takes `unfinished`. It is called from any thread, but from one at a time. */
+/* Takes `unfinished`. May be called from any thread, but from one at a time. */
 typedef void (*VeilSampleRunShowFunc)(VeilSampleRun *unfinished, gpointer data);
 
 /* Runs the settings' generator on `source`: its graphs, or their statistics. */

@@ -5,7 +5,7 @@
 
 static const char *const floor_names[] = {"training", "halves", NULL};
 
-/* A row's own label is in the user's language. */
+/* The row's name in English, since its `label` is translated. */
 static char *name_row(const VeilScoreboard *board, guint index)
 {
     const VeilScoreboardRow *row = veil_scoreboard_row(board, index);

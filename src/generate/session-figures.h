@@ -1,4 +1,4 @@
-/* Every figure of a session, with the words that go under it. */
+/* Every figure of a session, with its caption. */
 #pragma once
 
 #include "draw/figure.h"

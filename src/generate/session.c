@@ -13,7 +13,7 @@
 
 #define REF_OR_NULL(ref, object) ((object) != NULL ? ref(object) : NULL)
 
-/* A session that is still changing. Others see only copies of it. */
+/* A session that is still being built. Other threads see only copies of it. */
 typedef struct {
     VeilGenerationSession *bench;
     VeilJob *job;
@@ -174,7 +174,7 @@ static gboolean open_graphs(const Draft *draft, GError **error)
     return TRUE;
 }
 
-/* Work that was stopped while the graphs were being profiled left them half open. */
+/* A session without a current run may have been stopped halfway through loading its graphs. */
 static gboolean can_reuse(const VeilGenerationSession *earlier, const VeilSessionPlan *plan)
 {
     return earlier != NULL && earlier->current != NULL && earlier->stamp == stamp_files(plan) &&
@@ -228,7 +228,7 @@ static gboolean open_samples(const Draft *draft, GStrv paths, GError **error)
     return TRUE;
 }
 
-/* Takes `sample run`. */
+/* Takes `sample_run`. */
 static void show_sample_run(VeilSampleRun *sample_run, gpointer data)
 {
     const Draft *draft = data;
@@ -280,7 +280,7 @@ static gboolean prepare(const Draft *draft, VeilGenerationSource *source, GError
                                           draft->job, error);
 }
 
-/* A run takes the row of an earlier one with the same generator and epsilon. */
+/* A run replaces an earlier one with the same generator and epsilon. */
 static void enter(VeilGenerationSession *bench, const VeilSampleRun *sample_run)
 {
     guint place = 0;

@@ -1,4 +1,4 @@
-/* The parts that the gallery and the enlarged pair share. */
+/* Drawing of small graphs, shared by the gallery and the enlarged pair. */
 #pragma once
 
 #include "draw/theme.h"
@@ -12,7 +12,7 @@ VeilColour veil_gallery_colour(const VeilGenerationSession *bench, gboolean is_g
 double veil_stress_layout_fit(const VeilStressLayout *laid_out, cairo_rectangle_t cell,
                               const VeilTheme *theme);
 
-/* On a tinted tile. */
+/* Draws the graph on a tinted tile. */
 void veil_draw_small_graph(cairo_t *cr, const VeilTheme *theme, const VeilStressLayout *laid_out,
                            cairo_rectangle_t cell, double scale, VeilColour colour);
 

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Weights, against one wrong edge end. */
+/* Weights, relative to the energy of a degree that is off by one. */
 #define NEIGHBOUR_DEGREES_WEIGHT 0.8
 #define TRIANGLES_WEIGHT 1.3
 #define SQUARES_WEIGHT 0.5
-/* More than the extra edge that would mend it. */
+/* A node without a parent costs more than the extra edge that would give it one. */
 #define ORPHAN (9 * (gint64)VEIL_ENERGY_UNIT / 4)
 #define STRAY_EDGE (4 * (gint64)VEIL_ENERGY_UNIT)
 #define FIRMNESS_AGAINST_NOISE 3 /* noisy triangles may fit no graph, and must give way */
@@ -57,8 +57,8 @@ static gint32 whole(const VeilGraphStatistics *target, VeilDescriptor descriptor
     return values == NULL ? 0 : (gint32)lround(fmin(fmax(values[node], 0), G_MAXINT32 / 2.0));
 }
 
-/* `per_edge` is about how much one edge adds to the count, so that dense and sparse parts of a
- * graph set at the same temperature. */
+/* `per_edge` is about how much one edge adds to the count. Dividing by it makes dense and sparse
+ * parts of a graph settle at the same temperature. */
 static Aim new_aim(gint32 wanted, double weight, double per_edge)
 {
     return (Aim){-wanted, (gint32)ceil(VEIL_ENERGY_UNIT * weight / fmax(per_edge, 1))};
@@ -85,9 +85,9 @@ static void set_aims(VeilEnergy *energy, const VeilGraphStatistics *target, cons
     }
 }
 
-/* Few landmarks leave room for a graph that differs from the training graph. But a node in a crowd
- * of its like has nothing else to be placed by, and without more landmarks the crowd sets in
- * patches that do not fit together. */
+/* Few landmarks let the result differ from the training graph. But where many nodes have the same
+ * aims, only landmarks tell them apart, and with too few those nodes settle in patches that do not
+ * fit together. */
 static guint count_landmarks(const VeilEnergy *energy, const Node *node)
 {
     guint alike = 0;
@@ -150,7 +150,7 @@ VeilEnergy *veil_energy_new(VeilAnnealGraph *draft, const VeilGraphStatistics *t
                              degree_sum <= SQUARES_UP_TO_DEGREE * draft->node_count;
     energy->firmness = energy->has_landmarks ? 1 : FIRMNESS_AGAINST_NOISE;
 
-    /* Noise may leave a tree a few edges short; far fewer mean that the graph was in pieces. */
+    /* Nearly a tree's number of edges counts as connected, since noise may have removed a few. */
     if (!energy->has_landmarks && linked > 0 && degree_sum >= 1.5 * (linked - 1))
         invent_depths(energy);
     for (guint32 index = 0; index < draft->node_count; index++)

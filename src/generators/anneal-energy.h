@@ -1,5 +1,5 @@
-/* How far a draft is from its target, kept up to date as edges are switched. Node i of the draft
- * aims at row i of the target. */
+/* The energy: how far a graph is from its target statistics, updated as edges are switched. Node i
+ * of the graph aims at row i of the target. */
 #pragma once
 
 #include "generators/anneal-graph.h"

@@ -20,7 +20,7 @@ typedef struct {
     VeilEdge pairs[VEIL_MOVE_PAIRS];
 } VeilMove;
 
-/* With no edges. */
+/* Starts with no edges. */
 void veil_anneal_graph_init(VeilAnnealGraph *draft, guint32 node_count, guint64 seed);
 void veil_anneal_graph_clear(VeilAnnealGraph *draft);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilAnnealGraph, veil_anneal_graph_clear)

@@ -76,7 +76,7 @@ void veil_search_free(VeilSearch *search)
     g_free(search);
 }
 
-/* Leans towards nodes that lack something, so that little time goes on parts that have set. */
+/* Prefers nodes that miss their targets, so that little time goes on parts that have settled. */
 static guint32 choose_node(VeilSearch *search)
 {
     guint32 node = 0;

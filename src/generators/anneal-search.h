@@ -11,8 +11,8 @@ typedef struct {
     guint64 spent;
 } VeilSearch;
 
-/* Starts from a tangle with about the target's degrees. `trust` is the statistics'. NULL only if
- * the job is stopped. */
+/* Starts from a random graph with about the target's degrees. `trust` is from VeilStatistics. NULL
+ * only if the job is stopped. */
 VeilSearch *veil_search_new(const VeilGraphStatistics *target, const double *trust, double budget,
                             guint64 seed, VeilJob *job, GError **error);
 void veil_search_free(VeilSearch *search);

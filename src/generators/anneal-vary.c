@@ -79,7 +79,7 @@ typedef struct {
 typedef struct {
     VeilAnnealGraph *draft;
     const VeilKnownGraphs *known;
-    VeilGraphStatistics *measured; /* the telling descriptors, by the draft's node numbers */
+    VeilGraphStatistics *measured; /* the identifying descriptors, by the graph's node numbers */
     Shape original;
     Shape changed;
     guint32 piece_count;
@@ -139,7 +139,7 @@ static void measure_shape(Variation *variation, Shape *shape)
     }
 }
 
-/* Also completes `shape`, which measure_shape() must have begun on the draft as it stands. */
+/* Also completes `shape`, which measure_shape() must have begun on the current graph. */
 static gboolean looks_known(Variation *variation, Shape *shape)
 {
     count_walks(variation, VEIL_DESCRIPTOR_DEGREE, VEIL_DESCRIPTOR_WALKS_2);

@@ -135,7 +135,7 @@ static gboolean advance_watched(Annealing *annealing, guint sample, VeilJob *job
     if (search == NULL)
         return FALSE;
 
-    /* A tangle loosens fastest at the start, so the first stages are by far the shortest. */
+    /* The random start improves fastest at first, so the first stages are by far the shortest. */
     const double share = pow((double)annealing->round / (annealing->round_count - 1), 4);
     if (!(share < 1 ? veil_search_run(search, share, job, error)
                     : finish_search(annealing, sample, search, job, error)))

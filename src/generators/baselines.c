@@ -66,7 +66,7 @@ static gboolean draw_samples(DrawFunc draw, gconstpointer source, guint source_s
     return done;
 }
 
-/* Converts what an igraph game made, and leaves the gate. */
+/* Converts the result of an igraph generator, and calls veil_igraph_leave(). */
 static VeilGraph *finish_game(igraph_error_t code, igraph_t *made, GError **error)
 {
     VeilGraph *graph = NULL;
@@ -182,7 +182,7 @@ static VeilGraph *draw_bter(gconstpointer source, guint example, VeilRandom *ran
                                  edges->len);
 }
 
-/* Blocks are communities by the Louvain method. Called inside the gate. */
+/* Blocks are communities by the Louvain method. Call after veil_igraph_enter(). */
 static gboolean find_blocks(const VeilGraph *graph, guint32 *blocks, GError **error)
 {
     igraph_t whole;

@@ -31,12 +31,12 @@ struct Fit {
 
     guint levels;
     double lean; /* the share given to level 0 at the start, before the rest is spread evenly */
-    /* Writes how likely the node's report is at each level. FALSE if the node has no say. */
+    /* Writes how likely the node's report is at each level. FALSE if the node is left out. */
     gboolean (*weigh)(const Fit *fit, guint graph, guint32 node, double *row);
     double *pooled;
 };
 
-/* Rows of likelihoods, one for each node that has a say. */
+/* Rows of likelihoods, one for each node that is not left out. */
 typedef struct {
     double *cells;
     size_t rows;
@@ -129,7 +129,7 @@ static gboolean fit_pooled(Fit *fit, VeilJob *job, GError **error)
     return fit->pooled != NULL;
 }
 
-/* For each node of the graph, the chance of each level; zeros for a node that has no say. */
+/* For each node of the graph, the chance of each level; zeros for a node that is left out. */
 static double *fit_graph(const Fit *fit, guint graph, VeilJob *job, GError **error)
 {
     const guint32 node_count = veil_statistics_get(fit->reports, graph)->node_count;

@@ -3,9 +3,8 @@
 #include "generators/statistics.h"
 #include "privacy/local.h"
 
-/* Ordinary statistics that could have given these noisy reports: degrees, and triangles unless
- * their reports are nearly all noise. It sees only the reports, so it costs no privacy. Begins a
- * stage of the job. */
+/* Estimates true statistics from noisy reports: degrees, and triangles unless their reports are
+ * nearly all noise. It sees only the reports, so it costs no privacy. Begins a stage of the job. */
 VeilStatistics *veil_statistics_denoise(const VeilStatistics *reports,
                                         const VeilLocalPrivacy *privacy, VeilJob *job,
                                         GError **error);

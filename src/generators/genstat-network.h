@@ -43,6 +43,6 @@ gboolean veil_autoencoder_backward(VeilAutoencoder *network, VeilMatrix logit_gr
 gboolean veil_autoencoder_update(VeilAutoencoder *network, double learning_rate, double beta1,
                                  GError **error);
 
-/* Lends the parameters of one layer and their gradient. Returns how many: 0 past the last layer. */
+/* For tests: lends one layer's parameters and gradient. Returns their count, 0 past the last. */
 size_t veil_autoencoder_peek(VeilAutoencoder *network, size_t layer, float **parameters,
                              const float **gradient);

@@ -144,7 +144,7 @@ void veil_genstat_schedule(double progress, double *rate, double *beta1)
     *beta1 = 0.95 - 0.1 * height;
 }
 
-/* Starts with the padding on the last nodes, which the decoder then need not work out. */
+/* Each pair starts at its mean density, so the decoder need not learn which nodes are padding. */
 static float *choose_biases(const VeilTargets *targets)
 {
     float *biases = g_new(float, veil_pair_count(targets->node_count));

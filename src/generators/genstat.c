@@ -72,7 +72,7 @@ static float lower_threshold(const float *logits, size_t pairs)
     return sorted[(size_t)fmax(round(expected), 1) - 1];
 }
 
-/* NULL if it has no edge, unless this is its last chance. */
+/* NULL if the sample has no edge, unless this is the last draw allowed. */
 static VeilGraph *finish_sample(const Sampler *sampler, size_t row, gboolean last_chance)
 {
     const float *logits = veil_matrix_row(sampler->logits, row);

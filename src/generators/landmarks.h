@@ -1,4 +1,4 @@
-/* Where each node lies in its graph, told without node numbers. */
+/* Describes each node's position by its distances to landmark nodes, without node numbers. */
 #pragma once
 
 #include "generators/statistics.h"

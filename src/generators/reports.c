@@ -89,7 +89,7 @@ static gboolean randomise_one(VeilJob *job, size_t index, gpointer data, GError 
         error);
     if (noisy == NULL)
         return FALSE;
-    /* A file's order of nodes often follows its edges. */
+    /* Shuffled, since a file's order of nodes often reveals its edges. */
     collecting->results->pdata[index] = veil_graph_new_shuffled(noisy, random);
     veil_job_advance(job, 1);
     return TRUE;
@@ -115,7 +115,7 @@ static gboolean collect(const VeilCollection *collection, const VeilLocalPrivacy
                          _("Local privacy cannot protect a cohort’s neighbourhoods: they share "
                            "edges, and their sizes reveal the patients’ degrees. Leave out "
                            "--epsilon, and treat the result as patient data."));
-    /* Seeded noise promises nothing, and only shows what privacy would cost. */
+    /* Seeded noise gives no guarantee, so it needs no check that node counts are public. */
     if (!privacy->seeded && !veil_collection_check_nodes_listed(collection, error))
         return FALSE;
     const guint size = veil_collection_size(collection);

@@ -346,7 +346,7 @@ gboolean veil_statistics_file_read(VeilTextFile *file, VeilStatisticsFile *conte
 {
     Reader reader = {.file = file};
     *contents = (VeilStatisticsFile){0};
-    /* A digit and a space become a double. */
+    /* At worst, two bytes of text (a digit and a space) become an eight-byte double. */
     const gboolean read =
         veil_check_memory(5.0 * (double)strlen(file->rest), _("This file"), error) &&
         read_contents(&reader, contents, job, error);

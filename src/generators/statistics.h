@@ -1,8 +1,8 @@
-/* All that a generator may know about a collection: no edges, and no node numbers.
+/* A collection's statistics, which are all that a generator sees: no edges, and no node numbers.
  *
- * A new descriptor or tally is a constant here, and a name and a computation in statistics.c.
- * Code that saves or loads statistics goes by the names. Any descriptor but the degree, and any
- * tally, may be absent. Immutable once filled, so threads share it by reference. */
+ * A new descriptor or tally is a constant here, and a name and a computation in statistics.c. Code
+ * that saves or loads statistics goes by the names. Any descriptor but the degree, and any tally,
+ * may be absent. Immutable once filled, so threads share it by reference. */
 #pragma once
 
 #include "base/job.h"
@@ -59,7 +59,7 @@ typedef struct VeilStatistics {
 const char *veil_descriptor_name(VeilDescriptor descriptor);
 const char *veil_statistic_counts_name(VeilStatisticCounts tally);
 
-/* With everything absent. The arrays that the caller puts in are freed with it. */
+/* Every descriptor and tally starts absent. Arrays that the caller puts in are freed with it. */
 VeilGraphStatistics *veil_graph_statistics_new(guint32 node_count);
 void veil_graph_statistics_free(VeilGraphStatistics *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilGraphStatistics, veil_graph_statistics_free)

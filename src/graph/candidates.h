@@ -13,7 +13,7 @@ static inline gboolean veil_candidate_is_nearer(VeilCandidate a, VeilCandidate b
     return a.distance < b.distance || (a.distance == b.distance && a.patient < b.patient);
 }
 
-/* Fills `length` places with what any patient is nearer than. */
+/* Fills `length` places with placeholders that are farther than any patient. */
 void veil_candidates_reset(VeilCandidate *heap, size_t length);
 
 void veil_candidates_replace_farthest(VeilCandidate *heap, size_t length, VeilCandidate candidate);

@@ -7,7 +7,7 @@
 #include "graph/candidates.h"
 
 enum {
-    READERS = 16, /* share a stretch of the others while it is in the cache */
+    READERS = 16, /* patients compared with a block of others while it is cached */
     STRETCH = 256,
 };
 

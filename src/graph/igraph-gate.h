@@ -1,8 +1,8 @@
-/* The one gate for igraph, which is not thread-safe, aborts on errors and follows the locale.
+/* The lock around igraph, which is not thread-safe, aborts on errors and follows the locale.
  *
  * Every igraph call, destructors too, stands between veil_igraph_enter() and veil_igraph_leave().
- * Enter for one small graph at a time, never on the window's thread, and do not check the job
- * while inside: a paused job would hold up all the others. */
+ * Enter for one small graph at a time, never on the window's thread, and do not check the job while
+ * inside: a paused job would hold up all the others. */
 #pragma once
 
 #include "base/random.h"
@@ -14,7 +14,7 @@
 void veil_igraph_enter(VeilRandom *random);
 void veil_igraph_leave(void);
 
-/* The rest are called inside the gate. */
+/* Call the rest only between enter and leave. */
 
 /* Turns what an igraph function returned into a GError. */
 gboolean veil_igraph_check(igraph_error_t code, GError **error);

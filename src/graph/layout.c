@@ -56,7 +56,7 @@ static float spacing_of(const Layout *layout)
     return 1.9F * layout->radius / sqrtf((float)layout->count);
 }
 
-/* The same where the points really are. Tight groups far apart leave each much less. */
+/* The room that a point really has, which in tight groups is much less than spacing_of(). */
 static float measure_spacing(const Layout *layout)
 {
     const float even = spacing_of(layout);

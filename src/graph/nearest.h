@@ -10,6 +10,6 @@
  * limits. Takes rows² × columns operations and memory for rows × k, as a stage of `job`. */
 VeilGraph *veil_graph_new_nearest(VeilMatrix features, guint k, VeilJob *job, GError **error);
 
-/* The same within another's stage, whose progress it leaves alone. */
+/* The same without reporting progress, for use within another stage. */
 VeilGraph *veil_graph_new_nearest_quietly(VeilMatrix features, guint k, VeilJob *job,
                                           GError **error);

@@ -284,7 +284,7 @@ static guint32 find_heading(const VeilTable *table, Body *body, VeilJob *job)
     return best.line;
 }
 
-/* No line of a file without a header is public. Its rows may refuse a separator, but not choose. */
+/* Without a header no line is public, so the rows may rule a separator out but never choose it. */
 static gboolean assume_separator(const VeilTable *table, Body *body, VeilJob *job, GError **error)
 {
     if (body->separator != '\0')

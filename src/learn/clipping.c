@@ -87,7 +87,7 @@ static void add_squares(const VeilLayerUse *use, size_t example_count, VeilScrat
     }
 }
 
-/* For a few dozen cells, the compiler's own vector loop spends longer on its ends. */
+/* Vectorised by hand: the compiler's loop has too much overhead for a few dozen cells. */
 static inline void scale(float *cells, size_t count, float factor)
 {
     for (size_t i = 0; i < count / VEIL_LANES; i++)

@@ -30,5 +30,5 @@ typedef struct {
 void veil_tape_record(VeilTape *tape, VeilLayerUse use);
 
 /* Adds the examples' gradients to `sum`, each scaled to a length of at most `clip`; one that is not
- * finite counts as zero. An infinite `clip` adds them as they are. Spoils the tape's matrices. */
+ * finite counts as zero. An infinite `clip` adds them as they are. Overwrites the tape. */
 void veil_tape_add_clipped(const VeilTape *tape, double clip, VeilScratch *scratch, float *sum);

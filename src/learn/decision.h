@@ -1,4 +1,4 @@
-/* From a patient's class probabilities to the class that is named. */
+/* Turns a patient's class probabilities into a predicted class. */
 #pragma once
 
 #include <glib.h>
@@ -12,7 +12,7 @@ typedef struct {
  */
 guint32 veil_decide(VeilDecision decision, const float *probabilities, guint32 class_count);
 
-/* What became of some patients, seen from one class. */
+/* Counts of right and wrong predictions, with one class as the positive one. */
 typedef struct {
     guint64 found;        /* true positives */
     guint64 missed;       /* false negatives */

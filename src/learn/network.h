@@ -18,7 +18,7 @@ struct VeilNetwork {
      * stays in the cache. They last until the next call. */
     VeilMatrix (*forward)(VeilNetwork *network, const float *parameters, const guint32 *nodes,
                           size_t count);
-    /* Follows a forward pass, given the gradient at its outputs, which it may spoil. */
+    /* Follows a forward pass, given the gradient at its outputs, which it may overwrite. */
     void (*backward)(VeilNetwork *network, const float *parameters, VeilMatrix gradients,
                      VeilTape *tape);
     void (*clear)(VeilNetwork *network); /* may be NULL */
@@ -32,7 +32,7 @@ struct VeilNetwork {
     gboolean isolates_rows; /* no bit of a node's results depends on which others are passed */
 };
 
-/* For those who build a network. */
+/* For implementations of VeilNetwork. */
 VeilDense veil_network_add_layer(VeilNetwork *network, size_t inputs, size_t outputs);
 /* How many rows make one piece of work. */
 size_t veil_network_rows_at_once(const VeilNetwork *network);

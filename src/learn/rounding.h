@@ -1,5 +1,5 @@
-/* Ghost clipping on a grid. An example's gradient in a dense layer is the outer product of its
- * inputs and its output gradients, so rounding those two makes every cell a whole number. */
+/* Ghost clipping with exact sums. An example's gradient in a dense layer is the outer product of
+ * its inputs and its output gradients, so rounding those two makes every cell a whole number. */
 #pragma once
 
 #include "learn/clipping.h"

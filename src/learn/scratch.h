@@ -15,5 +15,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilScratch, veil_scratch_clear)
 /* Takes back every matrix that was lent. */
 void veil_scratch_reset(VeilScratch *scratch);
 
-/* Its cells hold leftovers. */
+/* The matrix is not initialised. */
 VeilMatrix veil_scratch_borrow(VeilScratch *scratch, size_t rows, size_t columns);

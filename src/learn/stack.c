@@ -63,7 +63,7 @@ static gboolean learns_from_outputs(VeilStageKind kind)
     return kind == VEIL_STAGE_TANH || kind == VEIL_STAGE_SELU;
 }
 
-/* Over its inputs where the backward pass will not miss them, which spares the caches. */
+/* Reuses the inputs' memory if the backward pass does not need them, which saves cache. */
 static VeilMatrix place_outputs(Stack *stack, guint stage, VeilMatrix inputs)
 {
     if (learns_from_outputs(stack->kinds[stage]) && !learns_from_outputs(stack->kinds[stage - 1]))

@@ -10,7 +10,7 @@ typedef struct {
     VeilSampling sampling;
     guint steps;
     double learning_rate;
-    double clip;      /* infinite for none, which a gate that adds noise refuses */
+    double clip;      /* infinite for none, which is refused if there is noise */
     VeilNoise *noise; /* NULL for ordinary training, outside any guarantee */
 
     /* Called after each step, with what training would give if it ended there. May be NULL. */

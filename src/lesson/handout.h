@@ -1,5 +1,5 @@
-/* A lesson on paper: its questions first, then each step's figure and explanation, then its terms.
- */
+/* A lesson's PDF handout: its questions, then each step's figure and explanation, then its
+ * terms. */
 #pragma once
 
 #include "lesson/lesson-run.h"

@@ -1,5 +1,4 @@
-/* From a lesson's tree to the lesson. Everything is checked here, so that a class meets no fault.
- */
+/* Builds a lesson from its XML tree. Everything is checked here, so that none fails in class. */
 #include "base/error.h"
 #include "base/i18n.h"
 #include "lesson/lesson-text.h"
@@ -386,7 +385,7 @@ static gboolean read_step(Parser *parser, const VeilLessonNode *node, VeilLesson
            read_text(parser, node, "why", 1, MOST_PARAGRAPHS, (Place){step, TRUE}, &step->why);
 }
 
-/* Before all else, since a newer lesson may hold anything. */
+/* The version is checked first, since a newer lesson may hold elements that we do not know. */
 static gboolean check_version(Parser *parser, const VeilLessonNode *top)
 {
     parser->line = top->line;

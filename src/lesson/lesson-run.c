@@ -136,7 +136,7 @@ static VeilStepRun *compute(const VeilLesson *lesson, guint step, guint stop, gb
     if (earlier != NULL && earlier->step == run->step) {
         for (guint i = 0; i < run->step->stop_count; i++)
             run->trials[i] = veil_trial_copy(&earlier->trials[i]);
-        /* A session keeps every earlier run and scores it again, so the first stays the base. */
+        /* A session rescores all its earlier runs, so every trial builds on the first. */
         latest = &run->trials[veil_trial_is_done(&run->trials[run->step->start]) ? run->step->start
                                                                                  : earlier->stop];
     }

@@ -10,7 +10,7 @@
 
 #define AT(field) offsetof(VeilLessonSetup, field)
 
-/* A lesson from a stranger should cost seconds, and not the machine's memory. */
+/* Limits, so that a lesson from anyone runs in seconds and in little memory. */
 enum {
     MOST_PATIENTS = 10000,
     MOST_FEATURES = 500,

@@ -100,7 +100,7 @@ static double find_real_epsilon(const VeilNewcomer *newcomer)
     const VeilNewcomerSettings *claim = &newcomer->settings;
     if (newcomer->shift == 0 || isinf(claim->epsilon))
         return newcomer->shift == 0 ? 0 : INFINITY;
-    /* The newcomer's own links alone are just what was allowed for, but for rounding. */
+    /* With no link dropped the claim holds, and computing it would only add rounding error. */
     if (newcomer->dropped->len == 0)
         return claim->epsilon;
     const double deviation =

@@ -32,7 +32,7 @@ void veil_two_tables_unref(VeilTwoTables *tables)
         g_atomic_rc_box_release(tables);
 }
 
-/* Each trial is a world of its own, so the gate counts an answer once for all of them. */
+/* Trials are alternatives, not successive releases, so one answer is accounted for all of them. */
 static gboolean ask(VeilTwoTables *tables, guint table, VeilJob *job, GError **error)
 {
     const VeilTwoTablesSettings *settings = &tables->settings;

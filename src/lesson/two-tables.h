@@ -1,5 +1,5 @@
-/* What epsilon promises, in its smallest case: two made-up tables that differ in one patient, and
- * the noisy answers that each gives, through the real gate, to "how many are ill?". */
+/* The smallest example of what epsilon promises: two made-up tables that differ in one patient, and
+ * the noisy answers that each gives, through privacy/noise.h, to "how many are ill?". */
 #pragma once
 
 #include "base/job.h"

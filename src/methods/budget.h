@@ -23,7 +23,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilBudget, veil_budget_clear)
 /* The standard deviation of the noise that such a sum gets; 0 without privacy. */
 double veil_budget_get_deviation(const VeilBudget *budget, guint share, double sensitivity);
 
-/* Fills `noisy`, which has as many cells, with `sum` plus noise. Spoils `sum`. */
+/* Fills `noisy`, which has as many cells, with `sum` plus noise. Overwrites `sum`. */
 void veil_budget_release(const VeilBudget *budget, guint share, VeilExactSum *sum,
                          VeilMatrix noisy);
 

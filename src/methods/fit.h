@@ -15,7 +15,7 @@ typedef struct {
 
 gboolean veil_fit_is_private(const VeilFit *fit);
 
-/* Each training patient joins a batch by a coin of its own. */
+/* Each training patient joins a batch independently of the others. */
 VeilSampling veil_fit_poisson_sampling(const VeilFit *fit);
 
 VeilNoise *veil_fit_new_noise(const VeilFit *fit, const VeilMechanism *plan, GError **error);

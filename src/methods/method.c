@@ -38,7 +38,7 @@ static VeilCaveats find_caveats(const VeilFit *fit, const VeilGuarantee *guarant
         caveats |= VEIL_CAVEAT_REBUILDABLE_EDGES;
     if (fit->cohort->has_repeated_patients)
         caveats |= VEIL_CAVEAT_REPEATED_PATIENTS;
-    /* A model that is shared must not tell of the exact count. */
+    /* A shared model must not reveal the exact number of patients. */
     if (!fit->is_exact && guarantee->delta * fit->split->train.count >= 1)
         caveats |= VEIL_CAVEAT_LARGE_DELTA;
     return caveats;
@@ -48,7 +48,7 @@ VeilModel *veil_method_fit(const VeilMethod *method, const VeilFit *fit, GError 
 {
     g_assert(fit->recipe.hops <= method->max_hops);
     g_assert(!fit->is_exact || (method->can_be_released && veil_cohort_has_ranges(fit->cohort)));
-    /* A method that hides the count must not fail by it: with nobody, it learns from noise. */
+    /* A method that hides the patient count must not fail on a count of 0: it trains on noise. */
     if (fit->split->train.count == 0 && !method->uses_ranges) {
         veil_fail(error, VEIL_ERROR_INPUT, _("Too few patients have an outcome to train %s."),
                   method->name);

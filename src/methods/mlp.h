@@ -1,4 +1,4 @@
-/* What other methods build on. */
+/* The parts of the method `mlp` that other methods reuse. */
 #pragma once
 
 #include "methods/budget.h"

@@ -1,4 +1,4 @@
-/* The words around a graph picture, and the whole as a figure to export. */
+/* A graph picture's legend, read-out and sentences, and the whole as a figure to export. */
 #pragma once
 
 #include "draw/figure.h"

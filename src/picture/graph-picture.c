@@ -33,8 +33,7 @@ typedef struct {
     double link_opacity;
     double long_link; /* longer ones fade, or a few of them would hide the rest */
     double least_opacity;
-    double
-        long_share; /* of the faintest links, which are drawn as much stronger as they are fewer */
+    double long_share; /* the share of faint links drawn, each darker to make up */
     guint32 links_shown;
     VeilColour tints[MIXED_TINT + 1];
 } Scene;

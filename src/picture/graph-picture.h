@@ -30,7 +30,7 @@ typedef struct {
     const VeilSelection *group;     /* if set, everybody else fades */
 } VeilGraphPicture;
 
-/* For one who keeps a picture: takes, or drops, a reference to each of its parts. */
+/* Takes, or drops, a reference to each part of a picture, so that it can be kept. */
 void veil_graph_picture_hold(const VeilGraphPicture *picture);
 void veil_graph_picture_release(const VeilGraphPicture *picture);
 
@@ -43,7 +43,7 @@ typedef struct {
 
 VeilPlacement veil_graph_picture_place(const VeilGraphPicture *picture);
 
-/* Of a patient's marker. */
+/* The radius of a patient's marker. */
 double veil_graph_picture_get_radius(const VeilGraphPicture *picture);
 
 /* Links and patients, with no background. Fails only when `job` is stopped. */

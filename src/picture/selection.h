@@ -10,7 +10,7 @@ typedef struct {
     guint8 has[];
 } VeilSelection;
 
-/* Nobody yet. */
+/* An empty selection. */
 VeilSelection *veil_selection_new(guint32 patient_count);
 /* A selection that may still be changed. A NULL `selection` is nobody. */
 VeilSelection *veil_selection_copy(const VeilSelection *selection, guint32 patient_count);

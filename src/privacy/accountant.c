@@ -82,7 +82,7 @@ double veil_account_in_job(const VeilMechanism *mechanism, double noise, double 
     if (!(noise >= VEIL_NEGLIGIBLE_NOISE))
         return INFINITY;
 
-    /* Sampling never costs privacy, so the price of full batches is a bound in any case. */
+    /* Sampling never weakens privacy, so the epsilon for full batches is always an upper bound. */
     const VeilMechanism simple = simplify(mechanism);
     const double releases = simple.gaussians + simple.poisson_steps + simple.bounded_steps;
     const double unsampled = veil_gaussian_epsilon(sqrt(releases) / noise, delta);

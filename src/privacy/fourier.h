@@ -1,4 +1,4 @@
-/* The one gate to FFTW, whose planner is not thread-safe. Equal input gives equal bits. */
+/* The only wrapper of FFTW, whose planner is not thread-safe. Equal input gives equal bits. */
 #pragma once
 
 #include <complex.h>

@@ -27,7 +27,7 @@ static double log_delta(double epsilon, double strength)
     if (isinf(first))
         return first;
 
-    /* The two terms may all but cancel, so their rounding errors are counted against us. */
+    /* The two terms may nearly cancel, so a bound on their rounding error is added to delta. */
     const double rounding = 8 * DBL_EPSILON * (1 + fabs(epsilon) - second);
     return first + log(-expm1(fmin(epsilon + second - first, 0) - rounding));
 }

@@ -1,4 +1,4 @@
-/* The record that travels with every epsilon. The code that adds the noise builds it. */
+/* A privacy guarantee: epsilon, delta and what they cover. The code that adds noise builds it. */
 #pragma once
 
 #include "base/json.h"

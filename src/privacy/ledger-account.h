@@ -32,7 +32,7 @@ typedef struct {
     GArray *entries; /* VeilLedgerEntry, the oldest first */
 } VeilLedgerAccount;
 
-/* Without releases. A `budget` of NaN means the default. */
+/* An account without releases. A `budget` of NaN means the default. */
 VeilLedgerAccount *veil_ledger_account_new(const char *name, double budget, double delta);
 void veil_ledger_account_free(VeilLedgerAccount *account);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilLedgerAccount, veil_ledger_account_free)

@@ -47,8 +47,8 @@ static char *keep_letters(const char *folded)
     return g_string_free(letters, FALSE);
 }
 
-/* A slip of the fingers must not open a fresh budget. Version 1 allowed names without a letter,
- * and those accounts keep their punctuation as their key. */
+/* A typing slip must not open a fresh budget. Version 1 allowed names without a letter, and those
+ * accounts keep their punctuation as their key. */
 char *veil_ledger_make_key(const char *name)
 {
     g_autofree char *folded = fold(name);
@@ -174,7 +174,7 @@ static gboolean rekey(VeilDatabase *ledger, const char *old_key, GError **error)
     return is_done;
 }
 
-/* No key holds a space, so one sets the old keys apart from the new meanwhile. */
+/* Old keys get a leading space, which no key has, so that they cannot clash with new ones. */
 static gboolean upgrade(VeilDatabase *ledger, GError **error)
 {
     if (!veil_database_exec(ledger,
@@ -234,7 +234,7 @@ static VeilDatabase *begin(const char *path, gboolean is_writing, GError **error
     return is_current ? g_steal_pointer(&ledger) : NULL;
 }
 
-/* One that is out of reach, or behind a broken link, is not taken for none. */
+/* A ledger that is unreadable, or behind a broken link, is an error and not an empty ledger. */
 gboolean veil_ledger_open_to_read(VeilDatabase **ledger, GError **error)
 {
     g_autofree char *path = veil_ledger_dup_path();

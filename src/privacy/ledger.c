@@ -39,7 +39,7 @@ static gboolean read_entries(VeilDatabase *ledger, const char *key, VeilLedgerAc
     return FALSE;
 }
 
-/* The first spelling of its name stays. A new account's name must be fit for one. */
+/* An account keeps the first spelling of its name. A new account's name must be valid. */
 static VeilLedgerAccount *read_account(VeilDatabase *ledger, const char *name, GError **error)
 {
     g_autofree char *key = veil_ledger_make_key(name);
@@ -95,7 +95,7 @@ gboolean veil_ledger_set_budget(const char *name, double epsilon, double delta, 
 
 /* ---- The same patients ---- */
 
-/* An earlier release of them. */
+/* An earlier release of the same patients. */
 typedef struct {
     char *name;
     gboolean is_identical; /* in its sketch and its fingerprint */
@@ -166,8 +166,8 @@ GStrv veil_ledger_find_names(const VeilRowSketch *sketch, const char *fingerprin
     return names;
 }
 
-/* If the cohort has released these very rows before, then whichever of the two cohorts came second
- * was said to hold other patients, and that need not be said again. */
+/* Refuses patients who were released under another name, unless this cohort has already released
+ * these very rows: the user then declared them to be other patients, and is not asked again. */
 static gboolean check_patients(VeilDatabase *ledger, const VeilLedgerCharge *charge,
                                const char *own, GError **error)
 {

@@ -28,7 +28,7 @@ typedef struct {
     double epsilon;
     double delta;
     const VeilRowSketch *sketch; /* of the source file before any filter; may be NULL */
-    gboolean are_other_patients; /* the user's word that no other cohort holds them */
+    gboolean are_other_patients; /* the user states that no other cohort has them */
     /* Of the source file; may be NULL. It is not kept: it finds the releases that have no sketch,
      * when a part of their table is released. */
     const char *file_fingerprint;

@@ -1,4 +1,4 @@
-/* The gate for edge-level local privacy: each node reports on its own list of neighbours, with
+/* The noise for edge-level local privacy: each node reports on its own list of neighbours, with
  * noise that it adds itself. Noise is drawn with whole numbers alone, so no rounding gives it away.
  * docs/proofs.md has the proof. */
 #pragma once

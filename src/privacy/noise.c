@@ -206,7 +206,7 @@ VeilRandom *veil_noise_get_batch_random(VeilNoise *noise)
     return noise->batch_random;
 }
 
-/* Every noisy sum in the program passes here. */
+/* Every noisy sum in the program goes through this function. */
 static void pass(VeilNoise *noise, VeilNoisySum passing, guint64 deviation_in_units)
 {
     passing.index = noise->sum_count++;

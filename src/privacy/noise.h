@@ -1,5 +1,5 @@
-/* The one gate for privacy noise. It chooses the batches, adds the noise and counts both, so the
- * epsilon that it reports is that of what was really done, whatever was planned. */
+/* The noise gate, through which every noisy sum passes. It draws the batches, adds the noise and
+ * counts both, so the epsilon that it reports is for what was really done, whatever was planned. */
 #pragma once
 
 #include "base/random.h"

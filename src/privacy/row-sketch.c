@@ -1,8 +1,8 @@
 /* A Bloom filter of all the rows, and a bottom-k sample of those that occur once. One file's sample
  * is looked up in the other's filter, so their sizes may differ by any factor.
  *
- * Both are as blurred as the test allows. The filter has one hash function and says yes to one
- * stranger in eight, so it tells little of any one row; only many rows together are evidence. */
+ * Both are as coarse as the test allows. The filter has one hash function and a false-positive rate
+ * of one in eight, so it tells little of any one row; only many rows together are evidence. */
 #include "privacy/row-sketch.h"
 
 #include <math.h>
@@ -19,7 +19,7 @@ enum {
 /* As it is stored, in little-endian words. The sample and the filter follow. */
 typedef struct {
     guint32 rows;
-    guint32 repeated; /* the rows that have a twin */
+    guint32 repeated; /* the rows that have a duplicate */
     guint32 digest;
     guint32 sample_count;
 } Head;
@@ -101,8 +101,8 @@ void veil_row_sketch_free(VeilRowSketch *sketch)
 
 /* ---- Comparing two ---- */
 
-/* The share of a file's rows that have a twin is the chance that a new patient's row is already
- * there (Good–Turing). Three standard errors are added. */
+/* The share of a file's rows that have a duplicate is the chance that a new patient's row is
+ * already there (Good–Turing). Three standard errors are added. */
 static double bound_twins(const Head *head)
 {
     return (head->repeated + 3 * sqrt(head->repeated + 1.0)) / head->rows;
@@ -145,7 +145,7 @@ static gboolean is_within(const VeilRowSketch *part, const VeilRowSketch *whole)
         const guint64 bit = find_bit(whole, part->sample[i]);
         hits += whole->filter[bit / 8] >> bit % 8 & 1;
     }
-    /* Half, since unrelated files that both number their rows from 1 share more than twins show. */
+    /* Half must match: unrelated files that both number their rows from 1 share many by chance. */
     const double chance = find_chance(part, whole);
     return hits >= trials * (1 + chance) / 2 && binomial_tail(hits, trials, chance) <= FALSE_ALARM;
 }

@@ -21,5 +21,5 @@ gboolean veil_row_sketch_equal(const VeilRowSketch *a, const VeilRowSketch *b);
 gboolean veil_row_sketch_matches(const VeilRowSketch *a, const VeilRowSketch *b);
 
 GBytes *veil_row_sketch_to_bytes(const VeilRowSketch *sketch);
-/* NULL if they are no sketch. */
+/* NULL if the bytes are not a valid sketch. */
 VeilRowSketch *veil_row_sketch_from_bytes(GBytes *bytes);

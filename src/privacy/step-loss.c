@@ -22,7 +22,7 @@ typedef struct {
     Cut out;
 } Edge;
 
-/* The chance of a range of losses in either world. */
+/* The chance of a range of losses under each of the two neighbouring inputs, or "worlds". */
 typedef struct {
     double first;
     double second;

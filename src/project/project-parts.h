@@ -24,13 +24,13 @@ void veil_project_describe_shelf(VeilArchive *archive, VeilShelf *shelf);
 /* Reading gives a new reference. Returns whether the archive is sound and there is a cohort. */
 gboolean veil_project_refer_to_cohort(VeilArchive *archive, VeilShelf *shelf, VeilCohort **cohort);
 
-/* These are all that is in the group that has been entered. */
+/* Each of these describes the whole of the group that has been entered. */
 void veil_project_describe_study(VeilArchive *archive, VeilShelf *shelf, VeilStudy **place);
 void veil_project_describe_audit(VeilArchive *archive, VeilShelf *shelf, VeilAuditKind kind,
                                  VeilAudit *audit);
 void veil_project_describe_point(VeilArchive *archive, VeilStudyPoint *point, guint point_count);
 
-/* These have a name of their own. */
+/* Each of these is stored under a name of its own. */
 void veil_project_describe_guarantee(VeilArchive *archive, VeilGuarantee *guarantee);
 void veil_project_describe_graph(VeilArchive *archive, const char *name, VeilGraph **place,
                                  guint32 node_count);

@@ -99,8 +99,8 @@ void veil_misfits_collect(VeilMisfits *misfits, const VeilColumnValues *values)
         veil_misfits_collect_marks(misfits, values);
 }
 
-/* The range is believed unless the other cells contradict it. Failing both, a point is taken on
- * trust, though not between semicolons. */
+/* A decimal mark chosen by the range is accepted unless other cells contradict it. With no evidence
+ * from either, a point is accepted, except in a file separated by semicolons. */
 static gboolean is_borne_out(const VeilMisfit *misfit, VeilDecimal proved, char separator)
 {
     if (!misfit->has_open_mark)

@@ -1,5 +1,5 @@
-/* Patients as public ranges declare them. This is all that a release trains on: it leads to no
- * table, and every member but the three arrays and their length was declared by the user. */
+/* Patients' rows, encoded by public ranges alone. This is all that a release trains on: it points
+ * to no table, and every member but the three arrays and their length was declared by the user. */
 #pragma once
 
 #include "base/matrix.h"
@@ -20,10 +20,10 @@ typedef struct {
      * mapped onto [-1, 1], or NaN where missing. Then a 0 or 1 for each listed category. */
     VeilMatrix features;
     gint32 *labels; /* a class, or VEIL_NO_LABEL */
-    guint64 *keys;  /* all different: they pick coins that no other row can shift */
+    guint64 *keys;  /* all different; they seed each row's own random draws */
 } VeilRows;
 
-/* Empty, for those who fill one in. */
+/* Empty; the caller fills it in. */
 VeilRows *veil_rows_new(void);
 VeilRows *veil_rows_ref(const VeilRows *rows);
 void veil_rows_unref(VeilRows *rows);

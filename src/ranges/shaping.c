@@ -46,8 +46,8 @@ static double read_date(const VeilCellValue *value)
 
 /* ---- Lines that are no patient's ---- */
 
-/* A total would let every patient change a row that is not theirs. Its first cell tells, unless
- * that is a listed category. */
+/* A row of totals depends on every patient, so it must be left out. It is known by its first cell,
+ * unless that is a listed category. */
 static gboolean is_summary_or_header(const Shaping *shaping, guint32 row)
 {
     const VeilTable *file = shaping->table->file;

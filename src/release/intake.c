@@ -232,7 +232,7 @@ VeilIntake *veil_intake_read_bytes(GBytes *bytes, const VeilIntakeRequest *reque
     if (reading.table == NULL || !declare(&reading, job, error))
         return NULL;
     reading.intake->warnings = g_strdupv((GStrv)reading.warnings->pdata);
-    /* A version 1 ledger knows a table as it was guessed. Nothing else here reads this one. */
+    /* Only for fingerprints: version 1 ledgers made theirs from the table as it was guessed. */
     g_autoptr(VeilTable) guessed =
         veil_table_read_bytes(bytes, request->source, request->table, job, NULL);
     return veil_table_mark_patients(reading.table, guessed != NULL ? guessed : reading.table,

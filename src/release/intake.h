@@ -9,7 +9,7 @@
 #include "ranges/misfits.h"
 #include "release/marks.h"
 
-/* All of it is the user's word, and taken as public. */
+/* All of it is declared by the user, and treated as public. */
 typedef struct {
     const char *source; /* a path, or `sample:NAME` */
     const VeilTableSettings *table;

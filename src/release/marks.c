@@ -12,7 +12,7 @@ static guint64 finish_hash(GChecksum *checksum)
     return GUINT64_FROM_LE(digest[0]);
 }
 
-/* Saving a file in another format changes how cells are spelt, but not this. */
+/* Hashes the cell's value, which stays the same when another file format spells it differently. */
 static void add_cell(GChecksum *checksum, const char *cell)
 {
     g_autofree char *key = g_strdelimit(veil_cell_fold(cell), ",", '.');

@@ -1,5 +1,5 @@
-/* What the ledger knows a table's patients by. It never enters a shared file. Ledgers store it, so
- * the way that rows are hashed must not change. */
+/* Hashes by which the ledger recognises a table's patients. They never enter a shared file. Ledgers
+ * store them, so the way that rows are hashed must not change. */
 #pragma once
 
 #include "privacy/row-sketch.h"

@@ -6,7 +6,7 @@
 #include "methods/scaling.h"
 
 enum {
-    ENOUGH_ROWS = 20, /* fewer may well all be blank, or all be high */
+    ENOUGH_ROWS = 20, /* fewer could all be blank or high by chance */
     NAMED_AT_MOST = 5,
 };
 
@@ -67,7 +67,7 @@ static char *find_other_scale(const VeilColumnValues *values, VeilColumnScale sc
     const double half = range->max / 2 - range->min / 2;
     const double centre = range->min + half * (scale.centre + 1);
     const double reach = half * (FAR_SPREADS * scale.spread + FAR_DEVIATIONS * scale.centre_noise);
-    /* A yes or no has no scale to mistake, and a clinic may well see only one of the two. */
+    /* A 0-or-1 column cannot be on the wrong scale, and a clinic may see only one of its values. */
     gboolean is_flag = range->min == 0 && range->max == 1;
     guint32 count = 0;
     guint32 below = 0;

@@ -1,5 +1,5 @@
 /* Signs that a column of new patients does not hold what a model learnt from: another unit, another
- * scale, or nothing at all. Such a column would change predictions without a word. */
+ * scale, or nothing at all. Such a column would silently change predictions. */
 #pragma once
 
 #include "ranges/misfits.h"

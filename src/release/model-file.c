@@ -115,7 +115,7 @@ static double *read_rectangle(JsonObject *object, const char *name, VeilMatrix *
     for (size_t i = 0; i < shape->rows * shape->columns; i++) {
         values[i] = veil_json_node_get_number(json_array_get_element(
             get_row(rows, (guint)(i / shape->columns)), (guint)(i % shape->columns)));
-        /* No training gives more, and less cannot overflow a prediction. */
+        /* Training never gives values this large, and smaller ones cannot overflow a prediction. */
         if (!(fabs(values[i]) < 1e12))
             return NULL;
     }

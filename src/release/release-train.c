@@ -58,8 +58,8 @@ static gboolean count_test_patients(const VeilFit *fit, VeilModel *model, VeilDe
     return TRUE;
 }
 
-/* A patient either trains or is tested, by a coin of their own. One who is tested moves one count
- * by 1 and nothing else, so the counts may spend the whole epsilon again. */
+/* Each patient is randomly put in training or in testing. A test patient moves one count by 1 and
+ * nothing else, so the counts may spend the whole epsilon again. */
 static gboolean release_counts(const VeilFit *fit, VeilModel *model, VeilReleased *released,
                                GError **error)
 {
@@ -105,7 +105,7 @@ static VeilRecipe make_recipe(const VeilCohort *cohort, const VeilReleaseSetting
     return recipe;
 }
 
-/* A study must own that its table's layout was guessed. These rows were declared. */
+/* Unlike a study, a release guesses nothing about the file's layout, so that aspect is removed. */
 static guint32 list_not_covered(const VeilRows *rows, guint32 of_study)
 {
     return (of_study & ~VEIL_ASPECT(FILE_LAYOUT)) | VEIL_ASPECT(CHOSEN_SETTINGS) |

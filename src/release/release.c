@@ -77,7 +77,7 @@ VeilReleased *veil_release_run(const VeilIntake *intake, const VeilReleaseSettin
     trained->delta_total = account->delta;
     g_autofree char *text = veil_released_to_text(trained);
     VeilReleased *released = veil_released_from_text(text, strlen(text), account->name, error);
-    /* The model is paid for, so a ledger that cannot keep its copy must not cost it. */
+    /* The budget is spent, so the model is returned even if the ledger cannot store its copy. */
     if (released != NULL && veil_ledger_keep_model(entry->number, text, NULL))
         released->number = entry->number;
     return released;

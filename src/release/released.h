@@ -31,7 +31,7 @@ typedef struct {
     gint64 number; /* under which the ledger has just kept a copy, or 0; not in the file */
 } VeilReleased;
 
-/* Empty, for those who fill one in. */
+/* Empty; the caller fills it in. */
 VeilReleased *veil_released_new(void);
 VeilReleased *veil_released_ref(const VeilReleased *released);
 void veil_released_unref(VeilReleased *released);

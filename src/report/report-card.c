@@ -43,7 +43,7 @@ static guint64 count_wrong(const VeilReleased *released, guint32 truth)
 {
     const guint32 classes = released->class_count;
     if (classes > MAX_MATRIX_CLASSES) {
-        /* Raising each of so many cells to 0 would invent errors. */
+        /* Subtracts from the total: rounding many noisy cells up to 0 would invent errors. */
         const double right = released->confusion[(size_t)truth * classes + truth];
         return (guint64)CLAMP(round(count_class(released, truth) - right), 0, G_MAXINT32);
     }
@@ -247,7 +247,7 @@ static void add_assumptions(gboolean has_scope, VeilDocument *document)
         _("What holds for patients in general is not hidden: learning that is a model’s purpose."),
     };
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("Limits of any release"));
-    /* A release's own guarantee has already named this. */
+    /* With a scope, the release's own guarantee already says this. */
     if (!has_scope)
         veil_document_add_item(document, "•",
                                _("Settings chosen by looking at studies are not covered."));

@@ -234,7 +234,7 @@ static void add_reading(const VeilTable *table, VeilDocument *document)
     add_steps(table, document);
 }
 
-/* A board should hear of these, so they are found again, in words that name only the column. */
+/* Lists the columns that give the outcome away, by name alone, since warnings may quote cells. */
 static void add_leaks(const VeilCohort *cohort, VeilDocument *document)
 {
     g_autoptr(GArray) used = veil_cohort_list_feature_columns(cohort);

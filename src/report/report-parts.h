@@ -21,7 +21,7 @@ static inline guint veil_report_count_releases(const VeilReportLedger *ledger)
     return ledger->account != NULL ? ledger->account->entries->len : 0;
 }
 
-/* Where the first page sends the reader. Each is 0 if there is no such page. */
+/* The page numbers that the first page cites. Each is 0 if there is no such page. */
 typedef struct {
     guint cohort;
     guint graph;

@@ -153,7 +153,7 @@ static void answer_limits(const VeilReport *report, GString *text)
               "that were chosen by looking at studies. The privacy card has the full list."));
 }
 
-/* A second name does not give the same patients a second allowance. */
+/* Adds the total over every name under which the same patients were released. */
 static void add_other_names(const VeilReport *report, VeilDocument *document)
 {
     if (report->others->len == 0)

@@ -76,8 +76,7 @@ static GPtrArray *list_charged_accounts(GError **error)
     return accounts;
 }
 
-/* The table is not asked even whose card it is, or the card would tell whether it was recognised.
- */
+/* Never looks the patients up, or the card would reveal whether the ledger recognised them. */
 static gboolean read_for_card(VeilReportLedger *ledger, const char *name, GError **error)
 {
     if (name != NULL)
@@ -94,7 +93,7 @@ static gboolean read_for_card(VeilReportLedger *ledger, const char *name, GError
            read_account(ledger, ((VeilLedgerAccount *)accounts->pdata[0])->name, error);
 }
 
-/* A ledger that cannot be read fails the report, which would otherwise deny real releases. */
+/* An unreadable ledger fails the report, which would otherwise claim that nothing was released. */
 static gboolean read_for_whole(VeilReport *report, const char *name, VeilJob *job, GError **error)
 {
     const VeilCohort *cohort = report->findings->cohort;

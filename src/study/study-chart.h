@@ -1,4 +1,4 @@
-/* What the charts of a study's scores share. For src/draw alone. */
+/* What the charts of a study's scores share. */
 #pragma once
 
 #include "draw/chart.h"

@@ -218,8 +218,8 @@ static gboolean run_one(VeilJob *job, size_t run, gpointer data, GError **error)
     return TRUE;
 }
 
-/* Splits by shares are alike, so the first speaks for all. Splits by coins are averaged over the
- * first few. */
+/* Splits by fixed shares all have the same sizes, so the first is used. Random per-patient splits
+ * are averaged over the first few. */
 static void describe_split(VeilStudy *draft)
 {
     const VeilCohort *cohort = draft->cohort;

@@ -154,7 +154,7 @@ void veil_study_point_relabel(VeilStudyPoint *point);
 /* Its label in English, for files. */
 char *veil_study_point_dup_plain_label(const VeilStudyPoint *point);
 
-/* The calm sentence, for the window and every export, that a study's output is not private. */
+/* The notice, for the window and every export, that a study's output is not private. */
 const char *veil_study_notice(void);
 
 /* What must also be said where a real cohort is rewired; NULL for other studies. */

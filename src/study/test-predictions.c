@@ -47,7 +47,7 @@ static void allocate_steps(VeilTestPredictions *test_predictions, const VeilStud
                                 study->point_count * test_predictions->class_count);
 }
 
-/* Which of `all` is number `index` of the `kept` that are spread evenly over them. */
+/* The position among `all` of item `index`, when `kept` items are spread evenly over them. */
 static size_t spread_evenly(size_t index, size_t kept, size_t all)
 {
     return index * all / kept;

@@ -146,7 +146,7 @@ gboolean veil_cell_is_missing(const char *text)
     static const char *const codes[] = {"",        "NA",      "N/A",   "n.a.",  "?",      "NaN",
                                         ".",       "NULL",    "\\N",   "<NA>",  "#N/A",   "#NULL!",
                                         "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", NULL};
-    /* Na is sodium. */
+    /* "Na" is sodium, not a missing value. */
     return !g_ascii_isdigit(*text) && is_among(text, codes) && !g_str_equal(text, "Na");
 }
 

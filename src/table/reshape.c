@@ -47,7 +47,7 @@ static gboolean rename_column(VeilTable *table, const char *text, GError **error
     if (parts.value == NULL || parts.relation != VEIL_IS || *parts.value == '\0')
         return veil_fail(error, VEIL_ERROR_SETTING, _("Give --rename as COLUMN=NAME."));
     char *name = g_strchomp(g_string_chunk_insert(table->words, parts.value));
-    /* Old names go on working, so none may change hands. */
+    /* A column's old name stays usable, so no other column may take it. */
     for (guint32 i = 0; i < table->column_count; i++)
         if (i != parts.column && (g_str_equal(table->columns[i].name, name) ||
                                   g_str_equal(table->file->columns[i].name, name)))

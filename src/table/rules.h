@@ -21,7 +21,7 @@ typedef struct {
     VeilColumnRules *of_columns;
 } VeilRules;
 
-/* Nothing in them comes from a cell. `rules` needs clearing even after a failure. */
+/* The rules come from the settings, never from a cell. Clear `rules` even after a failure. */
 gboolean veil_rules_init(VeilRules *rules, const VeilTable *table, GError **error);
 void veil_rules_clear(VeilRules *rules);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilRules, veil_rules_clear)

@@ -15,7 +15,7 @@ static const VeilRates *get_rates(const VeilWhoPays *answer, guint point, guint 
                                        : &answer->everyone[point];
 }
 
-/* Beside the classes, everyone's curve is the accuracy that hides how they differ. */
+/* When classes are compared, the curve for all patients shows overall accuracy. */
 static VeilRateKind get_kind(const VeilWhoPays *answer, guint curve)
 {
     return curve == answer->group_count && answer->question.column == VEIL_UNSET

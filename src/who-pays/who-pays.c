@@ -124,7 +124,7 @@ const char *veil_who_pays_get_column(const VeilWhoPays *answer)
     return column != VEIL_UNSET ? answer->study->cohort->table->columns[column].name : NULL;
 }
 
-/* On a log axis that has infinity far beyond every number. */
+/* Epsilon's position on a log axis, with infinity far beyond every number. */
 static double place_epsilon(double epsilon)
 {
     return fmin(log(epsilon), 100);

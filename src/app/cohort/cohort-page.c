@@ -18,7 +18,7 @@
 #include "explore/homophily-figures.h"
 #include "picture/graph-figure.h"
 
-/* A small graph settles in a blink, so it is slowed until it can be followed. */
+/* A small graph is laid out too fast to watch, so its animation is slowed. */
 #define FRESH_SECONDS 1.8
 #define CONTINUED_SECONDS 0.9
 
@@ -251,7 +251,7 @@ static void start_measuring(VeilCohortPage *self)
                new_task(self), on_measuring);
 }
 
-/* Starts what the view on show still lacks, in place of work for another view. */
+/* Starts computing what the visible view lacks, and stops work for any other view. */
 static void catch_up(VeilCohortPage *self)
 {
     show_view(self);
@@ -280,7 +280,7 @@ static void follow_change(VeilCohortPage *self, VeilJob *job, const VeilJobStatu
         veil_workspace_set_cohort(self->workspace, cohort);
         return;
     }
-    /* The controls never claim a graph that was not built. */
+    /* The controls go back to the settings of the graph that really exists. */
     veil_similarity_form_show(&self->similarity, veil_workspace_get_cohort(self->workspace));
     if (status->state == VEIL_JOB_FAILED) {
         veil_workspace_show_error(self->workspace, heading, status->error);

@@ -4,8 +4,7 @@
 
 #include <gtk/gtk.h>
 
-/* For a page's side: the cohort's homophily, its name and size, its warnings, and a sample's
- * credit. */
+/* A side panel with the cohort's homophily, name, size and warnings, and a sample's credit. */
 GtkWidget *veil_cohort_summary_new(const VeilCohort *cohort);
 
 /* An empty card, and a line of it: a name with its value at the right. */

@@ -8,7 +8,7 @@
 /* The run whose anchors are drawn. */
 #define VEIL_SHOWN_ANCHOR_EPSILON 5
 
-/* It owns all that it points to. */
+/* A task owns everything that it points to. */
 typedef struct {
     VeilCohort *cohort;
     VeilCohortSettings wanted; /* k, distance and similar_by; or ranges */
@@ -20,15 +20,15 @@ typedef struct {
 VeilCohortTask *veil_cohort_task_new(const VeilCohort *cohort, const VeilCohortSettings *wanted);
 void veil_cohort_task_free(gpointer task);
 
-/* VeilPositions, as they settle. */
+/* Publishes VeilPositions as the layout settles. */
 gboolean veil_cohort_task_arrange(VeilJob *job, gpointer task, GError **error);
-/* VeilAnchors. */
+/* Publishes VeilAnchors. */
 gboolean veil_cohort_task_find_anchors(VeilJob *job, gpointer task, GError **error);
-/* A VeilFigure each. */
+/* Each publishes a VeilFigure. */
 gboolean veil_cohort_task_measure_by_k(VeilJob *job, gpointer task, GError **error);
 gboolean veil_cohort_task_measure_mixing(VeilJob *job, gpointer task, GError **error);
-/* A VeilCohort each. */
+/* Each publishes a VeilCohort. */
 gboolean veil_cohort_task_relink(VeilJob *job, gpointer task, GError **error);
 gboolean veil_cohort_task_declare(VeilJob *job, gpointer task, GError **error);
-/* The name of the file that was written. It is finished even if the window closes. */
+/* Publishes the name of the written file. The job finishes even if the window closes. */
 gboolean veil_cohort_task_export(VeilJob *job, gpointer task, GError **error);

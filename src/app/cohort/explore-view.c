@@ -169,7 +169,7 @@ static void on_selection_changed(VeilExploreView *self)
 {
     veil_graph_view_set_selection(self->graph, veil_explorer_get_selection(self->explorer));
     if (gtk_widget_get_focus_child(GTK_WIDGET(self->find_patient)) == NULL)
-        gtk_editable_set_text(self->find_patient, ""); /* it no longer says who is selected */
+        gtk_editable_set_text(self->find_patient, ""); /* it no longer matches the selection */
 }
 
 /* ---- The tools ---- */

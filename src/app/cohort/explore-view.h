@@ -10,10 +10,10 @@
 #define VEIL_TYPE_EXPLORE_VIEW (veil_explore_view_get_type())
 G_DECLARE_FINAL_TYPE(VeilExploreView, veil_explore_view, VEIL, EXPLORE_VIEW, AdwBin)
 
-/* Once. Returns the view's explorer, which it owns. */
+/* Call once. Returns the view's explorer, which the view owns. */
 VeilExplorer *veil_explore_view_set_up(VeilExploreView *self, VeilWorkspace *workspace);
 
-/* Its owner gives it the cohort and the positions. */
+/* The caller gives the graph view its cohort and positions. */
 VeilGraphView *veil_explore_view_get_graph(VeilExploreView *self);
 
 /* The number of the explorer's variable that is to colour the graph, known yet or not. */

@@ -22,7 +22,7 @@ struct _VeilExplorer {
 
     VeilFoldSettings fold_settings;
     VeilOutOfFold *predictions;
-    VeilDecision decision; /* these two are behind the variables on show */
+    VeilDecision decision; /* the variables were computed from these two */
     VeilMembership *audit;
 
     VeilSelection *selection;
@@ -282,7 +282,7 @@ void veil_explorer_search(VeilExplorer *self, const char *query)
     task->query = g_strdup(query);
     task->variables = g_ptr_array_new_with_free_func((GDestroyNotify)veil_variable_unref);
     for (guint i = 0; i < self->variables->len;
-         i++) { /* a column's name goes before a variable's */
+         i++) { /* columns first, so that they win a clash of names */
         const VeilVariable *variable =
             self->variables->pdata[(i + VEIL_VARIABLE_COUNT) % self->variables->len];
         if (variable != NULL)

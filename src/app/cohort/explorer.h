@@ -1,6 +1,6 @@
 /* What the parts of the Cohort page share: who is selected, and what is known about each patient.
  *
- * Signals: "cohort-changed", "selection-changed" and "variables-changed". The first is followed by
+ * Signals: "cohort-changed", "selection-changed" and "facets-changed". The first is followed by
  * the other two. */
 #pragma once
 
@@ -21,28 +21,28 @@ void veil_explorer_follow_cohort(VeilExplorer *self);
 const VeilCohort *veil_explorer_get_cohort(VeilExplorer *self);
 
 /* Variables are numbered: first each VeilVariableKind, then the cohort's columns. A variable is
- * NULL until it is known. All are borrowed until the next "variables-changed". */
+ * NULL until it is known. All are borrowed until the next "facets-changed". */
 guint veil_explorer_count_variables(VeilExplorer *self);
 const VeilVariable *veil_explorer_get_variable(VeilExplorer *self, guint index);
 const VeilOutOfFold *veil_explorer_get_predictions(VeilExplorer *self);
 
-/* Starts to work a variable out, unless it is known, under way, or was stopped or refused. Exposure
- * comes only from the workspace. */
+/* Starts computing a variable, unless it is known, under way, or was stopped or failed. Exposure is
+ * never computed here: it comes from the workspace's audit. */
 void veil_explorer_want(VeilExplorer *self, VeilVariableKind kind);
-/* The same in spite of an earlier stop or refusal. */
+/* As veil_explorer_want(), even after an earlier stop or failure. */
 void veil_explorer_retry(VeilExplorer *self, VeilVariableKind kind);
 gboolean veil_explorer_is_working(VeilExplorer *self, VeilVariableKind kind);
-/* Why it is unknown, or NULL if it was never tried. */
+/* Why the variable is unknown, or NULL if it was never tried. */
 const char *veil_explorer_get_problem(VeilExplorer *self, VeilVariableKind kind);
 
-/* After changing them, call veil_explorer_forget_predictions(). */
+/* After changing these settings, call veil_explorer_forget_predictions(). */
 VeilFoldSettings *veil_explorer_get_fold_settings(VeilExplorer *self);
 void veil_explorer_forget_predictions(VeilExplorer *self);
 
-/* NULL, and never an empty one, for nobody. Setting takes a reference. */
+/* NULL when nobody is selected; never an empty selection. Setting takes a reference. */
 const VeilSelection *veil_explorer_get_selection(VeilExplorer *self);
 void veil_explorer_select(VeilExplorer *self, const VeilSelection *selection);
-/* That patient alone; or with `toggles`, in or out of the selection. */
+/* Selects only `patient`, or with `toggles` adds or removes that patient. */
 void veil_explorer_select_patient(VeilExplorer *self, guint32 patient, gboolean toggles);
 /* Selects what veil_selection_search() finds, a moment later, or says that it found nobody. */
 void veil_explorer_search(VeilExplorer *self, const char *query);

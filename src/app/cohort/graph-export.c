@@ -37,7 +37,7 @@ static void save(GtkWidget *widget, const char *path)
     VeilGraphExport *self = VEIL_GRAPH_EXPORT(widget);
     const VeilCohort *cohort = veil_workspace_get_cohort(self->workspace);
     g_autofree char *longer = g_strconcat(path, self->suffix, NULL);
-    /* The chooser asked before replacing `path`, but knows nothing of the longer name. */
+    /* The chooser confirmed replacing `path`, but not `path` with a suffix added. */
     const gboolean stays = veil_file_has_suffix(path, ".graphml") ||
                            veil_file_has_suffix(path, ".csv") ||
                            g_file_test(longer, G_FILE_TEST_EXISTS);

@@ -4,7 +4,7 @@
 
 #include "app/cohort/explorer.h"
 
-/* Outcome, prediction and exposure, or the way to each. */
+/* The patient's outcome, prediction and exposure, or how to get one that is missing. */
 GtkWidget *veil_patient_verdicts_new(VeilExplorer *explorer, guint32 patient);
 
 /* Neighbours, the columns that make them alike, and the record. */

@@ -4,7 +4,7 @@ struct _VeilPatientRows {
     GObject parent;
     VeilExplorer *explorer;
     guint count;
-    guint32 *order; /* NULL for the file's */
+    guint32 *order; /* NULL for the file's order */
     gboolean is_reversed;
     gboolean is_selecting;
     VeilJob *sorting;

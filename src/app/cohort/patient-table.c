@@ -166,7 +166,7 @@ static void on_order_chosen(VeilPatientTable *self)
     start_sorting(self);
 }
 
-/* GTK 4.8 does not tell which header was clicked, but asks that column's sorter first. */
+/* A sorter that records its slot: GTK 4.8 has no other way to tell which header was clicked. */
 static int note_slot(G_GNUC_UNUSED gconstpointer a, G_GNUC_UNUSED gconstpointer b, gpointer factory)
 {
     VeilPatientTable *self = g_object_get_data(factory, "table");

@@ -9,5 +9,5 @@
 #define VEIL_TYPE_PATIENT_TABLE (veil_patient_table_get_type())
 G_DECLARE_FINAL_TYPE(VeilPatientTable, veil_patient_table, VEIL, PATIENT_TABLE, AdwBin)
 
-/* Once, before the explorer has a cohort. */
+/* Call once, before the explorer has a cohort. */
 void veil_patient_table_set_explorer(VeilPatientTable *self, VeilExplorer *explorer);

@@ -116,7 +116,7 @@ static VeilFigure *make_figure(gpointer data)
 
 /* ---- A patient ---- */
 
-/* The keyboard keeps its place in the panel when the button that it was on goes. */
+/* Keeps the keyboard focus in the panel when the focused button is removed. */
 static void replace(VeilSelectionPanel *self, AdwBin *slot, GtkWidget *child)
 {
     if (gtk_widget_get_focus_child(GTK_WIDGET(slot)) != NULL)

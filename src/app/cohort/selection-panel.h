@@ -9,5 +9,5 @@
 #define VEIL_TYPE_SELECTION_PANEL (veil_selection_panel_get_type())
 G_DECLARE_FINAL_TYPE(VeilSelectionPanel, veil_selection_panel, VEIL, SELECTION_PANEL, AdwBin)
 
-/* Once, before the explorer has a cohort. */
+/* Call once, before the explorer has a cohort. */
 void veil_selection_panel_set_explorer(VeilSelectionPanel *self, VeilExplorer *explorer);

@@ -3,7 +3,7 @@
 #include "base/i18n.h"
 #include "cohort/similarity.h"
 
-/* NULL for all of them. */
+/* NULL means all the columns. */
 static GStrv name_similar_columns(const VeilCohort *cohort)
 {
     if (cohort->table == NULL || cohort->settings.similar_by == NULL ||

@@ -17,7 +17,7 @@ typedef struct {
     gpointer data;
 } VeilSimilarityForm;
 
-/* Puts the rows at the top of `list`. `changed` hears of each choice of the user's. */
+/* Puts the rows at the top of `list`. `changed` is called whenever the user edits one. */
 void veil_similarity_form_init(VeilSimilarityForm *form, GtkListBox *list,
                                VeilSettingChangedFunc changed, gpointer data);
 void veil_similarity_form_clear(VeilSimilarityForm *form);

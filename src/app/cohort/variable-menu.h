@@ -1,4 +1,4 @@
-/* Fits a drop-down out to choose among an explorer's variables, with a search. */
+/* Sets up a searchable drop-down for choosing one of an explorer's variables. */
 #pragma once
 
 #include "app/cohort/explorer.h"

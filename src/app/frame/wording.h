@@ -1,5 +1,5 @@
-/* The core's messages name the options of the command line, which the window does not have. */
+/* Rewords the library's messages for the window, which has no command-line options. */
 #pragma once
 
-/* `message` without them, or with the window's names for them. The caller frees it. */
+/* `message` with options removed, or renamed as in the window. The caller frees it. */
 char *veil_reword_for_window(const char *message);

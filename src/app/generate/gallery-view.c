@@ -102,7 +102,7 @@ static void describe(VeilGalleryView *self)
     g_autofree char *text = frame->figure != NULL ? veil_figure_describe(frame->figure)
                             : points ? veil_gallery_describe_picture(frame->bench, self->pointed)
                                      : veil_session_summarise(frame->bench);
-    /* In this order, since GTK takes the tooltip as the description. */
+    /* The tooltip comes first, since setting it overwrites the accessible description. */
     gtk_widget_set_tooltip_text(GTK_WIDGET(self), points && frame->figure == NULL ? text : NULL);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
                                    -1);

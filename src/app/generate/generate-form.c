@@ -150,7 +150,7 @@ void veil_generate_form_set_plan(VeilGenerateForm *self, const VeilSessionPlan *
 
 /* ---- Changing it ---- */
 
-/* A reference and samples belong to the source that they were chosen for. */
+/* Also forgets the reference and the samples, which were chosen for the old source. */
 static void set_source(GtkWidget *widget, const char *source)
 {
     VeilGenerateForm *self = VEIL_GENERATE_FORM(widget);

@@ -15,13 +15,13 @@ G_DECLARE_FINAL_TYPE(VeilGenerateForm, veil_generate_form, VEIL, GENERATE_FORM, 
 /* Borrows from the form until it next changes. */
 VeilSessionPlan veil_generate_form_get_plan(VeilGenerateForm *self);
 
-/* Offers its neighbourhoods as a source. Does not signal. */
+/* Offers the cohort's neighbourhoods as a source. Does not emit "changed". */
 void veil_generate_form_set_cohort(VeilGenerateForm *self, const VeilCohort *cohort);
 
 /* Goes back to the source, reference and samples of `plan`. Does not signal. */
 void veil_generate_form_restore_files(VeilGenerateForm *self, const VeilSessionPlan *plan);
 
-/* Takes its settings too. Does not signal. */
+/* Takes over the whole plan, files and settings. Does not emit "changed". */
 void veil_generate_form_set_plan(VeilGenerateForm *self, const VeilSessionPlan *plan);
 
 /* A row whose text was refused, or NULL. */

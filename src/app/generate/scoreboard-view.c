@@ -25,7 +25,7 @@ static void add_cell(GtkGrid *grid, int column, int row, const char *text)
     gtk_grid_attach(grid, label, column, row, 1, 1);
 }
 
-/* Without `scores`, the titles. */
+/* With NULL `scores`, adds the column of titles. */
 static void add_column(GtkGrid *grid, int column, const VeilScoreboard *board,
                        const VeilScoreboardRow *scores)
 {
@@ -55,7 +55,7 @@ GtkWidget *veil_scoreboard_view_new(const VeilScoreboard *board)
         add_column(grid, column++, board, &board->floor);
     for (guint i = 0; i < board->row_count; i++)
         add_column(grid, column++, board, &board->rows[i]);
-    /* On a wide screen the eye would lose the row between a title and its figures. */
+    /* Limits the width, or rows would be hard to follow on a wide screen. */
     const int widest = COLUMN_WIDTH * column;
     return g_object_new(ADW_TYPE_CLAMP, "child", grid, "maximum-size", widest,
                         "tightening-threshold", widest, NULL);

@@ -105,7 +105,7 @@ static void on_code_added(Editor *self, VeilChoiceEntry *entry)
     veil_choice_entry_set_text(entry, "");
 }
 
-/* A box stays once it is there, so that a slip can be undone. */
+/* A code's check box is never removed, so that unticking it can be undone. */
 static void list_code(Editor *self, const char *code, gboolean is_missing)
 {
     guint count = 0;

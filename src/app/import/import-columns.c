@@ -23,7 +23,7 @@ typedef struct {
     GSimpleActionGroup *actions;
 
     guint32 column_count;
-    guint names_hash;    /* of the file's columns, to tell when they are others */
+    guint names_hash;    /* of the column names, to notice a change */
     gboolean *is_chosen; /* for each */
     guint32 next_column; /* where the list goes on */
 } Pane;

@@ -62,7 +62,7 @@ void veil_import_draft_show(VeilImportDraft *self, const VeilPreview *preview)
     g_free(self->is_dropped);
     self->is_dropped =
         g_memdup2(preview->is_dropped, preview->file->column_count * sizeof(gboolean));
-    /* What was suggested is now chosen, so that it does not shift as rows are filtered. */
+    /* Suggested roles become settings, so that they do not change as rows are filtered. */
     if (preview->outcome != VEIL_UNSET)
         veil_text_replace(&self->cohort.label, veil_import_draft_name(self, preview->outcome));
     if (preview->identifier != VEIL_UNSET)

@@ -32,7 +32,7 @@ void veil_import_draft_show(VeilImportDraft *self, const VeilPreview *preview);
 /* Takes every setting from a recipe, or resets them if `path` is NULL. A failure changes none. */
 gboolean veil_import_draft_replace(VeilImportDraft *self, const char *path, GError **error);
 
-/* ---- These need a preview, and leave it to the caller to say that it has edited. ---- */
+/* ---- These need a preview. The caller then calls veil_import_draft_edited(). ---- */
 
 const char *veil_import_draft_name(VeilImportDraft *self, guint32 column);
 void veil_import_draft_set_outcome(VeilImportDraft *self, guint32 column);

@@ -9,7 +9,7 @@
 
 enum {
     SHOWN_LEAKS = 12,
-    /* Past this many, a button leaves them all out at once. */
+    /* With more leaking columns than this, one button leaves them all out. */
     FEW_LEAKS = 1,
 };
 
@@ -28,7 +28,7 @@ static void count_any_row(VeilImportPane *self)
     keep_one_row(self);
 }
 
-/* A button without a column stands for them all. */
+/* A button without a column leaves out every leaking column. */
 static void leave_out(VeilImportPane *self, GObject *button)
 {
     const guint wanted = GPOINTER_TO_UINT(g_object_get_data(button, COLUMN_KEY));

@@ -81,7 +81,7 @@ static char *name_mark(char mark)
     }
 }
 
-/* NULL if the file shows nothing of it. */
+/* NULL if there is nothing to say about how the file was read. */
 static char *describe_reading(const VeilTable *table, Field field)
 {
     const VeilTableReading *reading = &table->reading;

@@ -73,7 +73,7 @@ static void on_thresholds_typed(Pane *self)
     guint count = 0;
     for (char **item = items; *item != NULL; item++) {
         g_autofree char *text = veil_text_from_locale(*item);
-        /* What is no number goes in as it is, and the preview then says what is wrong with it. */
+        /* Text that is not a number is stored as typed, and the preview then reports it. */
         if (veil_number_parse(text, &cuts[count]))
             count++;
         else if (*text != '\0')

@@ -12,12 +12,12 @@ GtkWidget *veil_import_columns_new(VeilImportDraft *draft);
 GtkWidget *veil_import_rows_new(VeilImportDraft *draft);
 /* How the file is read. It alone works without a preview. */
 GtkWidget *veil_import_format_new(VeilImportDraft *draft);
-/* What the import comes to, with warnings and their remedies. */
+/* The result of the import, with warnings and their remedies. */
 GtkWidget *veil_import_findings_new(VeilImportDraft *draft);
 
 /* A popover's contents: one column's name, type and missing-value codes. */
 GtkWidget *veil_import_column_editor_new(VeilImportDraft *draft, guint32 column);
-/* `type` is a VeilColumnType, or VEIL_UNSET for the guess. It leaves saying so to the caller. */
+/* `type` is a VeilColumnType, or VEIL_UNSET for the guess. Does not emit "edited". */
 void veil_import_set_types(VeilImportDraft *draft, const gboolean *is_chosen, guint type);
 const char *veil_import_name_type(guint type);
 
@@ -40,7 +40,7 @@ static inline gboolean veil_import_pane_is_stale(const VeilImportPane *pane)
 }
 
 GtkListBox *veil_import_list_new(void);
-/* Both texts stay text. `subtitle` may be NULL. */
+/* Neither text is read as markup. `subtitle` may be NULL. */
 GtkWidget *veil_import_row_new(const char *title, const char *subtitle, gpointer control);
 void veil_import_row_set_subtitle(GtkWidget *row, const char *subtitle);
 /* With `none` as the choice of no column if it `is_optional`. */
@@ -50,6 +50,6 @@ GtkDropDown *veil_import_drop_down_new(const char *name, const char *title,
                                        const char *const *choices);
 GtkWidget *veil_import_button_new(const char *name, const char *label, GCallback clicked,
                                   gpointer data);
-/* Names it for assistive technology. */
+/* Sets a widget's accessible name. */
 void veil_import_name(gpointer widget, const char *title);
 void veil_import_box_empty(GtkBox *box);

@@ -32,7 +32,7 @@ typedef struct {
     VeilColumnPicker *column;
     GtkDropDown *relation;
     VeilChoiceEntry *value;
-    char *unparsed; /* a condition on a column that the table lacks, until she mends it */
+    char *unparsed; /* a condition on a missing column, kept until it is edited */
 } Filter;
 
 static void free_filter(gpointer data)
@@ -44,7 +44,7 @@ static void free_filter(gpointer data)
 
 /* ---- Conditions ---- */
 
-/* NULL while it is unfinished. */
+/* NULL while the condition is incomplete. */
 static char *print_filter(const Filter *filter, const VeilTable *table)
 {
     const guint column = veil_column_picker_get_choice(filter->column);

@@ -35,7 +35,7 @@ struct _VeilOpenDialog {
     VeilImportDraft *draft;
     GtkWidget *editors[3];    /* the panes that need a table */
     gboolean is_pending;      /* the preview is being renewed */
-    gboolean wants_accepting; /* as soon as it has been */
+    gboolean wants_accepting; /* accept once the preview is renewed */
 };
 
 G_DEFINE_FINAL_TYPE(VeilOpenDialog, veil_open_dialog, ADW_TYPE_WINDOW)
@@ -200,7 +200,7 @@ static void start_previewing(VeilOpenDialog *self)
     const VeilImportDraft *draft = self->draft;
     self->is_pending = TRUE;
     veil_focus_set_sensitive(self->form, TRUE);
-    /* The columns on show may be about to become others. */
+    /* Editing is disabled while the file may be read into different columns. */
     if (draft->preview == NULL || draft->is_relaid || draft->is_replaced) {
         allow_editing(self, FALSE);
         adw_window_title_set_subtitle(self->heading, _("Reading…"));

@@ -140,7 +140,7 @@ void veil_lesson_panel_turn(VeilLessonPanel *self, const VeilLesson *lesson, Vei
     const VeilLessonStep *step = &lesson->steps[place.step];
     g_autofree char *progress =
         g_strdup_printf(_("Step %u of %u"), place.step + 1, lesson->step_count);
-    /* The focus must not be in what is about to go. */
+    /* Moves the focus out of widgets that are about to be removed. */
     if (gtk_widget_get_mapped(GTK_WIDGET(self)))
         gtk_widget_grab_focus(GTK_WIDGET(self->forward));
     gtk_label_set_text(self->progress, progress);
@@ -156,7 +156,7 @@ void veil_lesson_panel_turn(VeilLessonPanel *self, const VeilLesson *lesson, Vei
                                                                               : _("_Finish"));
 }
 
-/* Its last paragraph, with the numbers that it was asked with. */
+/* Repeats the question's last paragraph, with the numbers from the slider's start. */
 static void recall_question(VeilLessonPanel *self, const VeilLessonStep *step,
                             const VeilStepRun *run)
 {

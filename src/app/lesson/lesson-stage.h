@@ -13,7 +13,7 @@ G_DECLARE_FINAL_TYPE(VeilLessonStage, veil_lesson_stage, VEIL, LESSON_STAGE, Adw
 /* `is_alone` leaves out all of the page but its main figure. */
 void veil_lesson_stage_show(VeilLessonStage *self, const VeilStepRun *run, gboolean is_alone);
 
-/* In place of any result. `title` and `text` are plain, and may be NULL. */
+/* Shows a message in place of any result. `title` and `text` are plain, and may be NULL. */
 void veil_lesson_stage_show_message(VeilLessonStage *self, const char *title, const char *text);
 
 /* What a project would keep of the run. It has no cohort if the run's page keeps nothing. */

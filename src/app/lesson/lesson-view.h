@@ -15,11 +15,11 @@ G_DECLARE_FINAL_TYPE(VeilLessonView, veil_lesson_view, VEIL, LESSON_VIEW, GtkBox
 /* Takes a reference. A lesson that was left unfinished goes on from where it was. */
 void veil_lesson_view_start(VeilLessonView *self, const VeilLesson *lesson);
 
-/* NULL before the first. */
+/* NULL until a lesson has been started. */
 const VeilLesson *veil_lesson_view_get_lesson(VeilLessonView *self);
 
 /* What is on show; NULL while it is being computed, or if that failed. */
 const VeilStepRun *veil_lesson_view_get_run(VeilLessonView *self);
 
-/* With few controls, and the page's main figure alone. */
+/* Presenting shows few controls, and only the page's main figure. */
 void veil_lesson_view_set_presenting(VeilLessonView *self, gboolean is_presenting);

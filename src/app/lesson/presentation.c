@@ -2,7 +2,7 @@
 
 #define ON_CLASS "presenting"
 
-/* The largest first; resources/style.css gives each its type. */
+/* The largest first; resources/style.css gives each its font size. */
 static const struct {
     const char *class;
     int least_width;

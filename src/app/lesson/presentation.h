@@ -1,5 +1,5 @@
-/* Presentation mode: the whole screen, with type that suits its size. The window then has the style
- * class "presenting", and one for that size. */
+/* Presentation mode: full screen, with a font size to suit the screen. The window then has the
+ * style class "presenting", and one for that size. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -10,7 +10,7 @@ typedef struct {
     const char *title; /* marked with N_() */
     const char *icon;
     GtkWidget *(*create)(VeilWorkspace *workspace); /* once a window, before there is a cohort */
-    gboolean needs_cohort;                          /* hidden until there is one */
+    gboolean needs_cohort;                          /* hidden until a cohort is open */
 } VeilPage;
 
 /* In the switcher's order, ended by a row without a name. */

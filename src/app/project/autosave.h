@@ -12,10 +12,10 @@ VeilAutosave *veil_autosave_new(VeilWorkspace *workspace, const VeilOrigin *orig
 /* Removes the copy, as veil_autosave_forget() does. */
 void veil_autosave_free(VeilAutosave *self);
 
-/* There is unsaved work that the copy lacks. */
+/* Call when there is unsaved work that the copy lacks. */
 void veil_autosave_schedule(VeilAutosave *self);
 
-/* Nothing is unsaved. The copy goes, as soon as any job that is writing it has wound down. */
+/* Call when nothing is unsaved. Removes the copy, once any job that is writing it has ended. */
 void veil_autosave_forget(VeilAutosave *self);
 
 /* Carries on with a copy that was recovered, in place of its own. */

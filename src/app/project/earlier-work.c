@@ -145,7 +145,7 @@ static char *describe_folder(const char *path)
     return g_filename_display_name(shortened);
 }
 
-/* A missing one stays listed, since its drive may only be unplugged. */
+/* A missing project stays listed, since its drive may only be unplugged. */
 static void on_looked(GObject *file, GAsyncResult *result, gpointer data)
 {
     g_autoptr(GObject) row = data;

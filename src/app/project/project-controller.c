@@ -78,7 +78,7 @@ static gboolean differ_in_choices(const VeilFindings *a, const VeilFindings *b)
            (a->cohort != b->cohort && a->cohort != NULL && veil_cohort_has_ranges(a->cohort));
 }
 
-/* The layout is left out: it comes by itself, and comes again. */
+/* Ignores the graph's layout, which is computed unasked and can be computed again. */
 static gboolean differ_in_results(const VeilFindings *a, const VeilFindings *b)
 {
     return a->cohort != b->cohort || a->trade_off != b->trade_off || a->homophily != b->homophily ||
@@ -141,7 +141,7 @@ static void give_up_waiting(VeilProjectController *self)
     g_clear_pointer(&self->argument, g_free);
 }
 
-/* It may close the window, and so be the project controller's last act. */
+/* `proceed` may close the window and so free the controller: do not use `self` afterwards. */
 static void go_ahead(VeilProjectController *self)
 {
     const VeilProceedFunc proceed = self->proceed;
@@ -279,7 +279,7 @@ static void save_in_place(VeilProjectController *self)
         veil_project_controller_save_to(self, path);
 }
 
-/* A chooser that was cancelled says nothing, so whatever waited for it is dropped here. */
+/* A cancelled chooser calls nothing back, so an action still waiting for a save is dropped here. */
 void veil_project_controller_save(VeilProjectController *self)
 {
     give_up_waiting(self);
@@ -295,7 +295,7 @@ void veil_project_controller_save_as(VeilProjectController *self)
 static void on_unsaved_answered(VeilProjectController *self, const char *answer, GtkWindow *dialog)
 {
     g_clear_weak_pointer(&self->question);
-    /* The dialog may outlive the window, and GTK 4.8 would still use that. */
+    /* The dialog may outlive the window, which GTK 4.8 would go on using once freed. */
     gtk_window_set_transient_for(dialog, NULL);
     if (g_str_equal(answer, "lose"))
         go_ahead(self);
@@ -342,7 +342,7 @@ void veil_project_controller_set_asking(VeilProjectController *self, gboolean is
 
 /* ---- Opening ---- */
 
-/* A save that is still under way goes on, but no longer speaks for what the window shows. */
+/* A save under way finishes, but does not mark the new work as saved. */
 static void start_adopting(VeilProjectController *self)
 {
     g_clear_pointer(&self->saving, veil_project_io_unref);

@@ -1,4 +1,4 @@
-/* Keeps a window's work: which project it is, whether it is saved, and its copy for after a crash.
+/* Tracks a window's project: its file, whether it is saved, and its recovery copy.
  *
  * Signal: "changed", for the name or the state. */
 #pragma once
@@ -24,7 +24,7 @@ gboolean veil_project_controller_is_saving(VeilProjectController *self);
 /* A sample that has only been looked at is not unsaved work. */
 gboolean veil_project_controller_is_unsaved(VeilProjectController *self);
 
-/* The first asks where only if it must; the second always; the last never. */
+/* The first asks for a path only if there is none; the second always; the last never. */
 void veil_project_controller_save(VeilProjectController *self);
 void veil_project_controller_save_as(VeilProjectController *self);
 void veil_project_controller_save_to(VeilProjectController *self, const char *path);
@@ -35,16 +35,16 @@ typedef void (*VeilProceedFunc)(GtkWindow *window, const char *argument);
 void veil_project_controller_confirm(VeilProjectController *self, VeilProceedFunc proceed,
                                      const char *argument);
 
-/* Whether that would have to wait, for an answer or for a save. */
+/* Whether confirming would have to wait, for an answer or for a save. */
 gboolean veil_project_controller_must_confirm(VeilProjectController *self);
 
 /* With FALSE, unsaved work is given up without a question. For scripted windows. */
 void veil_project_controller_set_asking(VeilProjectController *self, gboolean is_asking);
 
-/* These replace the work without asking. A table or a sample, as new work: */
+/* These three replace the work without asking. This one starts from a table or a sample. */
 void veil_project_controller_begin(VeilProjectController *self, const VeilCohort *cohort);
-/* Or a cohort that has results already: */
+/* Starts from a cohort that already has results. */
 void veil_project_controller_begin_with(VeilProjectController *self, const VeilFindings *findings);
-/* A project, or a copy from veil_recovery_list(). The present work stays if that fails. */
+/* Opens a project, or a copy from veil_recovery_list(). The present work stays if that fails. */
 void veil_project_controller_open(VeilProjectController *self, const char *path);
 void veil_project_controller_recover(VeilProjectController *self, const char *id);

@@ -25,7 +25,7 @@ static GKeyFile *load(void)
                                                                            : NULL;
 }
 
-/* They are kept as addresses, because a path need not be UTF-8. */
+/* The paths are stored as URIs, because a path need not be UTF-8. */
 static GStrv dup_addresses(GKeyFile *file)
 {
     GStrv addresses =

@@ -7,7 +7,7 @@
 /* Absolute paths, the latest first. The caller frees them. */
 GStrv veil_recent_list(void);
 
-/* A list that cannot be written is not worth a message. */
+/* Failure to write the list is ignored. */
 void veil_recent_add(const char *path);
 void veil_recent_remove(const char *path);
 

@@ -55,7 +55,7 @@ static void clear_recovery(gpointer data)
     g_autoptr(GDir) entries = recovery->is_ours ? g_dir_open(recovery->folder, 0, NULL) : NULL;
     g_autofree char *work = dup_file(recovery, WORK_FILE);
     if (entries != NULL) {
-        /* First, so that a folder that is half removed offers nothing. */
+        /* Removed first, so that a half-removed folder is never offered for recovery. */
         g_unlink(work);
         for (const char *name; (name = g_dir_read_name(entries)) != NULL;) {
             g_autofree char *path = dup_file(recovery, name);
@@ -162,7 +162,7 @@ static void examine(const char *root, const char *id, GArray *leftovers)
         const VeilLeftover leftover = {g_strdup(id), read_name(recovery), status.st_mtime};
         g_array_append_val(leftovers, leftover);
     } else {
-        /* Its program died before the first copy was whole. */
+        /* Removes the folder of a program that died before its first copy was complete. */
         veil_recovery_take_over(recovery);
     }
 }
@@ -181,7 +181,7 @@ GArray *veil_recovery_list(void)
 
 /* ---- The copy ---- */
 
-/* The origin travels in the view, so that it changes in one step with the work. */
+/* The origin is stored in `view`, so that it is written atomically with the work. */
 gboolean veil_recovery_write(VeilRecovery *recovery, const VeilFindings *findings, GKeyFile *view,
                              const VeilOrigin *origin, VeilJob *job, GError **error)
 {

@@ -7,7 +7,7 @@
 
 typedef struct VeilRecovery VeilRecovery;
 
-/* What a copy is a copy of. A plain value that owns its texts. */
+/* The work that a recovery copy was made from. A plain value that owns its texts. */
 typedef struct {
     char *name;  /* for people */
     char *path;  /* of the project that it was saved as before, or NULL */

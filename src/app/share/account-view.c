@@ -136,7 +136,7 @@ static gboolean visit_ledger(VeilJob *job, gpointer data, GError **error)
     const Visit *visit = data;
     g_autoptr(VeilLedgerAccount) account = veil_ledger_find(visit->name, error);
     if (account != NULL && visit->sets_budget) {
-        /* A first budget is meant for the total that is shown. */
+        /* A new budget takes the delta of the total that is shown. */
         const double delta = account->is_budget_set && isfinite(account->budget)
                                  ? account->budget_delta
                                  : veil_ledger_account_delta_after(account, visit->delta);

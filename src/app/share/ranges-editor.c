@@ -107,7 +107,7 @@ static gboolean add_draft(VeilRanges *ranges, const Draft *draft, GError **error
                      VEIL_MAX_CLASSES);
 }
 
-/* For a file or a project, which also keep what is known of a column that is left out. */
+/* For saving to a file or a project, which also keep the details of unused columns. */
 static gboolean add_to_keep(VeilRanges *ranges, const Draft *draft, GError **error)
 {
     const VeilTypedRange typed = get_typed(draft);
@@ -162,7 +162,7 @@ static void store(Draft *draft, const char *const *texts)
 
 /* ---- The form ---- */
 
-/* The outcome never shares a range, so it counts only when it is selected alone. */
+/* The outcome cannot share a range with other columns, so it is listed only if selected alone. */
 static GPtrArray *list_selected(VeilRangesEditor *self)
 {
     GPtrArray *drafts = g_ptr_array_new();

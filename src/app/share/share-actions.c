@@ -11,7 +11,7 @@ typedef struct {
     GSimpleActionGroup *group;
     GtkWidget *dialog; /* weak; it is kept, hidden, until the cohort changes */
     char *ranges;      /* from a project, for the dialog to start from */
-    VeilTable *table;  /* which they are about */
+    VeilTable *table;  /* the table that `ranges` describe */
 } Actions;
 
 #define ACTIONS_KEY "veil-share-actions"

@@ -76,7 +76,7 @@ void veil_sharing_allow_leaving(VeilSharing *sharing, gpointer step, gboolean is
     update_buttons(self);
 }
 
-/* The file may have been located somewhere else than the window knows. */
+/* The user may have located the file at another path than the workspace has. */
 static void list_inputs(gpointer owner, GStrvBuilder *inputs)
 {
     veil_source_list_files(VEIL_SHARE_DIALOG(owner)->sharing.source, inputs);
@@ -85,7 +85,7 @@ static void list_inputs(gpointer owner, GStrvBuilder *inputs)
 static void go(GtkWidget *widget, const char *name, G_GNUC_UNUSED GVariant *argument)
 {
     VeilShareDialog *self = VEIL_SHARE_DIALOG(widget);
-    /* An entry applies its text on losing the focus, and may then bar the way. */
+    /* An entry applies its text on losing the focus, which may disable Next. */
     gtk_window_set_focus(GTK_WINDOW(self), NULL);
     if (g_str_equal(name, "step.back"))
         show_step(self, self->current - 1);
@@ -93,7 +93,7 @@ static void go(GtkWidget *widget, const char *name, G_GNUC_UNUSED GVariant *argu
         steps[self->current]->leave(self->pages[self->current]);
 }
 
-/* A release that ended out of sight would be paid for and never seen. */
+/* Stays open while busy: a hidden release would spend budget on a model that nobody sees. */
 static gboolean close_request(GtkWindow *window)
 {
     VeilShareDialog *self = VEIL_SHARE_DIALOG(window);

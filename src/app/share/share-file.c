@@ -47,7 +47,7 @@ G_DEFINE_FINAL_TYPE(VeilShareFile, veil_share_file, ADW_TYPE_BIN)
 
 /* ---- The answers ---- */
 
-/* NULL if nothing is missing. */
+/* What the user must still answer, or NULL. */
 static const char *describe_awaited(VeilShareFile *self)
 {
     if (self->found == NULL)
@@ -193,7 +193,7 @@ static void start_reading(VeilShareFile *self)
     show_found(self);
 }
 
-/* Other names may come of it, which she has not seen. */
+/* A new layout may give other column names, so the user must confirm them again. */
 static void read_again(G_GNUC_UNUSED const VeilSetting *setting, gpointer data)
 {
     VeilShareFile *self = data;
@@ -335,7 +335,7 @@ static void add_layout_rows(VeilShareFile *self)
         if (!g_strv_contains(shown, setting->name))
             continue;
         GtkWidget *row = veil_setting_row_new(setting, &self->sharing->table, read_again, self);
-        /* Neither is worked out here, as it is when a table is opened. */
+        /* A release guesses neither of these, so their usual placeholders would mislead. */
         if (g_str_equal(setting->name, "encoding"))
             veil_setting_row_set_placeholder(VEIL_SETTING_ROW(row), "UTF-8");
         else if (g_str_equal(setting->name, "header"))
@@ -360,7 +360,7 @@ static GtkWidget *create(VeilSharing *sharing)
     veil_settings_clear(veil_table_settings, &sharing->table);
     veil_settings_copy(veil_table_settings, &table->settings, &sharing->table);
     const gboolean is_sample = veil_sample_find(table->source) != NULL;
-    /* The one guess that is offered, and it counts only once she has ticked the box. */
+    /* The header line is the only guess offered, and the user must tick a box to confirm it. */
     if (sharing->table.header == VEIL_UNSET && !is_sample && table->grid->declared == NULL &&
         table->graph_file == NULL)
         sharing->table.header = table->reading.header;

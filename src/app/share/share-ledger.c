@@ -67,7 +67,7 @@ static void judge(VeilShareLedger *self)
             : _("Releasing charges the ledger at once and for good, even if you then stop it."));
     gtk_widget_set_css_classes(GTK_WIDGET(self->verdict),
                                (const char *[]){self->refusal != NULL ? "caution" : "notes", NULL});
-    /* Odds that left out the releases under the other name would promise too much. */
+    /* No total is shown if these patients have releases under another name: it would be too low. */
     const gboolean is_elsewhere = gtk_widget_get_visible(GTK_WIDGET(self->other_patients)) &&
                                   !gtk_check_button_get_active(self->other_patients);
     show_total_odds(self, is_elsewhere ? NULL : veil_account_view_get_account(self->account));
@@ -138,7 +138,7 @@ static void check(VeilShareLedger *self)
     g_clear_pointer(&self->checking, veil_job_free);
     g_clear_pointer(&self->refusal, g_free);
     self->is_allowed = FALSE;
-    /* An answer may come after the user has gone back and changed the ranges. */
+    /* The reply may arrive after the user has gone back and changed the ranges. */
     if (self->sharing == NULL || self->sharing->intake == NULL ||
         isnan(self->sharing->settings.epsilon))
         return;
@@ -150,7 +150,7 @@ static void check(VeilShareLedger *self)
     judge(self);
 }
 
-/* Her word was about one name and one reading of the file. */
+/* The user's statement that these are other patients held only for the old name and file. */
 static void forget_other_patients(VeilShareLedger *self)
 {
     gtk_check_button_set_active(self->other_patients, FALSE);
@@ -230,7 +230,7 @@ static void on_names_found(VeilJob *job, G_GNUC_UNUSED const VeilJobStatus *stat
 
 /* ---- The file ---- */
 
-/* NULL forgets it. */
+/* A NULL `path` clears it. */
 static void set_path(VeilShareLedger *self, const char *path)
 {
     g_free(self->path);
@@ -309,7 +309,7 @@ static void enter(GtkWidget *step)
     veil_account_view_plan(self->account, sharing->settings.epsilon, sharing->settings.delta);
     veil_account_view_look_up(self->account, "");
     forget_other_patients(self);
-    /* Or a second click on the button that led here would release, perhaps over the last model. */
+    /* Clears the path, or a double click on Next would release, perhaps over the last model. */
     set_path(self, NULL);
     veil_dialog_frame_run(sharing->frame, find_names, veil_intake_ref(sharing->intake),
                           (GDestroyNotify)veil_intake_unref, on_names_found, self);

@@ -49,7 +49,7 @@ static void show_odds(VeilSharePrivacy *self)
     }
     const guint caught = veil_odds_out_of_100(
         veil_odds_for_epsilon(settings->epsilon, settings->delta, false_alarms));
-    /* Guessing alone catches as many as it raises false alarms, so the least is the next number. */
+    /* Guessing alone catches as many as the false-alarm rate, so the minimum lies just above it. */
     self->is_showing = TRUE;
     gtk_spin_button_set_range(self->tolerated, floor(100 * false_alarms + 1e-9) + 1,
                               MAX(caught, 99));
@@ -79,7 +79,7 @@ static void on_tolerated(VeilSharePrivacy *self)
     show_odds(self);
 }
 
-/* Epsilon stays, so that another way of describing the risk never changes the risk. */
+/* Epsilon is kept, so that choosing another false-alarm rate never changes the risk. */
 static void on_false_alarms(VeilSharePrivacy *self)
 {
     if (self->sharing == NULL)

@@ -51,8 +51,7 @@ static void on_changed(VeilShareRanges *self)
 static VeilRanges *adopt(VeilShareRanges *self, const VeilRanges *ranges)
 {
     const VeilRanges *template = self->sharing->template;
-    /* Each leads to a place counted from 1. A name as it is spelt goes before one that is like it.
-     */
+    /* Both map a name to its place, counted from 1. An exact name wins over a similar one. */
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint place = template->rows->len; place > 0; place--) {

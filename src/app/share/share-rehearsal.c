@@ -1,5 +1,5 @@
-/* The fourth step of sharing: a study with the release's recipe, and the decision that the model
- * will keep. That is the workspace's, whose classes may be in another order than the ranges'. */
+/* The fourth step of sharing: a study with the release's recipe, and the threshold and class that
+ * the model will keep. These are the workspace's, whose class order may differ from the ranges'. */
 #include "app/frame/export-button.h"
 #include "app/frame/wording.h"
 #include "app/share/sharing.h"
@@ -44,8 +44,8 @@ struct _VeilShareRehearsal {
     VeilIntake *intake; /* that the study is of */
     VeilStudy *study;
     char *failure;         /* why the study could not run, or NULL */
-    VeilDecision decision; /* in the classes of the ranges; VEIL_UNSET until she has chosen one */
-    guint32 seen_positive; /* the workspace's when last seen: any other is her choice */
+    VeilDecision decision; /* by the ranges' classes; VEIL_UNSET until the user chooses */
+    guint32 seen_positive; /* the workspace's, as last seen; a change is the user's choice */
     gboolean is_showing;
 };
 
@@ -148,7 +148,7 @@ static void show_result(VeilShareRehearsal *self)
     gtk_label_set_text(self->placeholder, figure != NULL ? "" : text);
     gtk_widget_set_sensitive(GTK_WIDGET(self->export_button), figure != NULL);
     show_cautions(self);
-    /* What the rows hold must not bar a release, or the refusal would tell of them. */
+    /* A failed study also lets the user go on: a refusal would reveal something of the rows. */
     veil_sharing_allow_leaving(self->sharing, self,
                                is_decided && !veil_job_bar_is_busy(self->job_bar) &&
                                    (has_result(self) || self->failure != NULL));
@@ -164,7 +164,7 @@ static guint32 find_class(const VeilSharing *sharing, const char *name)
     return place >= 0 ? (guint32)place : VEIL_UNSET;
 }
 
-/* She may have named another outcome for the release than the window studies. */
+/* The release may have another outcome column than the workspace's cohort. */
 static gboolean shares_outcome(const VeilSharing *sharing)
 {
     const VeilCohort *cohort = sharing->cohort;
@@ -383,7 +383,7 @@ static GtkWidget *create(VeilSharing *sharing)
     VeilShareRehearsal *self = g_object_new(VEIL_TYPE_SHARE_REHEARSAL, NULL);
     self->sharing = sharing;
     self->decision = (VeilDecision){VEIL_UNSET, NAN};
-    /* The window starts from the rarest class, which is the data's choice and not hers. */
+    /* The default is the rarest class, which depends on the data and so is no choice. */
     self->seen_positive = veil_decision_for_cohort(sharing->cohort).positive;
     veil_export_button_set_source(self->export_button, veil_dialog_frame_get_voice(sharing->frame),
                                   &source, self->arrays);

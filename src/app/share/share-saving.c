@@ -11,7 +11,7 @@ void veil_saved_model_free(VeilSavedModel *saved)
     g_free(saved);
 }
 
-/* Nobody was asked about replacing, so it is a name that nothing has. */
+/* Picks an unused name, since the user was not asked about replacing a file. */
 static char *name_card(const char *model_path)
 {
     g_autofree char *stem = g_strdup(model_path);
@@ -40,7 +40,7 @@ gboolean veil_sharing_save_model(const VeilReleased *released, const char *path,
     gboolean is_done = veil_released_save(released, path, error);
     if (is_done)
         saved->model_path = g_strdup(path);
-    /* A pipe or a device has nothing beside it. */
+    /* No card is written beside a pipe or a device. */
     if (is_done && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         g_autofree char *card = name_card(path);
         is_done = veil_sharing_write_card(released, card, job, error);

@@ -1,4 +1,4 @@
-/* The steps of "Can I Share This?", and what they hand on to each other. */
+/* The steps of "Can I Share This?", and the state that they share. */
 #pragma once
 
 #include "app/frame/dialog-frame.h"
@@ -26,7 +26,7 @@ typedef struct {
 
     char *ranges_text;  /* what was typed and is sound, for a project to keep; or NULL */
     VeilRanges *ranges; /* those that are complete, the outcome's first */
-    VeilIntake *intake; /* the file as they read it; NULL once anything above has changed */
+    VeilIntake *intake; /* the file read by these settings; NULL once one changes */
     VeilReleaseSettings settings;
     double false_alarms; /* the attacker's rate, at which all odds are given */
     VeilSavedModel *saved;

@@ -59,7 +59,7 @@ void veil_choice_entry_set_text(VeilChoiceEntry *self, const char *text)
 {
     g_autofree char *before = self->applied;
     self->applied = g_utf8_make_valid(text != NULL ? text : "", -1);
-    /* Otherwise what she is typing would be lost. */
+    /* Replacing the text would lose what the user is typing. */
     if (!g_str_equal(before, self->applied))
         gtk_editable_set_text(GTK_EDITABLE(self->entry), self->applied);
 }
