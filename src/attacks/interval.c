@@ -62,16 +62,3 @@ VeilInterval veil_clopper_pearson(double successes, double trials, double risk)
         failures > 0 ? 1 - beta_quantile(risk / 2, failures, successes + 1) : 1,
     };
 }
-
-static double log_ratio(double numerator, double denominator)
-{
-    return numerator > denominator ? log(numerator / denominator) : 0;
-}
-
-double veil_epsilon_from_trials(double true_positives, double positives, double false_positives,
-                                double negatives, double delta, double risk)
-{
-    const double tpr = veil_clopper_pearson(true_positives, positives, risk).low;
-    const double fpr = veil_clopper_pearson(false_positives, negatives, risk).high;
-    return fmax(log_ratio(tpr - delta, fpr), log_ratio(1 - fpr - delta, 1 - tpr));
-}

@@ -12,8 +12,3 @@ typedef struct {
 /* Clopper and Pearson's exact interval, which misses with a chance of at most `risk`, half on each
  * side. The counts need not be whole. */
 VeilInterval veil_clopper_pearson(double successes, double trials, double risk);
-
-/* The epsilon that independent trials on one pair of neighbouring inputs show at the least, with a
- * threshold that was chosen beforehand. */
-double veil_epsilon_from_trials(double true_positives, double positives, double false_positives,
-                                double negatives, double delta, double risk);

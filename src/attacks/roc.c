@@ -69,13 +69,6 @@ VeilRoc veil_roc_new(VeilRanked *items, size_t count)
     return veil_roc_new_in_job(items, count, NULL);
 }
 
-VeilRoc veil_roc_copy(const VeilRoc *roc)
-{
-    VeilRoc copy = *roc;
-    copy.points = g_memdup2(roc->points, roc->count * sizeof *roc->points);
-    return copy;
-}
-
 void veil_roc_clear(VeilRoc *roc)
 {
     g_free(roc->points);

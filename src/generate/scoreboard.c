@@ -314,12 +314,3 @@ void veil_scoreboard_unref(VeilScoreboard *board)
     if (board != NULL)
         g_atomic_rc_box_release_full(board, clear);
 }
-
-guint veil_scoreboard_find_similar(const VeilScoreboard *board, const VeilScoreboardRow *row,
-                                   guint sample)
-{
-    return veil_scoreboard_is_copy(row, sample)
-               ? row->twins[sample].copy_of
-               : veil_find_most_similar(&row->profiles->each[sample],
-                                        veil_scoreboard_real_graphs(board));
-}

@@ -92,21 +92,10 @@ static inline const VeilScoreboardRow *veil_scoreboard_row(const VeilScoreboard 
     return index < board->row_count ? &board->rows[index] : &board->floor;
 }
 
-/* The training graphs, or the reference where they are unknown. */
-static inline const VeilProfiles *veil_scoreboard_real_graphs(const VeilScoreboard *board)
-{
-    return board->training != NULL ? board->training : board->reference;
-}
-
 static inline gboolean veil_scoreboard_is_copy(const VeilScoreboardRow *row, guint sample)
 {
     return row->twins[sample].copy_of != VEIL_NO_TWIN;
 }
-
-/* An index into veil_scoreboard_real_graphs(): the graph that the sample copies, or else the one
- * most like it. Quick enough for a click. */
-guint veil_scoreboard_find_similar(const VeilScoreboard *board, const VeilScoreboardRow *row,
-                                   guint sample);
 
 /* ---- In words; the caller frees each `char *` ---- */
 

@@ -47,11 +47,6 @@ static void test_clopper_pearson(void)
     g_assert_cmpfloat_with_epsilon(veil_clopper_pearson(0, 20, 0.05).high, 1 - pow(0.025, 0.05),
                                    1e-12);
     g_assert_cmpfloat_with_epsilon(veil_clopper_pearson(50, 100, 0.05).low, 0.39832, 1e-5);
-    g_assert_cmpfloat_with_epsilon(veil_epsilon_from_trials(500, 500, 0, 500, 1e-5, 0.05), 4.9056,
-                                   1e-4);
-    g_assert_cmpfloat_with_epsilon(veil_epsilon_from_trials(300, 1000, 10, 1000, 1e-5, 0.05),
-                                   2.6971, 1e-4);
-    g_assert_cmpfloat(veil_epsilon_from_trials(50, 100, 50, 100, 1e-5, 0.05), ==, 0);
 }
 
 static void test_ceilings(void)

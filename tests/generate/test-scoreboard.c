@@ -59,7 +59,7 @@ static void test_copies(void)
     veil_assert_contains(summary, "parrot, 100% copy");
     g_assert_true(veil_scoreboard_is_copy(&board->rows[1], 7));
     g_assert_false(veil_scoreboard_is_copy(&board->rows[0], 7));
-    g_assert_cmpuint(veil_scoreboard_find_similar(board, &board->rows[1], 7), ==, 7);
+    g_assert_cmpuint(board->rows[1].twins[7].copy_of, ==, 7);
 
     g_autoptr(VeilProfiles) ring = new_profiles_of((VeilGraph *[]){new_ring(21, 2), NULL});
     g_autoptr(VeilProfiles) rings = new_profiles_of(
