@@ -31,7 +31,7 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
     if (source.graphs == NULL)
         return veil_fail(error, VEIL_ERROR_INPUT,
                          _("That is a statistics file already. Choose a collection of graphs."));
-    /* The noise is never seeded here, since this file is made to be shared. */
+    /* Checked even with a seed, since this file is made to be shared. */
     if (isfinite(options->epsilon) && !veil_collection_check_nodes_listed(source.graphs, error))
         return FALSE;
     const VeilLocalPrivacy privacy =

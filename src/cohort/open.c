@@ -304,7 +304,7 @@ static gboolean read_outcome(Builder *builder, VeilJob *job, GError **error)
                : veil_cohort_read_outcome(builder->cohort, error);
 }
 
-/* Does every step of building a cohort except encoding features and linking. */
+/* Assigns roles, reads the outcome and adds warnings, but makes no features and no graph. */
 static gboolean review(Builder *builder, VeilJob *job, GError **error)
 {
     if (!assign_roles(builder, error))

@@ -47,7 +47,7 @@ G_DEFINE_FINAL_TYPE(VeilShareFile, veil_share_file, ADW_TYPE_BIN)
 
 /* ---- The answers ---- */
 
-/* What the user must still answer, or NULL. */
+/* What the user must still answer; NULL if nothing is missing. */
 static const char *describe_awaited(VeilShareFile *self)
 {
     if (self->found == NULL)
