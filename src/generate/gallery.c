@@ -15,26 +15,26 @@
 #define FOOTNOTE_HEIGHT 3.2
 #define MOST_COLUMNS 4
 
-const VeilStressLayout *veil_gallery_get_layout(const VeilGenerationSession *bench, guint picture)
+const VeilStressLayout *veil_gallery_get_layout(const VeilGenerationSession *session, guint picture)
 {
     if (picture < VEIL_GALLERY_SIZE)
-        return bench->layouts[picture];
-    return bench->current != NULL && picture < VEIL_GALLERY_PICTURES
-               ? bench->current->layouts[picture - VEIL_GALLERY_SIZE]
+        return session->layouts[picture];
+    return session->current != NULL && picture < VEIL_GALLERY_PICTURES
+               ? session->current->layouts[picture - VEIL_GALLERY_SIZE]
                : NULL;
 }
 
-static gboolean is_copy(const VeilGenerationSession *bench, guint picture)
+static gboolean is_copy(const VeilGenerationSession *session, guint picture)
 {
-    return picture >= VEIL_GALLERY_SIZE && veil_session_samples(bench) != NULL &&
-           bench->current->twins[picture - VEIL_GALLERY_SIZE].copy_of != VEIL_NO_TWIN;
+    return picture >= VEIL_GALLERY_SIZE && veil_session_samples(session) != NULL &&
+           session->current->twins[picture - VEIL_GALLERY_SIZE].copy_of != VEIL_NO_TWIN;
 }
 
-char *veil_gallery_describe_picture(const VeilGenerationSession *bench, guint picture)
+char *veil_gallery_describe_picture(const VeilGenerationSession *session, guint picture)
 {
-    const VeilGraph *graph = veil_gallery_get_layout(bench, picture)->graph;
+    const VeilGraph *graph = veil_gallery_get_layout(session, picture)->graph;
     const char *kind = picture < VEIL_GALLERY_SIZE ? _("Real graph")
-                       : is_copy(bench, picture)   ? _("Copy of a training graph")
+                       : is_copy(session, picture) ? _("Copy of a training graph")
                                                    : _("Generated graph");
     return g_strdup_printf(_("%s. Nodes: %s. Edges: %s."), kind,
                            veil_number_show_count(graph->node_count).text,
@@ -59,12 +59,12 @@ static void place_cells(VeilGalleryLayout *layout, guint count, guint columns, d
 }
 
 /* The longest edge at which the pictures from `first` up to `end` all fit. */
-static double fit_pictures(const VeilGenerationSession *bench, const VeilGalleryLayout *layout,
+static double fit_pictures(const VeilGenerationSession *session, const VeilGalleryLayout *layout,
                            guint first, guint end, const VeilTheme *theme)
 {
     double scale = INFINITY;
     for (guint picture = first; picture < end; picture++) {
-        const VeilStressLayout *laid_out = veil_gallery_get_layout(bench, picture);
+        const VeilStressLayout *laid_out = veil_gallery_get_layout(session, picture);
         if (laid_out != NULL && layout->cells[picture].width > 0)
             scale = MIN(scale, veil_stress_layout_fit(laid_out, layout->cells[picture], theme));
     }
@@ -73,14 +73,14 @@ static double fit_pictures(const VeilGenerationSession *bench, const VeilGallery
 
 /* The scale for unfinished samples shrinks in steps, and only when several do not fit: one that is
  * briefly too large is clipped, rather than shrinking all the others. */
-static double fit_drafts(const VeilGenerationSession *bench, const VeilGalleryLayout *layout,
-                         const VeilTheme *theme)
+static double fit_unfinished(const VeilGenerationSession *session, const VeilGalleryLayout *layout,
+                             const VeilTheme *theme)
 {
-    double scale = fit_pictures(bench, layout, 0, VEIL_GALLERY_SIZE, theme);
+    double scale = fit_pictures(session, layout, 0, VEIL_GALLERY_SIZE, theme);
     while (TRUE) {
         guint too_large = 0;
         for (guint picture = VEIL_GALLERY_SIZE; picture < VEIL_GALLERY_PICTURES; picture++)
-            too_large += fit_pictures(bench, layout, picture, picture + 1, theme) < scale;
+            too_large += fit_pictures(session, layout, picture, picture + 1, theme) < scale;
         if (too_large <= VEIL_GALLERY_SIZE / 4 || isinf(scale))
             return scale;
         scale *= 0.8;
@@ -88,14 +88,14 @@ static double fit_drafts(const VeilGenerationSession *bench, const VeilGalleryLa
 }
 
 /* The real graphs choose the grid, so that it stays put while the others change. */
-static void choose_grid(const VeilGenerationSession *bench, VeilGalleryLayout *layout, guint count,
-                        const VeilTheme *theme)
+static void choose_grid(const VeilGenerationSession *session, VeilGalleryLayout *layout,
+                        guint count, const VeilTheme *theme)
 {
     guint best = MIN(count, 2);
     double largest = 0;
-    for (guint columns = 1; bench->layouts[0] != NULL && columns <= MOST_COLUMNS; columns++) {
+    for (guint columns = 1; session->layouts[0] != NULL && columns <= MOST_COLUMNS; columns++) {
         place_cells(layout, count, columns, theme->type_size);
-        const double scale = fit_pictures(bench, layout, 0, VEIL_GALLERY_SIZE, theme);
+        const double scale = fit_pictures(session, layout, 0, VEIL_GALLERY_SIZE, theme);
         if (count % columns == 0 && scale > largest) {
             largest = scale;
             best = columns;
@@ -104,7 +104,7 @@ static void choose_grid(const VeilGenerationSession *bench, VeilGalleryLayout *l
     place_cells(layout, count, best, theme->type_size);
 }
 
-VeilGalleryLayout veil_gallery_lay_out(const VeilGenerationSession *bench, VeilSize size,
+VeilGalleryLayout veil_gallery_lay_out(const VeilGenerationSession *session, VeilSize size,
                                        const VeilTheme *theme)
 {
     const double type = theme->type_size;
@@ -115,12 +115,12 @@ VeilGalleryLayout veil_gallery_lay_out(const VeilGenerationSession *bench, VeilS
     VeilGalleryLayout layout = {
         .sides = {{margin, margin, width, height}, {2.5 * margin + width, margin, width, height}}};
     const gboolean has_room = width * height >= ROOM_FOR_ALL * type * type;
-    choose_grid(bench, &layout, has_room ? VEIL_GALLERY_SIZE : VEIL_GALLERY_SIZE / 2, theme);
-    layout.scale = bench->layouts[0] != NULL && veil_session_samples(bench) == NULL
-                       ? fit_drafts(bench, &layout, theme)
-                       : fit_pictures(bench, &layout, 0, VEIL_GALLERY_PICTURES, theme);
+    choose_grid(session, &layout, has_room ? VEIL_GALLERY_SIZE : VEIL_GALLERY_SIZE / 2, theme);
+    layout.scale = session->layouts[0] != NULL && veil_session_samples(session) == NULL
+                       ? fit_unfinished(session, &layout, theme)
+                       : fit_pictures(session, &layout, 0, VEIL_GALLERY_PICTURES, theme);
     for (guint picture = 0; picture < VEIL_GALLERY_PICTURES; picture++)
-        if (veil_gallery_get_layout(bench, picture) == NULL)
+        if (veil_gallery_get_layout(session, picture) == NULL)
             layout.cells[picture].width = 0;
     return layout;
 }
@@ -137,36 +137,37 @@ static void draw_absence(cairo_t *cr, const VeilTheme *theme, cairo_rectangle_t 
             .anchor_x = 0.5, .anchor_y = 0.5, .max_width = 0.8 * side.width, .wraps = TRUE});
 }
 
-static void draw_titles(const VeilGenerationSession *bench, cairo_t *cr,
+static void draw_titles(const VeilGenerationSession *session, cairo_t *cr,
                         const VeilGalleryLayout *layout, const VeilTheme *theme)
 {
-    const gboolean shows_reference = bench->source.graphs == NULL && bench->reference != NULL;
+    const gboolean shows_reference = session->source.graphs == NULL && session->reference != NULL;
     veil_draw_side_title(cr, theme, layout->sides[0], _("Real"),
-                         shows_reference ? bench->reference->collection->name
-                                         : veil_session_name(bench));
+                         shows_reference ? session->reference->collection->name
+                                         : veil_session_name(session));
     veil_draw_side_title(cr, theme, layout->sides[1], _("Generated"),
-                         bench->current != NULL ? bench->current->name : "");
-    if (bench->layouts[0] == NULL)
+                         session->current != NULL ? session->current->name : "");
+    if (session->layouts[0] == NULL)
         draw_absence(cr, theme, layout->sides[0],
                      _("A statistics file holds no graphs. Choose a file as the reference to see "
                        "real ones here."));
-    if (veil_gallery_get_layout(bench, VEIL_GALLERY_SIZE) == NULL)
+    if (veil_gallery_get_layout(session, VEIL_GALLERY_SIZE) == NULL)
         draw_absence(cr, theme, layout->sides[1], _("No graphs yet"));
 }
 
 static void draw(gconstpointer data, cairo_t *cr, double width, double height,
                  const VeilTheme *theme)
 {
-    const VeilGenerationSession *bench = data;
-    const VeilGalleryLayout layout = veil_gallery_lay_out(bench, (VeilSize){width, height}, theme);
-    draw_titles(bench, cr, &layout, theme);
+    const VeilGenerationSession *session = data;
+    const VeilGalleryLayout layout =
+        veil_gallery_lay_out(session, (VeilSize){width, height}, theme);
+    draw_titles(session, cr, &layout, theme);
     for (guint picture = 0; picture < VEIL_GALLERY_PICTURES; picture++) {
         if (layout.cells[picture].width <= 0)
             continue;
-        veil_draw_small_graph(cr, theme, veil_gallery_get_layout(bench, picture),
+        veil_draw_small_graph(cr, theme, veil_gallery_get_layout(session, picture),
                               layout.cells[picture], layout.scale,
-                              veil_gallery_colour(bench, picture >= VEIL_GALLERY_SIZE, theme));
-        if (is_copy(bench, picture))
+                              veil_gallery_colour(session, picture >= VEIL_GALLERY_SIZE, theme));
+        if (is_copy(session, picture))
             veil_draw_copy_mark(cr, theme, layout.cells[picture]);
     }
     if (theme->kind != VEIL_THEME_PRINT)
@@ -193,14 +194,14 @@ static char *to_csv(gconstpointer data)
         const VeilStressLayout *laid_out = veil_gallery_get_layout(data, picture);
         if (laid_out == NULL)
             continue;
-        const VeilGenerationSession *bench = data;
-        const gboolean is_checked = picture >= VEIL_GALLERY_SIZE && bench->training != NULL &&
-                                    veil_session_samples(bench) != NULL;
+        const VeilGenerationSession *session = data;
+        const gboolean is_checked = picture >= VEIL_GALLERY_SIZE && session->training != NULL &&
+                                    veil_session_samples(session) != NULL;
         veil_csv_append_text(csv, picture < VEIL_GALLERY_SIZE ? "real" : "generated");
         veil_csv_append_number(csv, picture % VEIL_GALLERY_SIZE + 1);
         veil_csv_append_number(csv, laid_out->graph->node_count);
         veil_csv_append_number(csv, veil_graph_edge_count(laid_out->graph) / 2.0);
-        veil_csv_append_number(csv, is_checked ? (double)is_copy(bench, picture) : (double)NAN);
+        veil_csv_append_number(csv, is_checked ? (double)is_copy(session, picture) : (double)NAN);
         g_string_append_c(csv, '\n');
     }
     return g_string_free(csv, FALSE);
@@ -211,9 +212,9 @@ static char *describe(gconstpointer data)
     return veil_session_summarise(data);
 }
 
-VeilFigure *veil_gallery_figure_new(const VeilGenerationSession *bench)
+VeilFigure *veil_gallery_figure_new(const VeilGenerationSession *session)
 {
     static const VeilFigureKind kind = {
         draw, height_for_width, to_csv, describe, (GDestroyNotify)veil_session_unref, TRUE};
-    return veil_figure_new(&kind, veil_session_ref(bench));
+    return veil_figure_new(&kind, veil_session_ref(session));
 }

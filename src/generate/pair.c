@@ -26,7 +26,7 @@ enum {
 };
 
 typedef struct {
-    VeilGenerationSession *bench;
+    VeilGenerationSession *session;
     guint chosen_side;
     VeilStressLayout
         *layouts[SIDES]; /* the other side's is NULL while it has no graphs to search */
@@ -37,7 +37,7 @@ typedef struct {
 static void free_pair(gpointer data)
 {
     Pair *pair = data;
-    veil_session_unref(pair->bench);
+    veil_session_unref(pair->session);
     veil_stress_layout_unref(pair->layouts[REAL]);
     veil_stress_layout_unref(pair->layouts[GENERATED]);
     g_free(pair);
@@ -78,7 +78,7 @@ static gboolean find_partner(Pair *pair, const VeilProfiles *among, VeilJob *job
     if (twin == NULL)
         return FALSE;
     const gboolean has_twin = twin->copy_of != VEIL_NO_TWIN;
-    pair->is_copy = has_twin && pair->bench->training != NULL;
+    pair->is_copy = has_twin && pair->session->training != NULL;
     const guint partner = has_twin ? twin->copy_of : veil_find_most_similar(own->each, among);
     VeilStressLayout **laid_out = &pair->layouts[1 - pair->chosen_side];
     *laid_out =
@@ -117,7 +117,7 @@ static const char *remark_on(const Pair *pair, guint side)
         return _("none to compare with");
     if (side != pair->chosen_side)
         return pair->is_copy ? _("the same graph") : _("the most similar");
-    return side == REAL ? veil_session_name(pair->bench) : pair->bench->current->name;
+    return side == REAL ? veil_session_name(pair->session) : pair->session->current->name;
 }
 
 static void draw(gconstpointer data, cairo_t *cr, double width, double height,
@@ -126,7 +126,7 @@ static void draw(gconstpointer data, cairo_t *cr, double width, double height,
     const Pair *pair = data;
     const double type = theme->type_size;
     const VeilGalleryLayout layout =
-        veil_gallery_lay_out(pair->bench, (VeilSize){width, height}, theme);
+        veil_gallery_lay_out(pair->session, (VeilSize){width, height}, theme);
     cairo_rectangle_t cell = layout.sides[REAL];
     cell.y += 1.8 * type;
     cell.height = MAX(cell.height - 7.2 * type, 1);
@@ -141,7 +141,7 @@ static void draw(gconstpointer data, cairo_t *cr, double width, double height,
             continue;
         cell.x = layout.sides[side].x;
         veil_draw_small_graph(cr, theme, pair->layouts[side], cell, scale,
-                              veil_gallery_colour(pair->bench, side == GENERATED, theme));
+                              veil_gallery_colour(pair->session, side == GENERATED, theme));
         if (side == GENERATED && pair->is_copy)
             veil_draw_copy_mark(cr, theme, cell);
         draw_facts(
@@ -184,17 +184,17 @@ static char *describe(gconstpointer data)
     return g_strchomp(g_string_free(text, FALSE));
 }
 
-VeilFigure *veil_pair_figure_new(const VeilGenerationSession *bench, guint picture, VeilJob *job,
+VeilFigure *veil_pair_figure_new(const VeilGenerationSession *session, guint picture, VeilJob *job,
                                  GError **error)
 {
     static const VeilFigureKind kind = {draw, height_for_width, to_csv, describe, free_pair, TRUE};
-    const VeilStressLayout *chosen = veil_gallery_get_layout(bench, picture);
+    const VeilStressLayout *chosen = veil_gallery_get_layout(session, picture);
     g_autoptr(Pair) pair = g_new0(Pair, 1);
-    pair->bench = veil_session_ref(bench);
+    pair->session = veil_session_ref(session);
     pair->chosen_side = picture / VEIL_GALLERY_SIZE;
     pair->layouts[pair->chosen_side] = veil_stress_layout_ref(chosen);
-    const VeilProfiles *among =
-        pair->chosen_side == REAL ? veil_session_samples(bench) : veil_session_real_graphs(bench);
+    const VeilProfiles *among = pair->chosen_side == REAL ? veil_session_samples(session)
+                                                          : veil_session_real_graphs(session);
     if (among != NULL && veil_graph_edge_count(chosen->graph) > 0 &&
         !find_partner(pair, among, job, error))
         return NULL;

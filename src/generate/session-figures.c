@@ -36,18 +36,18 @@ static VeilSweepMeasure measure_of(VeilBenchFigure figure)
 }
 
 /* The latest run and the user's own samples, over the reference. */
-static VeilFigure *new_overlay(const VeilGenerationSession *bench, VeilTrait trait)
+static VeilFigure *new_overlay(const VeilGenerationSession *session, VeilTrait trait)
 {
-    if (bench->reference == NULL)
+    if (session->reference == NULL)
         return NULL;
-    g_autofree VeilSampleSet *sets = g_new(VeilSampleSet, bench->sample_runs->len);
+    g_autofree VeilSampleSet *sets = g_new(VeilSampleSet, session->sample_runs->len);
     guint count = 0;
-    for (guint i = 0; i < bench->sample_runs->len; i++) {
-        const VeilSampleRun *each = bench->sample_runs->pdata[i];
-        if (each == bench->current || each->generator == NULL)
+    for (guint i = 0; i < session->sample_runs->len; i++) {
+        const VeilSampleRun *each = session->sample_runs->pdata[i];
+        if (each == session->current || each->generator == NULL)
             sets[count++] = veil_sample_run_as_set(each);
     }
-    return veil_comparison_figure_new(trait, bench->reference, sets, count);
+    return veil_comparison_figure_new(trait, session->reference, sets, count);
 }
 
 static VeilFigure *new_loss_curve(const VeilSampleRun *run)
@@ -120,56 +120,56 @@ static VeilFigure *new_sweep_chart(const VeilEpsilonSweep *sweep, VeilSweepMeasu
     return veil_chart_into_figure(chart);
 }
 
-static VeilFigure *new_figure(const VeilGenerationSession *bench, VeilBenchFigure figure)
+static VeilFigure *new_figure(const VeilGenerationSession *session, VeilBenchFigure figure)
 {
     if (figure == VEIL_BENCH_GALLERY)
-        return veil_gallery_figure_new(bench);
+        return veil_gallery_figure_new(session);
     if (is_overlay(figure))
-        return new_overlay(bench, trait_of(figure));
+        return new_overlay(session, trait_of(figure));
     if (figure == VEIL_BENCH_LOSS)
-        return new_loss_curve(bench->current);
+        return new_loss_curve(session->current);
     if (veil_bench_figure_needs_sweep(figure))
-        return new_sweep_chart(bench->sweep, measure_of(figure));
-    return bench->board != NULL ? veil_scoreboard_figure_new(bench->board) : NULL;
+        return new_sweep_chart(session->sweep, measure_of(figure));
+    return session->board != NULL ? veil_scoreboard_figure_new(session->board) : NULL;
 }
 
-VeilFigure *veil_bench_figure_new(const VeilGenerationSession *bench, VeilBenchFigure figure)
+VeilFigure *veil_bench_figure_new(const VeilGenerationSession *session, VeilBenchFigure figure)
 {
-    VeilFigure *shown = new_figure(bench, figure);
+    VeilFigure *shown = new_figure(session, figure);
     g_auto(VeilPlain) plain = veil_plain_enter();
-    return veil_figure_take_plain_twin(shown, new_figure(bench, figure));
+    return veil_figure_take_plain_twin(shown, new_figure(session, figure));
 }
 
-char *veil_bench_figure_summarise(const VeilGenerationSession *bench, VeilBenchFigure figure)
+char *veil_bench_figure_summarise(const VeilGenerationSession *session, VeilBenchFigure figure)
 {
     if (figure == VEIL_BENCH_GALLERY)
-        return veil_session_summarise(bench);
+        return veil_session_summarise(session);
     if (figure == VEIL_BENCH_LOSS)
-        return veil_session_summarise_loss(bench);
-    if (veil_bench_figure_needs_sweep(figure) && bench->sweep != NULL)
-        return veil_epsilon_sweep_summarise(bench->sweep, measure_of(figure));
-    if (veil_bench_figure_needs_sweep(figure) && veil_session_explain_no_sweep(bench) != NULL)
-        return g_strdup(veil_session_explain_no_sweep(bench));
-    if (bench->reference == NULL && bench->current != NULL)
-        return veil_session_describe_reference(bench);
-    if (figure == VEIL_BENCH_SCORES && bench->board != NULL)
-        return veil_scoreboard_summarise(bench->board);
-    if (is_overlay(figure) && veil_session_current_row(bench) != NULL)
-        return veil_session_summarise_trait(bench, trait_of(figure));
+        return veil_session_summarise_loss(session);
+    if (veil_bench_figure_needs_sweep(figure) && session->sweep != NULL)
+        return veil_epsilon_sweep_summarise(session->sweep, measure_of(figure));
+    if (veil_bench_figure_needs_sweep(figure) && veil_session_explain_no_sweep(session) != NULL)
+        return g_strdup(veil_session_explain_no_sweep(session));
+    if (session->reference == NULL && session->current != NULL)
+        return veil_session_describe_reference(session);
+    if (figure == VEIL_BENCH_SCORES && session->board != NULL)
+        return veil_scoreboard_summarise(session->board);
+    if (is_overlay(figure) && veil_session_current_row(session) != NULL)
+        return veil_session_summarise_trait(session, trait_of(figure));
     return g_strdup(_("This follows once the graphs have been generated and scored."));
 }
 
-char *veil_bench_figure_note(const VeilGenerationSession *bench, VeilBenchFigure figure)
+char *veil_bench_figure_note(const VeilGenerationSession *session, VeilBenchFigure figure)
 {
     if (figure == VEIL_BENCH_GALLERY || figure == VEIL_BENCH_LOSS)
-        return veil_session_describe_privacy(bench);
+        return veil_session_describe_privacy(session);
     if (veil_bench_figure_needs_sweep(figure))
-        return bench->sweep != NULL ? g_strdup(veil_epsilon_sweep_notice()) : NULL;
-    if (bench->reference == NULL)
+        return session->sweep != NULL ? g_strdup(veil_epsilon_sweep_notice()) : NULL;
+    if (session->reference == NULL)
         return NULL;
-    g_autofree char *reference = veil_session_describe_reference(bench);
-    g_autofree char *method = figure == VEIL_BENCH_SCORES && bench->board != NULL
-                                  ? veil_scoreboard_explain(bench->board)
+    g_autofree char *reference = veil_session_describe_reference(session);
+    g_autofree char *method = figure == VEIL_BENCH_SCORES && session->board != NULL
+                                  ? veil_scoreboard_explain(session->board)
                                   : NULL;
     return g_strjoin(" ", reference, method, NULL);
 }

@@ -26,8 +26,8 @@ static inline gboolean veil_bench_figure_needs_sweep(VeilBenchFigure figure)
 
 /* NULL while there is nothing to draw; the summary then says why. All but the gallery and the
  * scores are charts. */
-VeilFigure *veil_bench_figure_new(const VeilGenerationSession *bench, VeilBenchFigure figure);
+VeilFigure *veil_bench_figure_new(const VeilGenerationSession *session, VeilBenchFigure figure);
 
 /* What the figure shows, and its small print, which may be NULL. The caller frees both. */
-char *veil_bench_figure_summarise(const VeilGenerationSession *bench, VeilBenchFigure figure);
-char *veil_bench_figure_note(const VeilGenerationSession *bench, VeilBenchFigure figure);
+char *veil_bench_figure_summarise(const VeilGenerationSession *session, VeilBenchFigure figure);
+char *veil_bench_figure_note(const VeilGenerationSession *session, VeilBenchFigure figure);

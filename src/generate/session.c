@@ -15,71 +15,71 @@
 
 /* A session that is still being built. Other threads see only copies of it. */
 typedef struct {
-    VeilGenerationSession *bench;
+    VeilGenerationSession *session;
     VeilJob *job;
 } Draft;
 
 static VeilGenerationSession *new_empty(const VeilSessionPlan *plan)
 {
-    VeilGenerationSession *bench = g_atomic_rc_box_new0(VeilGenerationSession);
-    veil_session_plan_copy(plan, &bench->plan);
-    bench->warnings = g_ptr_array_new_with_free_func(g_free);
-    bench->sample_runs = g_ptr_array_new_with_free_func((GDestroyNotify)veil_sample_run_unref);
-    return bench;
+    VeilGenerationSession *session = g_atomic_rc_box_new0(VeilGenerationSession);
+    veil_session_plan_copy(plan, &session->plan);
+    session->warnings = g_ptr_array_new_with_free_func(g_free);
+    session->sample_runs = g_ptr_array_new_with_free_func((GDestroyNotify)veil_sample_run_unref);
+    return session;
 }
 
-static void note_warnings(VeilGenerationSession *bench, const GPtrArray *warnings)
+static void note_warnings(VeilGenerationSession *session, const GPtrArray *warnings)
 {
     for (guint i = 0; i < warnings->len; i++)
-        g_ptr_array_add(bench->warnings, g_strdup(warnings->pdata[i]));
+        g_ptr_array_add(session->warnings, g_strdup(warnings->pdata[i]));
 }
 
 static VeilGenerationSession *new_copy(const VeilGenerationSession *from)
 {
-    VeilGenerationSession *bench = new_empty(&from->plan);
-    bench->source = veil_generation_source_copy(&from->source);
-    note_warnings(bench, from->warnings);
-    bench->stamp = from->stamp;
-    bench->training = REF_OR_NULL(veil_profiles_ref, from->training);
-    bench->reference = REF_OR_NULL(veil_profiles_ref, from->reference);
-    veil_gallery_copy(from->layouts, bench->layouts);
-    bench->current = REF_OR_NULL(veil_sample_run_ref, from->current);
+    VeilGenerationSession *session = new_empty(&from->plan);
+    session->source = veil_generation_source_copy(&from->source);
+    note_warnings(session, from->warnings);
+    session->stamp = from->stamp;
+    session->training = REF_OR_NULL(veil_profiles_ref, from->training);
+    session->reference = REF_OR_NULL(veil_profiles_ref, from->reference);
+    veil_gallery_copy(from->layouts, session->layouts);
+    session->current = REF_OR_NULL(veil_sample_run_ref, from->current);
     for (guint i = 0; i < from->sample_runs->len; i++)
-        g_ptr_array_add(bench->sample_runs, veil_sample_run_ref(from->sample_runs->pdata[i]));
-    bench->board = REF_OR_NULL(veil_scoreboard_ref, from->board);
-    bench->sweep = REF_OR_NULL(veil_epsilon_sweep_copy, from->sweep);
-    return bench;
+        g_ptr_array_add(session->sample_runs, veil_sample_run_ref(from->sample_runs->pdata[i]));
+    session->board = REF_OR_NULL(veil_scoreboard_ref, from->board);
+    session->sweep = REF_OR_NULL(veil_epsilon_sweep_copy, from->sweep);
+    return session;
 }
 
-VeilGenerationSession *veil_session_ref(const VeilGenerationSession *bench)
+VeilGenerationSession *veil_session_ref(const VeilGenerationSession *session)
 {
-    return g_atomic_rc_box_acquire((gpointer)bench);
+    return g_atomic_rc_box_acquire((gpointer)session);
 }
 
 static void clear_session(gpointer data)
 {
-    VeilGenerationSession *bench = data;
-    veil_session_plan_clear(&bench->plan);
-    veil_generation_source_clear(&bench->source);
-    g_ptr_array_unref(bench->warnings);
-    veil_profiles_unref(bench->training);
-    veil_profiles_unref(bench->reference);
-    veil_gallery_clear(bench->layouts);
-    veil_sample_run_unref(bench->current);
-    g_ptr_array_unref(bench->sample_runs);
-    veil_scoreboard_unref(bench->board);
-    g_free(bench->sweep);
+    VeilGenerationSession *session = data;
+    veil_session_plan_clear(&session->plan);
+    veil_generation_source_clear(&session->source);
+    g_ptr_array_unref(session->warnings);
+    veil_profiles_unref(session->training);
+    veil_profiles_unref(session->reference);
+    veil_gallery_clear(session->layouts);
+    veil_sample_run_unref(session->current);
+    g_ptr_array_unref(session->sample_runs);
+    veil_scoreboard_unref(session->board);
+    g_free(session->sweep);
 }
 
-void veil_session_unref(VeilGenerationSession *bench)
+void veil_session_unref(VeilGenerationSession *session)
 {
-    if (bench != NULL)
-        g_atomic_rc_box_release_full(bench, clear_session);
+    if (session != NULL)
+        g_atomic_rc_box_release_full(session, clear_session);
 }
 
 static void publish(const Draft *draft)
 {
-    veil_job_publish(draft->job, new_copy(draft->bench), (GDestroyNotify)veil_session_unref);
+    veil_job_publish(draft->job, new_copy(draft->session), (GDestroyNotify)veil_session_unref);
 }
 
 /* ---- The real graphs ---- */
@@ -96,28 +96,28 @@ static VeilCollection *new_part(const VeilCollection *whole, const guint32 *indi
 
 /* Shuffles the training graphs, so that the first are a fair gallery, and returns those that are
  * held out, if any. No seed changes the split, so all runs are scored alike. */
-static VeilCollection *split(VeilGenerationSession *bench)
+static VeilCollection *split(VeilGenerationSession *session)
 {
-    const VeilScoringSettings *scoring = &bench->plan.scoring;
-    g_autoptr(VeilCollection) whole = (VeilCollection *)bench->source.graphs;
+    const VeilScoringSettings *scoring = &session->plan.scoring;
+    g_autoptr(VeilCollection) whole = (VeilCollection *)session->source.graphs;
     const guint size = veil_collection_size(whole);
     const gboolean holds_out = scoring->reference == NULL && !scoring->against_training && size > 1;
     const guint held = holds_out ? MAX(size / HOLD_OUT, 1) : 0;
     g_autoptr(VeilRandom) random = veil_random_new(0);
     g_autofree guint32 *order = veil_random_permutation(random, size);
-    bench->source.graphs = new_part(whole, order + held, size - held);
+    session->source.graphs = new_part(whole, order + held, size - held);
     return holds_out ? new_part(whole, order, held) : NULL;
 }
 
-static gboolean open_source(VeilGenerationSession *bench, VeilJob *job, GError **error)
+static gboolean open_source(VeilGenerationSession *session, VeilJob *job, GError **error)
 {
-    const VeilCohort *cohort = bench->plan.cohort;
+    const VeilCohort *cohort = session->plan.cohort;
     if (cohort == NULL)
-        return veil_generation_source_open(bench->plan.source, &bench->source, bench->warnings, job,
-                                           error);
-    bench->source.graphs = veil_collection_new_neighbourhoods(
+        return veil_generation_source_open(session->plan.source, &session->source,
+                                           session->warnings, job, error);
+    session->source.graphs = veil_collection_new_neighbourhoods(
         cohort->graph, veil_cohort_get_plain_name(cohort), job, error);
-    return bench->source.graphs != NULL;
+    return session->source.graphs != NULL;
 }
 
 typedef struct {
@@ -147,30 +147,30 @@ static gint64 stamp_files(const VeilSessionPlan *plan)
 
 static gboolean open_graphs(const Draft *draft, GError **error)
 {
-    VeilGenerationSession *bench = draft->bench;
-    const VeilScoringSettings *scoring = &bench->plan.scoring;
-    bench->stamp = stamp_files(&bench->plan);
-    if (!open_source(bench, draft->job, error))
+    VeilGenerationSession *session = draft->session;
+    const VeilScoringSettings *scoring = &session->plan.scoring;
+    session->stamp = stamp_files(&session->plan);
+    if (!open_source(session, draft->job, error))
         return FALSE;
-    g_autoptr(VeilCollection) reference = bench->source.graphs != NULL ? split(bench) : NULL;
+    g_autoptr(VeilCollection) reference = session->source.graphs != NULL ? split(session) : NULL;
     if (scoring->reference != NULL) {
         reference = veil_collection_open(scoring->reference, draft->job, error);
         if (reference == NULL)
             return FALSE;
-        note_warnings(bench, reference->warnings);
+        note_warnings(session, reference->warnings);
     }
-    Placing placing = {bench->source.graphs != NULL ? bench->source.graphs : reference,
-                       bench->layouts};
+    Placing placing = {session->source.graphs != NULL ? session->source.graphs : reference,
+                       session->layouts};
     const guint size = placing.graphs != NULL ? veil_collection_size(placing.graphs) : 0;
     if (!veil_job_for_each(draft->job, MIN(size, VEIL_GALLERY_SIZE), lay_out_graph, &placing,
                            error))
         return FALSE;
     publish(draft);
-    if (!profile(bench->source.graphs, &bench->training, draft->job, error) ||
-        !profile(reference, &bench->reference, draft->job, error))
+    if (!profile(session->source.graphs, &session->training, draft->job, error) ||
+        !profile(reference, &session->reference, draft->job, error))
         return FALSE;
     if (reference == NULL && scoring->against_training)
-        bench->reference = REF_OR_NULL(veil_profiles_ref, bench->training);
+        session->reference = REF_OR_NULL(veil_profiles_ref, session->training);
     return TRUE;
 }
 
@@ -183,9 +183,9 @@ static gboolean can_reuse(const VeilGenerationSession *earlier, const VeilSessio
 
 /* ---- Sample runs ---- */
 
-static VeilSampleRun *sample_run_at(const VeilGenerationSession *bench, guint index)
+static VeilSampleRun *sample_run_at(const VeilGenerationSession *session, guint index)
 {
-    return bench->sample_runs->pdata[index];
+    return session->sample_runs->pdata[index];
 }
 
 static gboolean lists(GStrv paths, const char *path)
@@ -193,37 +193,38 @@ static gboolean lists(GStrv paths, const char *path)
     return paths != NULL && g_strv_contains((const char *const *)paths, path);
 }
 
-static void note_samples(VeilGenerationSession *bench)
+static void note_samples(VeilGenerationSession *session)
 {
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    for (guint i = 0; i < bench->sample_runs->len; i++)
-        if (sample_run_at(bench, i)->path != NULL)
-            g_strv_builder_add(paths, sample_run_at(bench, i)->path);
-    g_strfreev(bench->plan.scoring.samples);
-    bench->plan.scoring.samples = g_strv_builder_end(paths);
-    g_clear_pointer(&bench->board, veil_scoreboard_unref);
+    for (guint i = 0; i < session->sample_runs->len; i++)
+        if (sample_run_at(session, i)->path != NULL)
+            g_strv_builder_add(paths, sample_run_at(session, i)->path);
+    g_strfreev(session->plan.scoring.samples);
+    session->plan.scoring.samples = g_strv_builder_end(paths);
+    g_clear_pointer(&session->board, veil_scoreboard_unref);
 }
 
 static gboolean open_samples(const Draft *draft, GStrv paths, GError **error)
 {
-    VeilGenerationSession *bench = draft->bench;
-    for (guint i = bench->sample_runs->len; i-- > 0;) {
-        const VeilSampleRun *each = sample_run_at(bench, i);
+    VeilGenerationSession *session = draft->session;
+    for (guint i = session->sample_runs->len; i-- > 0;) {
+        const VeilSampleRun *each = sample_run_at(session, i);
         if (each->path != NULL &&
             (!lists(paths, each->path) || each->stamp != veil_file_stamp(each->path))) {
-            g_ptr_array_remove_index(bench->sample_runs, i);
-            note_samples(bench);
+            g_ptr_array_remove_index(session->sample_runs, i);
+            note_samples(session);
         }
     }
     for (GStrv path = paths; path != NULL && *path != NULL; path++) {
-        if (lists(bench->plan.scoring.samples, *path))
+        if (lists(session->plan.scoring.samples, *path))
             continue;
-        VeilSampleRun *sample_run = veil_sample_run_open(*path, bench->training, draft->job, error);
+        VeilSampleRun *sample_run =
+            veil_sample_run_open(*path, session->training, draft->job, error);
         if (sample_run == NULL)
             return FALSE;
-        g_ptr_array_add(bench->sample_runs, sample_run);
-        note_warnings(bench, sample_run->profiles->collection->warnings);
-        note_samples(bench);
+        g_ptr_array_add(session->sample_runs, sample_run);
+        note_warnings(session, sample_run->profiles->collection->warnings);
+        note_samples(session);
     }
     return TRUE;
 }
@@ -232,8 +233,8 @@ static gboolean open_samples(const Draft *draft, GStrv paths, GError **error)
 static void show_sample_run(VeilSampleRun *sample_run, gpointer data)
 {
     const Draft *draft = data;
-    veil_sample_run_unref(draft->bench->current);
-    draft->bench->current = sample_run;
+    veil_sample_run_unref(draft->session->current);
+    draft->session->current = sample_run;
     publish(draft);
 }
 
@@ -247,27 +248,27 @@ static gboolean share_statistics(const VeilGenerationSettings *a, const VeilGene
 /* What the generator is to be given. */
 static gboolean prepare(const Draft *draft, VeilGenerationSource *source, GError **error)
 {
-    const VeilGenerationSession *bench = draft->bench;
-    const VeilGenerationSettings *run = &bench->plan.run;
+    const VeilGenerationSession *session = draft->session;
+    const VeilGenerationSettings *run = &session->plan.run;
     const VeilGenerator *generator = veil_generator_at(run->method);
     const gboolean flips = run->mechanism == VEIL_MECHANISM_RANDOMISED_RESPONSE;
-    if (isfinite(run->epsilon) && bench->source.graphs == NULL)
+    if (isfinite(run->epsilon) && session->source.graphs == NULL)
         return veil_fail(
             error, VEIL_ERROR_SETTING,
             _("These statistics have already been collected, so no noise can be added to "
               "them. Turn local privacy off, or open the graphs."));
     if (generator->from_graphs != NULL && !flips &&
-        (isfinite(run->epsilon) || bench->source.graphs == NULL))
+        (isfinite(run->epsilon) || session->source.graphs == NULL))
         return veil_fail(error, VEIL_ERROR_SETTING,
                          _("%s reads whole graphs, so it works neither under local privacy nor "
                            "from a statistics file. Choose another generator."),
                          generator->name);
-    if (generator->from_graphs != NULL || flips || bench->source.graphs == NULL) {
-        *source = veil_generation_source_copy(&bench->source);
+    if (generator->from_graphs != NULL || flips || session->source.graphs == NULL) {
+        *source = veil_generation_source_copy(&session->source);
         return TRUE;
     }
-    for (guint i = 0; i < bench->sample_runs->len; i++) {
-        const VeilSampleRun *other = sample_run_at(bench, i);
+    for (guint i = 0; i < session->sample_runs->len; i++) {
+        const VeilSampleRun *other = sample_run_at(session, i);
         if (other->seen.statistics != NULL && share_statistics(run, &other->settings)) {
             *source = veil_generation_source_copy(&other->seen);
             return TRUE;
@@ -276,30 +277,30 @@ static gboolean prepare(const Draft *draft, VeilGenerationSource *source, GError
     const VeilLocalPrivacy privacy = isfinite(run->epsilon)
                                          ? veil_local_privacy_split(run->epsilon, run->seeded_noise)
                                          : (VeilLocalPrivacy){0};
-    return veil_generation_source_collect(bench->source.graphs, &privacy, run->seed, source,
+    return veil_generation_source_collect(session->source.graphs, &privacy, run->seed, source,
                                           draft->job, error);
 }
 
 /* A run replaces an earlier one with the same generator and epsilon. */
-static void enter(VeilGenerationSession *bench, const VeilSampleRun *sample_run)
+static void enter(VeilGenerationSession *session, const VeilSampleRun *sample_run)
 {
     guint place = 0;
-    while (place < bench->sample_runs->len &&
-           (sample_run_at(bench, place)->generator != sample_run->generator ||
-            !g_str_equal(sample_run_at(bench, place)->name, sample_run->name)))
+    while (place < session->sample_runs->len &&
+           (sample_run_at(session, place)->generator != sample_run->generator ||
+            !g_str_equal(sample_run_at(session, place)->name, sample_run->name)))
         place++;
-    if (place < bench->sample_runs->len)
-        g_ptr_array_remove_index(bench->sample_runs, place);
-    g_ptr_array_insert(bench->sample_runs, (int)place, veil_sample_run_ref(sample_run));
-    g_clear_pointer(&bench->board, veil_scoreboard_unref);
+    if (place < session->sample_runs->len)
+        g_ptr_array_remove_index(session->sample_runs, place);
+    g_ptr_array_insert(session->sample_runs, (int)place, veil_sample_run_ref(sample_run));
+    g_clear_pointer(&session->board, veil_scoreboard_unref);
 }
 
 static gboolean run_generator(Draft *draft, gboolean runs_again, GError **error)
 {
-    VeilGenerationSession *bench = draft->bench;
-    const VeilGenerationSettings *run = &bench->plan.run;
-    for (guint i = 0; i < bench->sample_runs->len && !runs_again; i++) {
-        const VeilSampleRun *other = sample_run_at(bench, i);
+    VeilGenerationSession *session = draft->session;
+    const VeilGenerationSettings *run = &session->plan.run;
+    for (guint i = 0; i < session->sample_runs->len && !runs_again; i++) {
+        const VeilSampleRun *other = sample_run_at(session, i);
         if (other->generator != NULL && veil_generation_settings_equal(run, &other->settings)) {
             show_sample_run(veil_sample_run_ref(other), draft);
             return TRUE;
@@ -312,7 +313,7 @@ static gboolean run_generator(Draft *draft, gboolean runs_again, GError **error)
                                                     show_sample_run, draft, draft->job, error);
     if (sample_run == NULL)
         return FALSE;
-    enter(bench, sample_run);
+    enter(session, sample_run);
     show_sample_run(sample_run, draft);
     return TRUE;
 }
@@ -321,34 +322,34 @@ static gboolean run_generator(Draft *draft, gboolean runs_again, GError **error)
 
 static gboolean score(const Draft *draft, GError **error)
 {
-    VeilGenerationSession *bench = draft->bench;
-    if (bench->reference == NULL || bench->board != NULL)
+    VeilGenerationSession *session = draft->session;
+    if (session->reference == NULL || session->board != NULL)
         return TRUE;
-    g_autofree VeilSampleSet *sets = g_new(VeilSampleSet, bench->sample_runs->len);
-    for (guint i = 0; i < bench->sample_runs->len; i++)
-        sets[i] = veil_sample_run_as_set(sample_run_at(bench, i));
-    const VeilScoreboardRequest request = {.reference = bench->reference,
-                                           .training = bench->training,
+    g_autofree VeilSampleSet *sets = g_new(VeilSampleSet, session->sample_runs->len);
+    for (guint i = 0; i < session->sample_runs->len; i++)
+        sets[i] = veil_sample_run_as_set(sample_run_at(session, i));
+    const VeilScoreboardRequest request = {.reference = session->reference,
+                                           .training = session->training,
                                            .sets = sets,
-                                           .set_count = bench->sample_runs->len,
+                                           .set_count = session->sample_runs->len,
                                            .random_gnn = TRUE};
-    bench->board = veil_scoreboard_new(&request, draft->job, error);
-    return bench->board != NULL;
+    session->board = veil_scoreboard_new(&request, draft->job, error);
+    return session->board != NULL;
 }
 
-const VeilScoreboardRow *veil_session_current_row(const VeilGenerationSession *bench)
+const VeilScoreboardRow *veil_session_current_row(const VeilGenerationSession *session)
 {
-    for (guint i = 0; bench->board != NULL && i < bench->board->row_count; i++)
-        if (bench->board->rows[i].profiles == veil_session_samples(bench))
-            return &bench->board->rows[i];
+    for (guint i = 0; session->board != NULL && i < session->board->row_count; i++)
+        if (session->board->rows[i].profiles == veil_session_samples(session))
+            return &session->board->rows[i];
     return NULL;
 }
 
 static void show_sweep(const VeilEpsilonSweep *sweep, gpointer data)
 {
     const Draft *draft = data;
-    g_free(draft->bench->sweep);
-    draft->bench->sweep = veil_epsilon_sweep_copy(sweep);
+    g_free(draft->session->sweep);
+    draft->session->sweep = veil_epsilon_sweep_copy(sweep);
     publish(draft);
 }
 
@@ -362,12 +363,12 @@ static gboolean share_sweep(VeilGenerationSettings a, const VeilGenerationSettin
 
 static gboolean sweep_epsilon(Draft *draft, GError **error)
 {
-    const VeilGenerationSession *bench = draft->bench;
-    if (!bench->plan.wants_sweep || veil_session_explain_no_sweep(bench) != NULL ||
-        (bench->sweep != NULL && bench->sweep->is_finished))
+    const VeilGenerationSession *session = draft->session;
+    if (!session->plan.wants_sweep || veil_session_explain_no_sweep(session) != NULL ||
+        (session->sweep != NULL && session->sweep->is_finished))
         return TRUE;
-    return veil_epsilon_sweep_run(bench->training, bench->reference, &bench->plan.run, show_sweep,
-                                  draft, draft->job, error);
+    return veil_epsilon_sweep_run(session->training, session->reference, &session->plan.run,
+                                  show_sweep, draft, draft->job, error);
 }
 
 VeilGenerationSession *veil_session_new(const VeilSessionPlan *plan,
@@ -375,19 +376,19 @@ VeilGenerationSession *veil_session_new(const VeilSessionPlan *plan,
                                         VeilJob *job, GError **error)
 {
     const gboolean reuses = can_reuse(earlier, plan);
-    g_autoptr(VeilGenerationSession) bench = reuses ? new_copy(earlier) : new_empty(plan);
-    Draft draft = {bench, job};
-    if (runs_again || !share_sweep(plan->run, &bench->plan.run))
-        g_clear_pointer(&bench->sweep, g_free);
-    bench->plan.run = plan->run;
-    bench->plan.wants_sweep = plan->wants_sweep;
+    g_autoptr(VeilGenerationSession) session = reuses ? new_copy(earlier) : new_empty(plan);
+    Draft draft = {session, job};
+    if (runs_again || !share_sweep(plan->run, &session->plan.run))
+        g_clear_pointer(&session->sweep, g_free);
+    session->plan.run = plan->run;
+    session->plan.wants_sweep = plan->wants_sweep;
     if (!reuses)
-        g_clear_pointer(&bench->plan.scoring.samples, g_strfreev);
+        g_clear_pointer(&session->plan.scoring.samples, g_strfreev);
 
     if ((!reuses && !open_graphs(&draft, error)) ||
         !open_samples(&draft, plan->scoring.samples, error) ||
         !run_generator(&draft, runs_again, error) || !score(&draft, error))
         return NULL;
     publish(&draft);
-    return sweep_epsilon(&draft, error) ? g_steal_pointer(&bench) : NULL;
+    return sweep_epsilon(&draft, error) ? g_steal_pointer(&session) : NULL;
 }

@@ -62,45 +62,45 @@ typedef struct {
 VeilGenerationSession *veil_session_new(const VeilSessionPlan *plan,
                                         const VeilGenerationSession *earlier, gboolean runs_again,
                                         VeilJob *job, GError **error);
-VeilGenerationSession *veil_session_ref(const VeilGenerationSession *bench);
-void veil_session_unref(VeilGenerationSession *bench);
+VeilGenerationSession *veil_session_ref(const VeilGenerationSession *session);
+void veil_session_unref(VeilGenerationSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilGenerationSession, veil_session_unref)
 
 /* The training graphs; the reference where only their statistics are known; or NULL. */
-static inline const VeilProfiles *veil_session_real_graphs(const VeilGenerationSession *bench)
+static inline const VeilProfiles *veil_session_real_graphs(const VeilGenerationSession *session)
 {
-    return bench->source.graphs != NULL ? bench->training : bench->reference;
+    return session->source.graphs != NULL ? session->training : session->reference;
 }
 
 /* NULL unless the latest run has finished. */
-static inline const VeilProfiles *veil_session_samples(const VeilGenerationSession *bench)
+static inline const VeilProfiles *veil_session_samples(const VeilGenerationSession *session)
 {
-    return bench->current != NULL ? bench->current->profiles : NULL;
+    return session->current != NULL ? session->current->profiles : NULL;
 }
 
 /* NULL until the latest run has been scored. */
-const VeilScoreboardRow *veil_session_current_row(const VeilGenerationSession *bench);
+const VeilScoreboardRow *veil_session_current_row(const VeilGenerationSession *session);
 
 /* ---- In words; the caller frees each `char *` ---- */
 
-const char *veil_session_name(const VeilGenerationSession *bench);
+const char *veil_session_name(const VeilGenerationSession *session);
 
 /* The latest run: how close it comes to real graphs, and how many of its samples are copies. */
-char *veil_session_summarise(const VeilGenerationSession *bench);
-char *veil_session_summarise_loss(const VeilGenerationSession *bench);
+char *veil_session_summarise(const VeilGenerationSession *session);
+char *veil_session_summarise_loss(const VeilGenerationSession *session);
 /* The latest run must have been scored. */
-char *veil_session_summarise_trait(const VeilGenerationSession *bench, VeilTrait trait);
+char *veil_session_summarise_trait(const VeilGenerationSession *session, VeilTrait trait);
 
 /* What the latest run protects, if anything. */
-char *veil_session_describe_privacy(const VeilGenerationSession *bench);
+char *veil_session_describe_privacy(const VeilGenerationSession *session);
 
 /* Which graphs the scores are against, or why there are none. */
-char *veil_session_describe_reference(const VeilGenerationSession *bench);
+char *veil_session_describe_reference(const VeilGenerationSession *session);
 
 /* Why quality cannot be set against epsilon here; NULL if it can. */
-const char *veil_session_explain_no_sweep(const VeilGenerationSession *bench);
+const char *veil_session_explain_no_sweep(const VeilGenerationSession *session);
 
 /* The gallery command that draws `figure` again; NULL before the first run. */
-char *veil_session_to_command(const VeilGenerationSession *bench, const char *figure);
+char *veil_session_to_command(const VeilGenerationSession *session, const char *figure);
 /* A line for each run on the scoreboard. */
-char *veil_session_scores_to_commands(const VeilGenerationSession *bench);
+char *veil_session_scores_to_commands(const VeilGenerationSession *session);

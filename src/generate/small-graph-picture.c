@@ -8,12 +8,12 @@
 #define LEAST_EDGE_WITH_NODES 0.33
 #define LONGEST_EDGE 8
 
-VeilColour veil_gallery_colour(const VeilGenerationSession *bench, gboolean is_generated,
+VeilColour veil_gallery_colour(const VeilGenerationSession *session, gboolean is_generated,
                                const VeilTheme *theme)
 {
-    if (!is_generated || bench->current == NULL)
+    if (!is_generated || session->current == NULL)
         return theme->muted;
-    return veil_theme_colour(theme, bench->current->settings.method);
+    return veil_theme_colour(theme, session->current->settings.method);
 }
 
 double veil_stress_layout_fit(const VeilStressLayout *laid_out, cairo_rectangle_t cell,

@@ -5,7 +5,7 @@
 #include "generate/session.h"
 
 /* Grey for real graphs, and for generated ones their generator's colour. */
-VeilColour veil_gallery_colour(const VeilGenerationSession *bench, gboolean is_generated,
+VeilColour veil_gallery_colour(const VeilGenerationSession *session, gboolean is_generated,
                                const VeilTheme *theme);
 
 /* The longest edge at which `layout` fits in `cell`. */

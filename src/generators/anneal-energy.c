@@ -41,7 +41,7 @@ typedef struct {
 } Node;
 
 struct VeilEnergy {
-    VeilAnnealGraph *draft;
+    VeilAnnealGraph *graph;
     Node *nodes;
     gboolean has_landmarks;
     gboolean counts_triangles;
@@ -91,7 +91,7 @@ static void set_aims(VeilEnergy *energy, const VeilGraphStatistics *target, cons
 static guint count_landmarks(const VeilEnergy *energy, const Node *node)
 {
     guint alike = 0;
-    for (guint32 index = 0; index < energy->draft->node_count && alike < CROWD; index++)
+    for (guint32 index = 0; index < energy->graph->node_count && alike < CROWD; index++)
         alike += memcmp(energy->nodes[index].aims, node->aims, sizeof node->aims) == 0;
     return alike < CROWD ? USUAL_LANDMARKS : VEIL_LANDMARKS;
 }
@@ -101,12 +101,12 @@ static guint count_landmarks(const VeilEnergy *energy, const Node *node)
 static void invent_depths(VeilEnergy *energy)
 {
     Node *root = &energy->nodes[0];
-    for (guint32 index = 0; index < energy->draft->node_count; index++) {
+    for (guint32 index = 0; index < energy->graph->node_count; index++) {
         Node *node = &energy->nodes[index];
         if (node->wanted_degree == 0)
             continue;
         const double urge =
-            (node->wanted_degree - 1) * (0.25 + veil_anneal_graph_uniform(energy->draft));
+            (node->wanted_degree - 1) * (0.25 + veil_anneal_graph_uniform(energy->graph));
         node->depths[0] = 1 + (gint32)(1e9 / (1 + urge));
         if (root->wanted_degree == 0 || node->depths[0] < root->depths[0])
             root = node;
@@ -125,18 +125,18 @@ static gint64 node_energy(const VeilEnergy *energy, const Node *node)
     return sum;
 }
 
-VeilEnergy *veil_energy_new(VeilAnnealGraph *draft, const VeilGraphStatistics *target,
+VeilEnergy *veil_energy_new(VeilAnnealGraph *graph, const VeilGraphStatistics *target,
                             const double *trust)
 {
     VeilEnergy *energy = g_new0(VeilEnergy, 1);
-    energy->draft = draft;
-    energy->nodes = g_new0(Node, draft->node_count);
+    energy->graph = graph;
+    energy->nodes = g_new0(Node, graph->node_count);
     double degree_sum = 0;
     guint32 linked = 0;
-    for (guint32 index = 0; index < draft->node_count; index++) {
+    for (guint32 index = 0; index < graph->node_count; index++) {
         Node *node = &energy->nodes[index];
         node->wanted_degree =
-            MIN(whole(target, VEIL_DESCRIPTOR_DEGREE, index), (gint32)draft->node_count - 1);
+            MIN(whole(target, VEIL_DESCRIPTOR_DEGREE, index), (gint32)graph->node_count - 1);
         node->component = whole(target, VEIL_DESCRIPTOR_COMPONENT, index);
         for (guint landmark = 0; landmark < VEIL_LANDMARKS; landmark++)
             node->depths[landmark] = whole(target, VEIL_DESCRIPTOR_LANDMARK_1 + landmark, index);
@@ -147,15 +147,15 @@ VeilEnergy *veil_energy_new(VeilAnnealGraph *draft, const VeilGraphStatistics *t
     energy->counts_triangles =
         target->values[VEIL_DESCRIPTOR_TRIANGLES] != NULL && trust[VEIL_DESCRIPTOR_TRIANGLES] > 0;
     energy->counts_squares = target->values[VEIL_DESCRIPTOR_SQUARES] != NULL &&
-                             degree_sum <= SQUARES_UP_TO_DEGREE * draft->node_count;
+                             degree_sum <= SQUARES_UP_TO_DEGREE * graph->node_count;
     energy->firmness = energy->has_landmarks ? 1 : FIRMNESS_AGAINST_NOISE;
 
     /* Nearly a tree's number of edges counts as connected, since noise may have removed a few. */
     if (!energy->has_landmarks && linked > 0 && degree_sum >= 1.5 * (linked - 1))
         invent_depths(energy);
-    for (guint32 index = 0; index < draft->node_count; index++)
+    for (guint32 index = 0; index < graph->node_count; index++)
         set_aims(energy, target, trust, index);
-    for (guint32 index = 0; index < draft->node_count; index++) {
+    for (guint32 index = 0; index < graph->node_count; index++) {
         Node *node = &energy->nodes[index];
         node->landmark_count = energy->has_landmarks ? count_landmarks(energy, node) : 1;
         energy->total += node_energy(energy, node);
@@ -214,42 +214,42 @@ static inline gint64 shift_end(const VeilEnergy *energy, Node *node, const Node 
 
 static gint64 shift_triangles(VeilEnergy *energy, guint32 a, guint32 b, gint32 sign)
 {
-    const VeilAnnealGraph *draft = energy->draft;
-    const guint16 *neighbours = veil_anneal_graph_neighbours(draft, a);
-    const guint8 *beside_b = veil_anneal_graph_row(draft, b);
+    const VeilAnnealGraph *graph = energy->graph;
+    const guint16 *neighbours = veil_anneal_graph_neighbours(graph, a);
+    const guint8 *beside_b = veil_anneal_graph_row(graph, b);
     gint64 change = 0;
     gint32 total = 0;
-    for (guint32 i = draft->degrees[a]; i-- > 0;) {
+    for (guint32 i = graph->degrees[a]; i-- > 0;) {
         const gint32 closed = sign * beside_b[neighbours[i]];
         change += shift(&energy->nodes[neighbours[i]], TRIANGLES, closed);
         total += closed;
     }
-    energy->work += draft->degrees[a];
+    energy->work += graph->degrees[a];
     return change + shift(&energy->nodes[a], TRIANGLES, total) +
            shift(&energy->nodes[b], TRIANGLES, total);
 }
 
 static gint64 shift_squares(VeilEnergy *energy, guint32 a, guint32 b, gint32 sign)
 {
-    const VeilAnnealGraph *draft = energy->draft;
+    const VeilAnnealGraph *graph = energy->graph;
     gint64 change = 0;
     gint32 total = 0;
     for (guint side = 0; side < 2; side++) {
         const guint32 near = side == 0 ? a : b;
         const guint32 far = side == 0 ? b : a;
-        const guint16 *far_neighbours = veil_anneal_graph_neighbours(draft, far);
+        const guint16 *far_neighbours = veil_anneal_graph_neighbours(graph, far);
         total = 0;
-        for (guint32 i = draft->degrees[near]; i-- > 0;) {
-            const guint32 corner = veil_anneal_graph_neighbours(draft, near)[i];
-            const guint8 *beside_corner = veil_anneal_graph_row(draft, corner);
+        for (guint32 i = graph->degrees[near]; i-- > 0;) {
+            const guint32 corner = veil_anneal_graph_neighbours(graph, near)[i];
+            const guint8 *beside_corner = veil_anneal_graph_row(graph, corner);
             gint32 closed = 0;
-            for (guint32 j = draft->degrees[far]; j-- > 0;)
+            for (guint32 j = graph->degrees[far]; j-- > 0;)
                 closed += beside_corner[far_neighbours[j]];
             change += shift(&energy->nodes[corner], SQUARES, sign * closed);
             total += sign * closed;
         }
     }
-    energy->work += (guint64)draft->degrees[a] * draft->degrees[b];
+    energy->work += (guint64)graph->degrees[a] * graph->degrees[b];
     return change + shift(&energy->nodes[a], SQUARES, total) +
            shift(&energy->nodes[b], SQUARES, total);
 }
@@ -265,7 +265,7 @@ static void switch_ends(VeilEnergy *energy, guint32 a, guint32 b, gint32 sign)
 
 static gint32 sign_of_switch(const VeilEnergy *energy, guint32 a, guint32 b)
 {
-    return veil_anneal_graph_row(energy->draft, a)[b] ? -1 : 1;
+    return veil_anneal_graph_row(energy->graph, a)[b] ? -1 : 1;
 }
 
 /* Cycles are counted while the edge itself is absent. */
@@ -273,13 +273,13 @@ static void switch_cycles(VeilEnergy *energy, guint32 a, guint32 b)
 {
     const gint32 sign = sign_of_switch(energy, a, b);
     if (sign < 0)
-        veil_anneal_graph_switch(energy->draft, a, b);
+        veil_anneal_graph_switch(energy->graph, a, b);
     if (energy->counts_triangles)
         energy->total += shift_triangles(energy, a, b, sign);
     if (energy->counts_squares)
         energy->total += shift_squares(energy, a, b, sign);
     if (sign > 0)
-        veil_anneal_graph_switch(energy->draft, a, b);
+        veil_anneal_graph_switch(energy->graph, a, b);
     energy->work += WORK_OF_A_SWITCH;
 }
 

@@ -10,8 +10,8 @@
 
 typedef struct VeilEnergy VeilEnergy;
 
-/* `draft` must have no edges, and from now on changes only through veil_energy_switch(). */
-VeilEnergy *veil_energy_new(VeilAnnealGraph *draft, const VeilGraphStatistics *target,
+/* `graph` must have no edges, and from now on changes only through veil_energy_switch(). */
+VeilEnergy *veil_energy_new(VeilAnnealGraph *graph, const VeilGraphStatistics *target,
                             const double *trust);
 void veil_energy_free(VeilEnergy *energy);
 

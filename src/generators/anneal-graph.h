@@ -21,58 +21,58 @@ typedef struct {
 } VeilMove;
 
 /* Starts with no edges. */
-void veil_anneal_graph_init(VeilAnnealGraph *draft, guint32 node_count, guint64 seed);
-void veil_anneal_graph_clear(VeilAnnealGraph *draft);
+void veil_anneal_graph_init(VeilAnnealGraph *graph, guint32 node_count, guint64 seed);
+void veil_anneal_graph_clear(VeilAnnealGraph *graph);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilAnnealGraph, veil_anneal_graph_clear)
 
-VeilGraph *veil_anneal_graph_to_graph(const VeilAnnealGraph *draft);
+VeilGraph *veil_anneal_graph_to_graph(const VeilAnnealGraph *graph);
 
-static inline const guint8 *veil_anneal_graph_row(const VeilAnnealGraph *draft, guint32 node)
+static inline const guint8 *veil_anneal_graph_row(const VeilAnnealGraph *graph, guint32 node)
 {
-    return draft->joined + (size_t)node * draft->node_count;
+    return graph->joined + (size_t)node * graph->node_count;
 }
 
-static inline guint16 *veil_anneal_graph_neighbours(const VeilAnnealGraph *draft, guint32 node)
+static inline guint16 *veil_anneal_graph_neighbours(const VeilAnnealGraph *graph, guint32 node)
 {
-    return draft->neighbours + (size_t)node * draft->node_count;
+    return graph->neighbours + (size_t)node * graph->node_count;
 }
 
-static inline guint32 veil_anneal_graph_below(VeilAnnealGraph *draft, guint32 bound)
+static inline guint32 veil_anneal_graph_below(VeilAnnealGraph *graph, guint32 bound)
 {
-    return (guint32)((veil_scramble(draft->dice++) >> 32) * bound >> 32);
+    return (guint32)((veil_scramble(graph->dice++) >> 32) * bound >> 32);
 }
 
 /* Strictly between 0 and 1. */
-static inline double veil_anneal_graph_uniform(VeilAnnealGraph *draft)
+static inline double veil_anneal_graph_uniform(VeilAnnealGraph *graph)
 {
-    return ((double)(veil_scramble(draft->dice++) >> 32) + 0.5) / 4294967296.0;
+    return ((double)(veil_scramble(graph->dice++) >> 32) + 0.5) / 4294967296.0;
 }
 
 /* A random neighbour, or the node itself if it has none. */
-static inline guint32 veil_anneal_graph_step(VeilAnnealGraph *draft, guint32 node)
+static inline guint32 veil_anneal_graph_step(VeilAnnealGraph *graph, guint32 node)
 {
-    const guint32 degree = draft->degrees[node];
+    const guint32 degree = graph->degrees[node];
     return degree == 0
                ? node
-               : veil_anneal_graph_neighbours(draft, node)[veil_anneal_graph_below(draft, degree)];
+               : veil_anneal_graph_neighbours(graph, node)[veil_anneal_graph_below(graph, degree)];
 }
 
-static inline gboolean veil_anneal_graph_can_join(const VeilAnnealGraph *draft, guint32 a,
+static inline gboolean veil_anneal_graph_can_join(const VeilAnnealGraph *graph, guint32 a,
                                                   guint32 b)
 {
-    return a != b && !veil_anneal_graph_row(draft, a)[b];
+    return a != b && !veil_anneal_graph_row(graph, a)[b];
 }
 
-static inline void veil_anneal_graph_switch_end(VeilAnnealGraph *draft, guint32 node, guint32 other)
+static inline void veil_anneal_graph_switch_end(VeilAnnealGraph *graph, guint32 node, guint32 other)
 {
-    guint16 *neighbours = veil_anneal_graph_neighbours(draft, node);
-    guint8 *joined = &draft->joined[(size_t)node * draft->node_count + other];
+    guint16 *neighbours = veil_anneal_graph_neighbours(graph, node);
+    guint8 *joined = &graph->joined[(size_t)node * graph->node_count + other];
     *joined ^= 1;
     if (*joined) {
-        neighbours[draft->degrees[node]++] = (guint16)other;
+        neighbours[graph->degrees[node]++] = (guint16)other;
         return;
     }
-    guint32 place = --draft->degrees[node];
+    guint32 place = --graph->degrees[node];
     const guint16 last = neighbours[place];
     while (neighbours[place] != other)
         place--;
@@ -80,12 +80,12 @@ static inline void veil_anneal_graph_switch_end(VeilAnnealGraph *draft, guint32 
 }
 
 /* Joins two distinct nodes, or parts them if they are joined. */
-static inline void veil_anneal_graph_switch(VeilAnnealGraph *draft, guint32 a, guint32 b)
+static inline void veil_anneal_graph_switch(VeilAnnealGraph *graph, guint32 a, guint32 b)
 {
-    veil_anneal_graph_switch_end(draft, a, b);
-    veil_anneal_graph_switch_end(draft, b, a);
+    veil_anneal_graph_switch_end(graph, a, b);
+    veil_anneal_graph_switch_end(graph, b, a);
 }
 
 /* A random change that joins `node` to `other` and may drop an edge at either or both, or that
  * parts them if they are joined. It has no pairs if the draw made no sense. */
-VeilMove veil_anneal_graph_propose(VeilAnnealGraph *draft, guint32 node, guint32 other);
+VeilMove veil_anneal_graph_propose(VeilAnnealGraph *graph, guint32 node, guint32 other);

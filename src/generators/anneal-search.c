@@ -27,9 +27,9 @@ static VeilGraph *list_partners(const VeilEnergy *energy, guint32 node_count)
 
 static void join_if_lacking(VeilSearch *search, const double *degrees, guint32 a, guint32 b)
 {
-    const VeilAnnealGraph *draft = &search->draft;
-    if (draft->degrees[a] < degrees[a] && draft->degrees[b] < degrees[b] &&
-        veil_anneal_graph_can_join(draft, a, b))
+    const VeilAnnealGraph *graph = &search->graph;
+    if (graph->degrees[a] < degrees[a] && graph->degrees[b] < degrees[b] &&
+        veil_anneal_graph_can_join(graph, a, b))
         veil_energy_switch(search->energy, a, b);
 }
 
@@ -37,13 +37,13 @@ static void join_if_lacking(VeilSearch *search, const double *degrees, guint32 a
  * the target: those nodes are alike, and so are often in one clique. */
 static gboolean tangle(VeilSearch *search, const double *degrees, VeilJob *job, GError **error)
 {
-    VeilAnnealGraph *draft = &search->draft;
-    for (guint32 node = 0; node < draft->node_count; node++)
+    VeilAnnealGraph *graph = &search->graph;
+    for (guint32 node = 0; node < graph->node_count; node++)
         for (guint attempt = 0; attempt < TANGLE_ATTEMPTS; attempt++)
             if (degrees[node] <= TANGLE_ATTEMPTS)
                 join_if_lacking(search, degrees, node,
-                                veil_anneal_graph_below(draft, draft->node_count));
-    for (guint32 node = draft->node_count; node-- > 0;) {
+                                veil_anneal_graph_below(graph, graph->node_count));
+    for (guint32 node = graph->node_count; node-- > 0;) {
         if (!veil_job_check(job, error))
             return FALSE;
         const guint32 *partners = veil_graph_neighbours(search->partners, node);
@@ -57,8 +57,8 @@ VeilSearch *veil_search_new(const VeilGraphStatistics *target, const double *tru
                             guint64 seed, VeilJob *job, GError **error)
 {
     g_autoptr(VeilSearch) search = g_new0(VeilSearch, 1);
-    veil_anneal_graph_init(&search->draft, target->node_count, seed);
-    search->energy = veil_energy_new(&search->draft, target, trust);
+    veil_anneal_graph_init(&search->graph, target->node_count, seed);
+    search->energy = veil_energy_new(&search->graph, target, trust);
     search->partners = list_partners(search->energy, target->node_count);
     search->budget = budget;
     if (!tangle(search, target->values[VEIL_DESCRIPTOR_DEGREE], job, error))
@@ -72,7 +72,7 @@ void veil_search_free(VeilSearch *search)
         return;
     veil_energy_free(search->energy);
     veil_graph_unref(search->partners);
-    veil_anneal_graph_clear(&search->draft);
+    veil_anneal_graph_clear(&search->graph);
     g_free(search);
 }
 
@@ -81,7 +81,7 @@ static guint32 choose_node(VeilSearch *search)
 {
     guint32 node = 0;
     for (guint look = 0; look < LOOKS_FOR_A_FAULT; look++) {
-        node = veil_anneal_graph_below(&search->draft, search->draft.node_count);
+        node = veil_anneal_graph_below(&search->graph, search->graph.node_count);
         if (!veil_energy_is_content(search->energy, node))
             break;
     }
@@ -90,33 +90,33 @@ static guint32 choose_node(VeilSearch *search)
 
 static guint32 choose_other(VeilSearch *search, guint32 node)
 {
-    VeilAnnealGraph *draft = &search->draft;
-    const guint32 kind = veil_anneal_graph_below(draft, 8);
+    VeilAnnealGraph *graph = &search->graph;
+    const guint32 kind = veil_anneal_graph_below(graph, 8);
     const guint32 partner_count = veil_graph_degree(search->partners, node);
     if (kind == 0 || partner_count == 0)
-        return veil_anneal_graph_step(draft, node);
+        return veil_anneal_graph_step(graph, node);
     if (kind <= 3)
-        return veil_anneal_graph_step(draft, veil_anneal_graph_step(draft, node));
+        return veil_anneal_graph_step(graph, veil_anneal_graph_step(graph, node));
     return veil_graph_neighbours(search->partners,
-                                 node)[veil_anneal_graph_below(draft, partner_count)];
+                                 node)[veil_anneal_graph_below(graph, partner_count)];
 }
 
 static void try_move(VeilSearch *search, double temperature)
 {
-    VeilAnnealGraph *draft = &search->draft;
+    VeilAnnealGraph *graph = &search->graph;
     const guint32 node = choose_node(search);
-    const VeilMove move = veil_anneal_graph_propose(draft, node, choose_other(search, node));
+    const VeilMove move = veil_anneal_graph_propose(graph, node, choose_other(search, node));
     search->spent += WORK_OF_A_PROPOSAL;
     for (guint i = 0; i < move.count; i++) {
         const VeilEdge pair = move.pairs[i];
-        if (!veil_anneal_graph_row(draft, pair.reader)[pair.read] &&
+        if (!veil_anneal_graph_row(graph, pair.reader)[pair.read] &&
             !veil_energy_allows(search->energy, pair.reader, pair.read))
             return;
     }
     if (move.count == 0)
         return;
     const double allowance =
-        -temperature * VEIL_ENERGY_UNIT * log(veil_anneal_graph_uniform(draft));
+        -temperature * VEIL_ENERGY_UNIT * log(veil_anneal_graph_uniform(graph));
     search->spent += veil_energy_try(search->energy, &move, (gint64)allowance);
 }
 
@@ -145,5 +145,5 @@ gboolean veil_search_run(VeilSearch *search, double share, VeilJob *job, GError 
 double veil_search_loss(const VeilSearch *search)
 {
     return (double)veil_energy_total(search->energy) / VEIL_ENERGY_UNIT /
-           MAX(search->draft.node_count, 1);
+           MAX(search->graph.node_count, 1);
 }

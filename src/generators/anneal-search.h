@@ -4,7 +4,7 @@
 #include "generators/anneal-energy.h"
 
 typedef struct {
-    VeilAnnealGraph draft;
+    VeilAnnealGraph graph;
     VeilEnergy *energy;
     VeilGraph *partners; /* for each node, those that it may be joined to */
     double budget;       /* of work, as veil_energy_try() counts it */

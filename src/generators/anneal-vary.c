@@ -77,7 +77,7 @@ typedef struct {
 } Shape;
 
 typedef struct {
-    VeilAnnealGraph *draft;
+    VeilAnnealGraph *graph;
     const VeilKnownGraphs *known;
     VeilGraphStatistics *measured; /* the identifying descriptors, by the graph's node numbers */
     Shape original;
@@ -91,19 +91,19 @@ typedef struct {
 
 static void switch_pair(Variation *variation, VeilEdge pair)
 {
-    VeilAnnealGraph *draft = variation->draft;
+    VeilAnnealGraph *graph = variation->graph;
     double *triangles = variation->measured->values[VEIL_DESCRIPTOR_TRIANGLES];
-    const guint8 *beside = veil_anneal_graph_row(draft, pair.read);
+    const guint8 *beside = veil_anneal_graph_row(graph, pair.read);
     const double sign = beside[pair.reader] ? -1 : 1;
-    for (guint32 i = 0; i < draft->degrees[pair.reader]; i++) {
-        const guint32 third = veil_anneal_graph_neighbours(draft, pair.reader)[i];
+    for (guint32 i = 0; i < graph->degrees[pair.reader]; i++) {
+        const guint32 third = veil_anneal_graph_neighbours(graph, pair.reader)[i];
         if (beside[third]) {
             triangles[third] += sign;
             triangles[pair.reader] += sign;
             triangles[pair.read] += sign;
         }
     }
-    veil_anneal_graph_switch(draft, pair.reader, pair.read);
+    veil_anneal_graph_switch(graph, pair.reader, pair.read);
 }
 
 /* A second call undoes the first. */
@@ -115,26 +115,26 @@ static void switch_all(Variation *variation, const GArray *change)
 
 static void count_walks(Variation *variation, VeilDescriptor shorter, VeilDescriptor longer)
 {
-    const VeilAnnealGraph *draft = variation->draft;
+    const VeilAnnealGraph *graph = variation->graph;
     double **values = variation->measured->values;
-    for (guint32 node = 0; node < draft->node_count; node++) {
-        double sum = draft->degrees[node];
-        for (guint32 i = 0; i < draft->degrees[node]; i++)
-            sum += values[shorter][veil_anneal_graph_neighbours(draft, node)[i]];
+    for (guint32 node = 0; node < graph->node_count; node++) {
+        double sum = graph->degrees[node];
+        for (guint32 i = 0; i < graph->degrees[node]; i++)
+            sum += values[shorter][veil_anneal_graph_neighbours(graph, node)[i]];
         values[longer][node] = sum;
     }
 }
 
 static void measure_shape(Variation *variation, Shape *shape)
 {
-    const VeilAnnealGraph *draft = variation->draft;
+    const VeilAnnealGraph *graph = variation->graph;
     double **values = variation->measured->values;
-    memset(shape->degree_counts, 0, draft->node_count * sizeof(gint32));
+    memset(shape->degree_counts, 0, graph->node_count * sizeof(gint32));
     memset(shape->clustering_counts, 0, sizeof shape->clustering_counts);
-    for (guint32 node = 0; node < draft->node_count; node++) {
-        const double degree = values[VEIL_DESCRIPTOR_DEGREE][node] = draft->degrees[node];
+    for (guint32 node = 0; node < graph->node_count; node++) {
+        const double degree = values[VEIL_DESCRIPTOR_DEGREE][node] = graph->degrees[node];
         const double closed = 2 * values[VEIL_DESCRIPTOR_TRIANGLES][node];
-        shape->degree_counts[draft->degrees[node]]++;
+        shape->degree_counts[graph->degrees[node]]++;
         shape->clustering_counts[(int)(CLUSTERING_BINS * closed / MAX(degree * (degree - 1), 1))]++;
     }
 }
@@ -148,9 +148,9 @@ static gboolean looks_known(Variation *variation, Shape *shape)
     double **values = variation->measured->values;
     shape->walks = 0;
     memset(shape->kind_counts, 0, sizeof shape->kind_counts);
-    for (guint32 node = 0; node < variation->draft->node_count; node++) {
+    for (guint32 node = 0; node < variation->graph->node_count; node++) {
         const guint64 kind =
-            (guint64)values[VEIL_DESCRIPTOR_WALKS_4][node] << 16 | variation->draft->degrees[node];
+            (guint64)values[VEIL_DESCRIPTOR_WALKS_4][node] << 16 | variation->graph->degrees[node];
         shape->kind_counts[veil_scramble(kind) % KIND_BINS]++;
         shape->walks += values[VEIL_DESCRIPTOR_WALKS_3][node];
     }
@@ -161,14 +161,14 @@ static gboolean looks_known(Variation *variation, Shape *shape)
  * other nodes' numbers alone, and returns the farthest. */
 static guint32 spread(Variation *variation, guint32 start, guint32 barred)
 {
-    const VeilAnnealGraph *draft = variation->draft;
+    const VeilAnnealGraph *graph = variation->graph;
     guint32 size = 0;
     variation->queue[size++] = start;
     variation->hops[start] = 1;
     for (guint32 next = 0; next < size; next++) {
         const guint32 node = variation->queue[next];
-        for (guint32 i = 0; i < draft->degrees[node]; i++) {
-            const guint32 other = veil_anneal_graph_neighbours(draft, node)[i];
+        for (guint32 i = 0; i < graph->degrees[node]; i++) {
+            const guint32 other = veil_anneal_graph_neighbours(graph, node)[i];
             if (variation->hops[other] == 0 && (node != start || other != barred)) {
                 variation->hops[other] = variation->hops[node] + 1;
                 variation->queue[size++] = other;
@@ -180,7 +180,7 @@ static guint32 spread(Variation *variation, guint32 start, guint32 barred)
 
 static void forget_hops(Variation *variation)
 {
-    memset(variation->hops, 0, variation->draft->node_count * sizeof(guint32));
+    memset(variation->hops, 0, variation->graph->node_count * sizeof(guint32));
 }
 
 /* Counts the components. The diameter is found in two sweeps, which is exact for a tree. */
@@ -189,7 +189,7 @@ static guint32 measure_extent(Variation *variation, guint32 *diameter)
     guint32 pieces = 0;
     guint32 end = 0;
     forget_hops(variation);
-    for (guint32 node = 0; node < variation->draft->node_count; node++) {
+    for (guint32 node = 0; node < variation->graph->node_count; node++) {
         if (variation->hops[node] != 0)
             continue;
         const guint32 farthest = spread(variation, node, node);
@@ -209,7 +209,7 @@ static double measure_rings(Variation *variation)
     double sum = 0;
     for (guint i = 0; i < MIN(variation->change->len, VEIL_MOVE_PAIRS); i++) {
         const VeilEdge pair = g_array_index(variation->change, VeilEdge, i);
-        if (!veil_anneal_graph_row(variation->draft, pair.reader)[pair.read])
+        if (!veil_anneal_graph_row(variation->graph, pair.reader)[pair.read])
             continue;
         forget_hops(variation);
         spread(variation, pair.reader, pair.read);
@@ -235,12 +235,12 @@ static double cost_of_change(Variation *variation, double bound)
     measure_shape(variation, changed);
     double cost =
         count_differences(original->degree_counts, changed->degree_counts,
-                          variation->draft->node_count) +
+                          variation->graph->node_count) +
         CLUSTERING_COST * count_differences(original->clustering_counts, changed->clustering_counts,
                                             CLUSTERING_BINS + 1);
     if (cost >= bound || looks_known(variation, changed))
         return INFINITY;
-    cost += variation->draft->node_count * fabs(changed->walks / original->walks - 1);
+    cost += variation->graph->node_count * fabs(changed->walks / original->walks - 1);
     cost += KIND_COST * count_differences(original->kind_counts, changed->kind_counts, KIND_BINS);
     guint32 diameter = 0;
     if (cost >= bound || measure_extent(variation, &diameter) != variation->piece_count)
@@ -259,16 +259,16 @@ static double cost_of_change(Variation *variation, double bound)
  * This keeps cliques whole, which no change of an edge or two does. */
 static void propose_relocation(Variation *variation, guint32 node, guint32 host, guint32 shared)
 {
-    VeilAnnealGraph *draft = variation->draft;
-    for (guint32 i = 0; i < draft->degrees[node]; i++) {
-        const VeilEdge pair = {node, veil_anneal_graph_neighbours(draft, node)[i]};
+    VeilAnnealGraph *graph = variation->graph;
+    for (guint32 i = 0; i < graph->degrees[node]; i++) {
+        const VeilEdge pair = {node, veil_anneal_graph_neighbours(graph, node)[i]};
         g_array_append_val(variation->change, pair);
     }
-    const guint32 degree = draft->degrees[host];
-    const guint32 first = veil_anneal_graph_below(draft, degree);
+    const guint32 degree = graph->degrees[host];
+    const guint32 first = veil_anneal_graph_below(graph, degree);
     for (guint32 i = 0; i <= MIN(shared, degree); i++) {
         const VeilEdge pair = {
-            node, i == 0 ? host : veil_anneal_graph_neighbours(draft, host)[(first + i) % degree]};
+            node, i == 0 ? host : veil_anneal_graph_neighbours(graph, host)[(first + i) % degree]};
         if (pair.read != node)
             g_array_append_val(variation->change, pair);
     }
@@ -276,20 +276,20 @@ static void propose_relocation(Variation *variation, guint32 node, guint32 host,
 
 static void propose_change(Variation *variation)
 {
-    VeilAnnealGraph *draft = variation->draft;
-    const guint32 node = veil_anneal_graph_below(draft, draft->node_count);
-    const guint32 kind = veil_anneal_graph_below(draft, 4);
+    VeilAnnealGraph *graph = variation->graph;
+    const guint32 node = veil_anneal_graph_below(graph, graph->node_count);
+    const guint32 kind = veil_anneal_graph_below(graph, 4);
     const guint32 other = kind == 0
-                              ? veil_anneal_graph_step(draft, veil_anneal_graph_step(draft, node))
-                              : veil_anneal_graph_below(draft, draft->node_count);
+                              ? veil_anneal_graph_step(graph, veil_anneal_graph_step(graph, node))
+                              : veil_anneal_graph_below(graph, graph->node_count);
     g_array_set_size(variation->change, 0);
     if (kind == 1 && other != node) {
-        const gboolean as_twin = veil_anneal_graph_below(draft, 2);
+        const gboolean as_twin = veil_anneal_graph_below(graph, 2);
         propose_relocation(variation, node, other,
-                           as_twin ? draft->node_count : MAX(draft->degrees[node], 1) - 1);
+                           as_twin ? graph->node_count : MAX(graph->degrees[node], 1) - 1);
         return;
     }
-    const VeilMove move = veil_anneal_graph_propose(draft, node, other);
+    const VeilMove move = veil_anneal_graph_propose(graph, node, other);
     g_array_append_vals(variation->change, move.pairs, move.count);
 }
 
@@ -318,15 +318,15 @@ static gboolean take_step(Variation *variation, guint tries, double *cost, VeilJ
 
 static gboolean count_triangles(Variation *variation, VeilJob *job, GError **error)
 {
-    const VeilAnnealGraph *draft = variation->draft;
-    for (guint32 node = 0; node < draft->node_count; node++) {
+    const VeilAnnealGraph *graph = variation->graph;
+    for (guint32 node = 0; node < graph->node_count; node++) {
         if (!veil_job_check(job, error))
             return FALSE;
-        const guint16 *neighbours = veil_anneal_graph_neighbours(draft, node);
+        const guint16 *neighbours = veil_anneal_graph_neighbours(graph, node);
         guint32 count = 0;
-        for (guint32 i = 0; i < draft->degrees[node]; i++)
+        for (guint32 i = 0; i < graph->degrees[node]; i++)
             for (guint32 j = 0; j < i; j++)
-                count += veil_anneal_graph_row(draft, neighbours[i])[neighbours[j]];
+                count += veil_anneal_graph_row(graph, neighbours[i])[neighbours[j]];
         variation->measured->values[VEIL_DESCRIPTOR_TRIANGLES][node] = count;
     }
     return TRUE;
@@ -334,17 +334,17 @@ static gboolean count_triangles(Variation *variation, VeilJob *job, GError **err
 
 static gboolean vary(Variation *variation, VeilJob *job, GError **error)
 {
-    const VeilAnnealGraph *draft = variation->draft;
+    const VeilAnnealGraph *graph = variation->graph;
     if (!count_triangles(variation, job, error))
         return FALSE;
     measure_shape(variation, &variation->original);
     if (!looks_known(variation, &variation->original) || variation->original.walks == 0)
         return TRUE;
     variation->piece_count = measure_extent(variation, &variation->diameter);
-    double size = draft->node_count;
-    for (guint32 node = 0; node < draft->node_count; node++)
-        size += draft->degrees[node];
-    const guint tries = (guint)fmin(TRIES_PER_NODE * draft->node_count, MOST_WORK / size);
+    double size = graph->node_count;
+    for (guint32 node = 0; node < graph->node_count; node++)
+        size += graph->degrees[node];
+    const guint tries = (guint)fmin(TRIES_PER_NODE * graph->node_count, MOST_WORK / size);
 
     /* After the first step, others are taken only if they lead no farther from the original. */
     double cost = INFINITY;
@@ -356,21 +356,21 @@ static gboolean vary(Variation *variation, VeilJob *job, GError **error)
     return TRUE;
 }
 
-gboolean veil_vary_copy(VeilAnnealGraph *draft, const VeilGraphStatistics *target,
+gboolean veil_vary_copy(VeilAnnealGraph *graph, const VeilGraphStatistics *target,
                         const VeilKnownGraphs *known, VeilJob *job, GError **error)
 {
-    if (known == NULL || draft->node_count == 0 ||
+    if (known == NULL || graph->node_count == 0 ||
         count_known(known, fingerprint_target(target)) > 1)
         return TRUE;
-    const size_t room = draft->node_count;
-    g_autoptr(VeilGraphStatistics) measured = veil_graph_statistics_new(draft->node_count);
+    const size_t room = graph->node_count;
+    g_autoptr(VeilGraphStatistics) measured = veil_graph_statistics_new(graph->node_count);
     for (guint i = 0; i < G_N_ELEMENTS(telling); i++)
         measured->values[telling[i]] = g_new0(double, room);
     g_autofree gint32 *degree_counts = g_new(gint32, 2 * room);
     g_autofree guint32 *scratch = g_new(guint32, 2 * room);
     g_autoptr(GArray) change = g_array_new(FALSE, FALSE, sizeof(VeilEdge));
     Variation variation = {
-        .draft = draft,
+        .graph = graph,
         .known = known,
         .measured = measured,
         .original.degree_counts = degree_counts,

@@ -13,7 +13,7 @@ VeilKnownGraphs *veil_known_graphs_new(const VeilStatistics *statistics);
 void veil_known_graphs_free(VeilKnownGraphs *known);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilKnownGraphs, veil_known_graphs_free)
 
-/* Changes `draft` if it looks like a training graph, unless `target` occurs several times: a graph
+/* Changes `graph` if it looks like a training graph, unless `target` occurs several times: a graph
  * that recurs in the training set will recur in unseen data too. */
-gboolean veil_vary_copy(VeilAnnealGraph *draft, const VeilGraphStatistics *target,
+gboolean veil_vary_copy(VeilAnnealGraph *graph, const VeilGraphStatistics *target,
                         const VeilKnownGraphs *known, VeilJob *job, GError **error);

@@ -119,10 +119,10 @@ static gboolean finish_search(Annealing *annealing, guint sample, VeilSearch *se
                               GError **error)
 {
     if (!veil_search_run(search, 1, job, error) ||
-        !veil_vary_copy(&search->draft, annealing->targets[sample].statistics, annealing->known,
+        !veil_vary_copy(&search->graph, annealing->targets[sample].statistics, annealing->known,
                         job, error))
         return FALSE;
-    annealing->graphs->pdata[sample] = veil_anneal_graph_to_graph(&search->draft);
+    annealing->graphs->pdata[sample] = veil_anneal_graph_to_graph(&search->graph);
     return TRUE;
 }
 
@@ -141,7 +141,7 @@ static gboolean advance_watched(Annealing *annealing, guint sample, VeilJob *job
                     : finish_search(annealing, sample, search, job, error)))
         return FALSE;
     if (run->show != NULL && sample < run->shown_count) {
-        g_autoptr(VeilGraph) graph = veil_anneal_graph_to_graph(&search->draft);
+        g_autoptr(VeilGraph) graph = veil_anneal_graph_to_graph(&search->graph);
         run->show(sample, graph, run->watcher_data);
     }
     veil_job_advance(job, 1.0 / annealing->round_count);

@@ -16,7 +16,7 @@ VeilFigure *veil_step_figure_new(const VeilStepRun *run)
     if (trial->audit != NULL)
         return veil_membership_figure_new(trial->audit, veil_membership_get_headline(trial->audit),
                                           TRUE);
-    if (trial->bench != NULL)
-        return veil_gallery_figure_new(trial->bench);
+    if (trial->session != NULL)
+        return veil_gallery_figure_new(trial->session);
     return veil_study_figure_new(run->study, &(VeilStudyLook){VEIL_SCORE_ACCURACY, NAN, NAN});
 }

@@ -146,9 +146,9 @@ static double read_newcomer(const VeilNewcomer *newcomer, Quantity quantity)
                                  : veil_newcomer_count_changes(newcomer);
 }
 
-static double read_bench(const VeilGenerationSession *bench, Quantity quantity)
+static double read_session(const VeilGenerationSession *session, Quantity quantity)
 {
-    const VeilScoreboardRow *row = veil_session_current_row(bench);
+    const VeilScoreboardRow *row = veil_session_current_row(session);
     if (row == NULL)
         return NAN;
     guint copies = 0;
@@ -172,7 +172,7 @@ double veil_measure_read(const VeilMeasure *measure, const VeilTrial *trial,
            : trial->study != NULL    ? read_study(trial->study, measure->quantity, filter)
            : trial->audit != NULL    ? read_audit(trial->audit, measure->quantity, filter)
            : trial->newcomer != NULL ? read_newcomer(trial->newcomer, measure->quantity)
-                                     : read_bench(trial->bench, measure->quantity);
+                                     : read_session(trial->session, measure->quantity);
 }
 
 VeilNumberText veil_measure_show(const VeilMeasure *measure, double value)

@@ -156,7 +156,7 @@ gboolean veil_trial_run(VeilTrial *trial, const VeilLessonSetup *setup, const Ve
         trial->tables = veil_two_tables_run(&setup->tables, job, error);
     } else if (setup->page == VEIL_LESSON_GENERATE) {
         const VeilSessionPlan plan = {.source = (char *)setup->data, .run = setup->generation};
-        trial->bench = veil_session_new(&plan, earlier->bench, FALSE, job, error);
+        trial->session = veil_session_new(&plan, earlier->session, FALSE, job, error);
     } else if ((trial->cohort = get_cohort(setup, earlier->cohort, job, error)) == NULL) {
         return FALSE;
     } else if (setup->page == VEIL_LESSON_NEWCOMER) {
@@ -178,7 +178,7 @@ VeilTrial veil_trial_copy(const VeilTrial *trial)
         .study = trial->study != NULL ? veil_study_ref(trial->study) : NULL,
         .audit = trial->audit != NULL ? veil_membership_ref(trial->audit) : NULL,
         .newcomer = trial->newcomer != NULL ? veil_newcomer_ref(trial->newcomer) : NULL,
-        .bench = trial->bench != NULL ? veil_session_ref(trial->bench) : NULL,
+        .session = trial->session != NULL ? veil_session_ref(trial->session) : NULL,
     };
 }
 
@@ -189,5 +189,5 @@ void veil_trial_clear(VeilTrial *trial)
     g_clear_pointer(&trial->study, veil_study_unref);
     g_clear_pointer(&trial->audit, veil_membership_unref);
     g_clear_pointer(&trial->newcomer, veil_newcomer_unref);
-    g_clear_pointer(&trial->bench, veil_session_unref);
+    g_clear_pointer(&trial->session, veil_session_unref);
 }

@@ -45,7 +45,7 @@ typedef struct {
     VeilStudy *study;
     VeilMembership *audit;
     VeilNewcomer *newcomer;
-    VeilGenerationSession *bench;
+    VeilGenerationSession *session;
 } VeilTrial;
 
 /* Reuses what it can of `earlier`, which is of the same page and data, and may be empty. */
@@ -57,5 +57,5 @@ void veil_trial_clear(VeilTrial *trial);
 static inline gboolean veil_trial_is_done(const VeilTrial *trial)
 {
     return trial->tables != NULL || trial->study != NULL || trial->audit != NULL ||
-           trial->newcomer != NULL || trial->bench != NULL;
+           trial->newcomer != NULL || trial->session != NULL;
 }

@@ -90,14 +90,14 @@ static char *generate(VeilJob *job, GError **error)
                                      &plan.run, "anneal", NULL));
     plan.run.count = 8;
     plan.run.effort = 0.05;
-    g_autoptr(VeilGenerationSession) bench = veil_session_new(&plan, NULL, FALSE, job, error);
-    return bench != NULL ? veil_session_summarise(bench) : NULL;
+    g_autoptr(VeilGenerationSession) session = veil_session_new(&plan, NULL, FALSE, job, error);
+    return session != NULL ? veil_session_summarise(session) : NULL;
 }
 
 static void read_session(gpointer snapshot)
 {
-    g_autoptr(VeilGenerationSession) bench = snapshot;
-    g_free(veil_session_summarise(bench));
+    g_autoptr(VeilGenerationSession) session = snapshot;
+    g_free(veil_session_summarise(session));
 }
 
 typedef struct {

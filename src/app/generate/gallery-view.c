@@ -10,7 +10,7 @@
 
 /* One drawing: first what is asked for, then what the worker made of it. */
 typedef struct {
-    VeilGenerationSession *bench;
+    VeilGenerationSession *session;
     guint enlarged;
     int width;
     int height;
@@ -23,7 +23,7 @@ typedef struct {
 
 struct _VeilGalleryView {
     GtkDrawingArea parent;
-    VeilGenerationSession *bench;
+    VeilGenerationSession *session;
     guint enlarged; /* a picture, or VEIL_UNSET, as is the next */
     guint pointed;
     VeilPlace pointer;
@@ -38,7 +38,7 @@ G_DEFINE_FINAL_TYPE(VeilGalleryView, veil_gallery_view, GTK_TYPE_DRAWING_AREA)
 static void clear_frame(gpointer data)
 {
     Frame *frame = data;
-    veil_session_unref(frame->bench);
+    veil_session_unref(frame->session);
     g_clear_pointer(&frame->figure, veil_figure_unref);
     cairo_surface_destroy(frame->image);
 }
@@ -52,11 +52,11 @@ static gboolean render(VeilJob *job, gpointer data, GError **error)
 {
     Frame *frame = data;
     if (frame->enlarged != VEIL_UNSET)
-        frame->figure = veil_pair_figure_new(frame->bench, frame->enlarged, job, NULL);
+        frame->figure = veil_pair_figure_new(frame->session, frame->enlarged, job, NULL);
     if (!veil_job_check(job, error))
         return FALSE;
     g_autoptr(VeilFigure) figure = frame->figure != NULL ? veil_figure_ref(frame->figure)
-                                                         : veil_gallery_figure_new(frame->bench);
+                                                         : veil_gallery_figure_new(frame->session);
     frame->image =
         cairo_image_surface_create(CAIRO_FORMAT_ARGB32, frame->width * frame->scale_factor,
                                    frame->height * frame->scale_factor);
@@ -71,8 +71,8 @@ static gboolean render(VeilJob *job, gpointer data, GError **error)
 static Frame wanted_frame(VeilGalleryView *self)
 {
     GtkWidget *widget = GTK_WIDGET(self);
-    const gboolean has_picture = veil_gallery_get_layout(self->bench, self->enlarged) != NULL;
-    Frame frame = {.bench = self->bench,
+    const gboolean has_picture = veil_gallery_get_layout(self->session, self->enlarged) != NULL;
+    Frame frame = {.session = self->session,
                    .enlarged = has_picture ? self->enlarged : VEIL_UNSET,
                    .width = gtk_widget_get_width(widget),
                    .height = gtk_widget_get_height(widget),
@@ -88,7 +88,7 @@ gboolean veil_gallery_view_is_settled(VeilGalleryView *self)
         return FALSE;
     const Frame *shown = self->frame;
     const Frame wanted = wanted_frame(self);
-    return shown->bench == wanted.bench && shown->enlarged == wanted.enlarged &&
+    return shown->session == wanted.session && shown->enlarged == wanted.enlarged &&
            shown->width == wanted.width && shown->height == wanted.height &&
            shown->scale_factor == wanted.scale_factor && shown->theme.kind == wanted.theme.kind &&
            shown->theme.type_size == wanted.theme.type_size;
@@ -98,10 +98,10 @@ gboolean veil_gallery_view_is_settled(VeilGalleryView *self)
 static void describe(VeilGalleryView *self)
 {
     const Frame *frame = self->frame;
-    const gboolean points = veil_gallery_get_layout(frame->bench, self->pointed) != NULL;
+    const gboolean points = veil_gallery_get_layout(frame->session, self->pointed) != NULL;
     g_autofree char *text = frame->figure != NULL ? veil_figure_describe(frame->figure)
-                            : points ? veil_gallery_describe_picture(frame->bench, self->pointed)
-                                     : veil_session_summarise(frame->bench);
+                            : points ? veil_gallery_describe_picture(frame->session, self->pointed)
+                                     : veil_session_summarise(frame->session);
     /* The tooltip comes first, since setting it overwrites the accessible description. */
     gtk_widget_set_tooltip_text(GTK_WIDGET(self), points && frame->figure == NULL ? text : NULL);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
@@ -125,7 +125,7 @@ static void on_rendered(VeilJob *job, const VeilJobStatus *status, gpointer data
 
 static VeilGalleryLayout lay_out(const Frame *frame)
 {
-    return veil_gallery_lay_out(frame->bench, (VeilSize){frame->width, frame->height},
+    return veil_gallery_lay_out(frame->session, (VeilSize){frame->width, frame->height},
                                 &frame->theme);
 }
 
@@ -144,9 +144,9 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height,
                  G_GNUC_UNUSED gpointer data)
 {
     VeilGalleryView *self = VEIL_GALLERY_VIEW(area);
-    if (self->bench != NULL && self->job == NULL && !veil_gallery_view_is_settled(self)) {
+    if (self->session != NULL && self->job == NULL && !veil_gallery_view_is_settled(self)) {
         Frame wanted = wanted_frame(self);
-        veil_session_ref(wanted.bench);
+        veil_session_ref(wanted.session);
         self->job = veil_job_new(1);
         veil_job_watch(self->job, on_rendered, self);
         veil_job_start(self->job, render, g_atomic_rc_box_dup(sizeof wanted, &wanted),
@@ -161,11 +161,11 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height,
         draw_ring(self, cr);
 }
 
-void veil_gallery_view_set_session(VeilGalleryView *self, const VeilGenerationSession *bench)
+void veil_gallery_view_set_session(VeilGalleryView *self, const VeilGenerationSession *session)
 {
-    g_autoptr(VeilGenerationSession) old = self->bench;
-    self->bench = veil_session_ref(bench);
-    if (old != NULL && old->layouts[0] != bench->layouts[0])
+    g_autoptr(VeilGenerationSession) old = self->session;
+    self->session = veil_session_ref(session);
+    if (old != NULL && old->layouts[0] != session->layouts[0])
         veil_gallery_view_show_all(self);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
@@ -301,7 +301,7 @@ static void dispose(GObject *object)
     VeilGalleryView *self = VEIL_GALLERY_VIEW(object);
     g_clear_pointer(&self->job, veil_job_free);
     g_clear_pointer(&self->frame, release_frame);
-    g_clear_pointer(&self->bench, veil_session_unref);
+    g_clear_pointer(&self->session, veil_session_unref);
     G_OBJECT_CLASS(veil_gallery_view_parent_class)->dispose(object);
 }
 

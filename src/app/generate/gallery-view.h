@@ -13,7 +13,7 @@
 G_DECLARE_FINAL_TYPE(VeilGalleryView, veil_gallery_view, VEIL, GALLERY_VIEW, GtkDrawingArea)
 
 /* Takes a reference. */
-void veil_gallery_view_set_session(VeilGalleryView *self, const VeilGenerationSession *bench);
+void veil_gallery_view_set_session(VeilGalleryView *self, const VeilGenerationSession *session);
 
 /* Goes back from an enlarged graph. */
 void veil_gallery_view_show_all(VeilGalleryView *self);

@@ -11,7 +11,7 @@
 struct _VeilSaveButton {
     AdwBin parent;
     VeilWorkspace *workspace;
-    VeilGenerationSession *bench;
+    VeilGenerationSession *session;
     const char *chosen_action;
     GPtrArray *jobs;
 };
@@ -19,7 +19,7 @@ struct _VeilSaveButton {
 G_DEFINE_FINAL_TYPE(VeilSaveButton, veil_save_button, ADW_TYPE_BIN)
 
 typedef struct {
-    VeilGenerationSession *bench;
+    VeilGenerationSession *session;
     const char *action; /* interned */
     char *path;
 } Saving;
@@ -27,37 +27,37 @@ typedef struct {
 static void free_saving(gpointer data)
 {
     Saving *saving = data;
-    veil_session_unref(saving->bench);
+    veil_session_unref(saving->session);
     g_free(saving->path);
     g_free(saving);
 }
 
-static gboolean save_graphs(const VeilGenerationSession *bench, const char *path, GError **error)
+static gboolean save_graphs(const VeilGenerationSession *session, const char *path, GError **error)
 {
-    if (veil_session_samples(bench) == NULL)
+    if (veil_session_samples(session) == NULL)
         return veil_fail(error, VEIL_ERROR_USAGE,
                          _("The graphs are not finished. Let the generator run to its end."));
-    return veil_collection_save(veil_session_samples(bench)->collection, path, error);
+    return veil_collection_save(veil_session_samples(session)->collection, path, error);
 }
 
-static gboolean save_statistics(const VeilGenerationSession *bench, const char *path,
+static gboolean save_statistics(const VeilGenerationSession *session, const char *path,
                                 GError **error)
 {
-    if (bench->current == NULL || bench->current->seen.statistics == NULL)
+    if (session->current == NULL || session->current->seen.statistics == NULL)
         return veil_fail(error, VEIL_ERROR_USAGE,
                          _("This run has no statistics. Run a generator that works from them, "
                            "such as anneal."));
-    return veil_generation_source_save(&bench->current->seen, path, error);
+    return veil_generation_source_save(&session->current->seen, path, error);
 }
 
-static gboolean save_scores(const VeilGenerationSession *bench, const char *path, GError **error)
+static gboolean save_scores(const VeilGenerationSession *session, const char *path, GError **error)
 {
-    if (bench->board == NULL)
+    if (session->board == NULL)
         return veil_fail(error, VEIL_ERROR_USAGE,
                          _("There are no scores yet. Run a generator, with a reference chosen."));
     g_autofree char *text = veil_file_has_suffix(path, ".tex")
-                                ? veil_scoreboard_to_latex(bench->board)
-                                : veil_scoreboard_to_csv(bench->board);
+                                ? veil_scoreboard_to_latex(session->board)
+                                : veil_scoreboard_to_csv(session->board);
     return veil_file_write(path, text, strlen(text), VEIL_FILE_ORDINARY, error);
 }
 
@@ -67,10 +67,10 @@ static gboolean write_file(VeilJob *job, gpointer data, GError **error)
     const Saving *saving = data;
     veil_job_publish(job, g_filename_display_basename(saving->path), g_free);
     if (g_str_equal(saving->action, "save.graphs"))
-        return save_graphs(saving->bench, saving->path, error);
+        return save_graphs(saving->session, saving->path, error);
     if (g_str_equal(saving->action, "save.statistics"))
-        return save_statistics(saving->bench, saving->path, error);
-    return save_scores(saving->bench, saving->path, error);
+        return save_statistics(saving->session, saving->path, error);
+    return save_scores(saving->session, saving->path, error);
 }
 
 static void on_written(VeilJob *job, const VeilJobStatus *status, gpointer data)
@@ -98,7 +98,7 @@ static void save(GtkWidget *widget, const char *action, GVariant *path)
         return;
     }
     Saving *saving = g_new(Saving, 1);
-    *saving = (Saving){veil_session_ref(self->bench), g_intern_string(action), g_strdup(chosen)};
+    *saving = (Saving){veil_session_ref(self->session), g_intern_string(action), g_strdup(chosen)};
     VeilJob *job = veil_job_new(1);
     g_ptr_array_add(self->jobs, job);
     veil_job_watch(job, on_written, self);
@@ -132,18 +132,18 @@ static void choose(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *
 }
 
 void veil_save_button_set_session(VeilSaveButton *self, VeilWorkspace *workspace,
-                                  const VeilGenerationSession *bench)
+                                  const VeilGenerationSession *session)
 {
-    g_autoptr(VeilGenerationSession) old = self->bench;
-    self->bench = veil_session_ref(bench);
+    g_autoptr(VeilGenerationSession) old = self->session;
+    self->session = veil_session_ref(session);
     g_set_object(&self->workspace, workspace);
-    gtk_widget_set_sensitive(GTK_WIDGET(self), bench->sample_runs->len > 0);
+    gtk_widget_set_sensitive(GTK_WIDGET(self), session->sample_runs->len > 0);
 }
 
 static void dispose(GObject *object)
 {
     VeilSaveButton *self = VEIL_SAVE_BUTTON(object);
-    g_clear_pointer(&self->bench, veil_session_unref);
+    g_clear_pointer(&self->session, veil_session_unref);
     g_clear_object(&self->workspace);
     g_clear_pointer(&self->jobs, g_ptr_array_unref);
     G_OBJECT_CLASS(veil_save_button_parent_class)->dispose(object);

@@ -15,4 +15,4 @@ G_DECLARE_FINAL_TYPE(VeilSaveButton, veil_save_button, VEIL, SAVE_BUTTON, AdwBin
 
 /* Takes a reference to each. */
 void veil_save_button_set_session(VeilSaveButton *self, VeilWorkspace *workspace,
-                                  const VeilGenerationSession *bench);
+                                  const VeilGenerationSession *session);

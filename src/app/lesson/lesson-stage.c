@@ -57,7 +57,7 @@ static GtkWidget *fill_page(VeilLessonStage *self, const VeilPage *row, const Ve
     }
     GtkWidget *page = gtk_stack_get_child_by_name(self->stack, row->name);
     if (VEIL_IS_GENERATE_PAGE(page)) {
-        veil_generate_page_adopt(VEIL_GENERATE_PAGE(page), veil_step_run_get_trial(run)->bench);
+        veil_generate_page_adopt(VEIL_GENERATE_PAGE(page), veil_step_run_get_trial(run)->session);
         return page;
     }
     g_auto(VeilFindings) findings = veil_step_run_to_findings(run);

@@ -158,13 +158,14 @@ static void test_first_visit_from_welcome(void)
 static void test_reference_is_held_out(void)
 {
     const Visit visit = visit_rings();
-    const VeilGenerationSession *bench = get_bench(&visit);
-    g_assert_cmpuint(bench->reference->count, ==, RINGS / 5);
-    g_assert_cmpuint(veil_statistics_size(bench->current->seen.statistics), ==, RINGS - RINGS / 5);
-    for (guint held = 0; held < bench->reference->count; held++)
-        for (guint i = 0; i < bench->training->count; i++)
-            g_assert_cmpuint(bench->reference->each[held].graph->node_count, !=,
-                             veil_statistics_get(bench->current->seen.statistics, i)->node_count);
+    const VeilGenerationSession *session = get_bench(&visit);
+    g_assert_cmpuint(session->reference->count, ==, RINGS / 5);
+    g_assert_cmpuint(veil_statistics_size(session->current->seen.statistics), ==,
+                     RINGS - RINGS / 5);
+    for (guint held = 0; held < session->reference->count; held++)
+        for (guint i = 0; i < session->training->count; i++)
+            g_assert_cmpuint(session->reference->each[held].graph->node_count, !=,
+                             veil_statistics_get(session->current->seen.statistics, i)->node_count);
 
     select_row(&visit, "reference", 1);
     show_tab(&visit, "show_scores");

@@ -66,8 +66,8 @@ static void check_page(GtkWidget *window, const VeilStepRun *run)
     if (run->study != NULL)
         g_assert_true(run->study == veil_study_page_get_study(VEIL_STUDY_PAGE(
                                         veil_drive_find_type(view, VEIL_TYPE_STUDY_PAGE))));
-    if (veil_step_run_get_trial(run)->bench != NULL)
-        g_assert_true(veil_step_run_get_trial(run)->bench ==
+    if (veil_step_run_get_trial(run)->session != NULL)
+        g_assert_true(veil_step_run_get_trial(run)->session ==
                       veil_generate_page_get_session(
                           VEIL_GENERATE_PAGE(veil_drive_find_type(view, VEIL_TYPE_GENERATE_PAGE))));
 }
