@@ -22,8 +22,8 @@ double veil_address_space_get_cap(void)
 }
 
 /* As it loads, OpenBLAS starts a thread for each processor that it sees. We use none of them, and
- * sixteen would fill 2 GiB. This runs before any library starts, too early to set an environment
- * variable, so it limits the process to one processor instead. */
+ * sixteen would fill 2 GiB. This runs before any library starts, too early to set a variable, and
+ * so shows it one processor. */
 static void confine(void)
 {
     if (isinf(veil_address_space_get_cap()) ||

@@ -23,8 +23,8 @@ struct VeilTempFile {
     gboolean is_committed;
 };
 
-/* A temporary file's name is this prefix, the process ID, a hyphen and random letters. The target's
- * name is hashed, because it may already be as long as a name can be. */
+/* A temporary file is named by this, its writer's process, a hyphen and random letters. The digest
+ * stands for the target's name, which may leave no room for more. */
 static char *make_prefix(const char *target)
 {
     g_autofree char *name = g_path_get_basename(target);
@@ -95,7 +95,7 @@ gboolean veil_temp_file_commit(VeilTempFile *temp_file, VeilJob *job, GError **e
     return TRUE;
 }
 
-/* Never replaces `target`. File systems support hard links or RENAME_NOREPLACE, not always both. */
+/* Some file systems have only hard links for this, and others only the flag. */
 static gboolean add_name(const char *path, const char *target)
 {
     return link(path, target) == 0 || errno == EEXIST ||

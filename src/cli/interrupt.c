@@ -15,7 +15,7 @@ enum {
 
 static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
 
-/* GLib's signal sources go through another thread, and could report only after the job ended. */
+/* GLib's own signal sources pass through another thread, so a job could end before they told. */
 static atomic_int signal_count;
 static int bell = -1;
 static guint listener;
@@ -65,7 +65,7 @@ void veil_interrupt_watch(VeilJob *job)
 gboolean veil_interrupt_finish(void)
 {
     g_source_remove(listener);
-    /* Signals get their default effect again: printing may block, and nothing needs cleaning up. */
+    /* Printing may wait on a pager, and nothing is left to tidy. */
     if (signal_count == 0)
         handle_all(SIG_DFL);
     return signal_count > 0;
