@@ -242,7 +242,7 @@ VeilExplorer *veil_explore_view_set_up(VeilExploreView *self, VeilWorkspace *wor
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(self->explorer, "selection-changed", G_CALLBACK(on_selection_changed),
                             self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->explorer, "facets-changed", G_CALLBACK(recolour), self,
+    g_signal_connect_object(self->explorer, "variables-changed", G_CALLBACK(recolour), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(workspace, "keep-view", G_CALLBACK(keep_view), self, G_CONNECT_SWAPPED);
     return self->explorer;

@@ -159,7 +159,7 @@ static void on_work_changed(VeilJob *job, const VeilJobStatus *status, gpointer 
     }
     work->is_working = FALSE;
     g_clear_pointer(&work->job, veil_job_free);
-    g_signal_emit_by_name(self, "facets-changed");
+    g_signal_emit_by_name(self, "variables-changed");
 }
 
 void veil_explorer_want(VeilExplorer *self, VeilVariableKind kind)
@@ -184,7 +184,7 @@ void veil_explorer_retry(VeilExplorer *self, VeilVariableKind kind)
 {
     g_clear_pointer(&get_work(self, kind)->problem, g_free);
     veil_explorer_want(self, kind);
-    g_signal_emit_by_name(self, "facets-changed");
+    g_signal_emit_by_name(self, "variables-changed");
 }
 
 static void drop_predictions(VeilExplorer *self)
@@ -199,7 +199,7 @@ void veil_explorer_forget_predictions(VeilExplorer *self)
     drop_predictions(self);
     set_kind(self, VEIL_VARIABLE_PREDICTION, NULL);
     set_kind(self, VEIL_VARIABLE_ERROR, NULL);
-    g_signal_emit_by_name(self, "facets-changed");
+    g_signal_emit_by_name(self, "variables-changed");
 }
 
 static void adopt_audit(VeilExplorer *self)
@@ -228,7 +228,7 @@ static void on_findings_changed(VeilExplorer *self)
     if (has_new_audit)
         adopt_audit(self);
     if (redecides || has_new_audit)
-        g_signal_emit_by_name(self, "facets-changed");
+        g_signal_emit_by_name(self, "variables-changed");
 }
 
 /* ---- The selection ---- */
@@ -316,7 +316,7 @@ void veil_explorer_follow_cohort(VeilExplorer *self)
     adopt_audit(self);
     g_signal_emit_by_name(self, "cohort-changed");
     g_signal_emit_by_name(self, "selection-changed");
-    g_signal_emit_by_name(self, "facets-changed");
+    g_signal_emit_by_name(self, "variables-changed");
 }
 
 VeilExplorer *veil_explorer_new(VeilWorkspace *workspace, VeilProgressStrip *strip)
@@ -346,7 +346,7 @@ static void finalize(GObject *object)
 
 static void veil_explorer_class_init(VeilExplorerClass *class)
 {
-    static const char *const signals[] = {"cohort-changed", "selection-changed", "facets-changed"};
+    static const char *const signals[] = {"cohort-changed", "selection-changed", "variables-changed"};
     G_OBJECT_CLASS(class)->finalize = finalize;
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         g_signal_new(signals[i], VEIL_TYPE_EXPLORER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,

@@ -1,6 +1,6 @@
 /* What the parts of the Cohort page share: who is selected, and what is known about each patient.
  *
- * Signals: "cohort-changed", "selection-changed" and "facets-changed". The first is followed by
+ * Signals: "cohort-changed", "selection-changed" and "variables-changed". The first is followed by
  * the other two. */
 #pragma once
 
@@ -21,7 +21,7 @@ void veil_explorer_follow_cohort(VeilExplorer *self);
 const VeilCohort *veil_explorer_get_cohort(VeilExplorer *self);
 
 /* Variables are numbered: first each VeilVariableKind, then the cohort's columns. A variable is
- * NULL until it is known. All are borrowed until the next "facets-changed". */
+ * NULL until it is known. All are borrowed until the next "variables-changed". */
 guint veil_explorer_count_variables(VeilExplorer *self);
 const VeilVariable *veil_explorer_get_variable(VeilExplorer *self, guint index);
 const VeilOutOfFold *veil_explorer_get_predictions(VeilExplorer *self);

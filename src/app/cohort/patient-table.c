@@ -343,7 +343,7 @@ void veil_patient_table_set_explorer(VeilPatientTable *self, VeilExplorer *explo
                             G_CONNECT_SWAPPED);
     self->rows = veil_patient_rows_new(explorer);
     g_signal_connect_object(self->rows, "sorted", G_CALLBACK(on_sorted), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(explorer, "facets-changed", G_CALLBACK(list_variables), self,
+    g_signal_connect_object(explorer, "variables-changed", G_CALLBACK(list_variables), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(explorer, "selection-changed", G_CALLBACK(reveal_selection), self,
                             G_CONNECT_SWAPPED);

@@ -193,7 +193,7 @@ void veil_selection_panel_set_explorer(VeilSelectionPanel *self, VeilExplorer *e
                                   &source, self);
     g_signal_connect_object(explorer, "selection-changed", G_CALLBACK(on_selection_changed), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(explorer, "facets-changed", G_CALLBACK(show_verdicts), self,
+    g_signal_connect_object(explorer, "variables-changed", G_CALLBACK(show_verdicts), self,
                             G_CONNECT_SWAPPED);
 }
 
