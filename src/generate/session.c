@@ -309,7 +309,7 @@ static gboolean run_generator(Draft *draft, gboolean runs_again, GError **error)
     g_auto(VeilGenerationSource) source = {0};
     if (!prepare(draft, &source, error))
         return FALSE;
-    VeilSampleRun *sample_run = veil_sample_run_run(&bench->plan.run, bench->training, &source,
+    VeilSampleRun *sample_run = veil_sample_run_run(&session->plan.run, session->training, &source,
                                                     show_sample_run, draft, draft->job, error);
     if (sample_run == NULL)
         return FALSE;
