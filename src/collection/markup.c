@@ -40,15 +40,9 @@ gboolean veil_gml_read(VeilReading *reading, VeilTextFile *file, GError **error)
 
 gboolean veil_graphml_read(VeilReading *reading, VeilTextFile *file, GError **error)
 {
-    /* Read as Latin-1, names in any narrow encoding stay distinct. */
-    g_autofree char *converted =
-        g_utf8_validate(file->rest, -1, NULL)
-            ? NULL
-            : g_convert(file->rest, -1, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
-    const char *text = converted != NULL ? converted : file->rest;
     g_auto(VeilNamedGraph) graph = veil_named_graph_start(reading, file);
     const VeilGraphText heard = listen_with(&graph);
-    return veil_graph_text_parse_xml(&heard, text, strlen(text), error);
+    return veil_graph_text_parse_xml(&heard, file->rest, strlen(file->rest), error);
 }
 
 void veil_graphml_append(const VeilGraph *graph, GString *text)

@@ -8,16 +8,19 @@
 #include "io/bytes.h"
 #include "io/decode.h"
 
-/* Names are only ever compared, so any narrow encoding serves as it is. Zeros mean a wide one. */
-static GBytes *narrow(GBytes *bytes, const char *name, VeilJob *job, GError **error)
+/* Names are only ever compared, so the note on their encoding is of no use. */
+static GBytes *decode(GBytes *bytes, const char *name, VeilJob *job, GError **error)
 {
     gsize size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
-    if (size == 0 || memchr(data, '\0', size) == NULL)
+    if (size == 0)
         return g_bytes_ref(bytes);
+    const gboolean may_be_binary = memchr(data, '\0', size) != NULL;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    GBytes *text = veil_decode_text(bytes, name, NULL, notes, job, NULL);
-    if (text == NULL && veil_job_check(job, error))
+    g_autofree char *encoding = NULL;
+    GBytes *text = veil_decode_and_tell(bytes, name, NULL, &encoding, notes, job,
+                                        may_be_binary ? NULL : error);
+    if (text == NULL && may_be_binary && veil_job_check(job, error))
         veil_fail(error, VEIL_ERROR_INPUT,
                   _("“%s” is a binary file, not graphs written as text. If it is an archive, "
                     "unpack it and choose the folder."),
@@ -30,7 +33,7 @@ VeilTextFile *veil_text_file_open(const char *path, VeilJob *job, GError **error
     g_autofree char *name = g_filename_display_name(path);
     g_autoptr(GBytes) packed = veil_bytes_read(path, job, error);
     g_autoptr(GBytes) plain = packed != NULL ? veil_bytes_unpack(packed, name, job, error) : NULL;
-    g_autoptr(GBytes) bytes = plain != NULL ? narrow(plain, name, job, error) : NULL;
+    g_autoptr(GBytes) bytes = plain != NULL ? decode(plain, name, job, error) : NULL;
     if (bytes == NULL)
         return NULL;
     gsize size = 0;
@@ -38,7 +41,7 @@ VeilTextFile *veil_text_file_open(const char *path, VeilJob *job, GError **error
     VeilTextFile *file = g_new0(VeilTextFile, 1);
     file->name = g_steal_pointer(&name);
     file->text = g_strndup(size > 0 ? data : "", size);
-    file->rest = file->text + (g_str_has_prefix(file->text, "\xEF\xBB\xBF") ? 3 : 0);
+    file->rest = file->text;
     return file;
 }
 

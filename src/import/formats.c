@@ -55,9 +55,9 @@ static VeilGrid *read_workbook(gboolean (*read)(GBytes *, VeilTable *, VeilWorkb
 static VeilGrid *read_text(GBytes *bytes, VeilTable *table, GPtrArray *notes, VeilJob *job,
                            GError **error)
 {
-    const char *encoding = table->settings.encoding;
+    g_autofree char *encoding = g_strdup(table->settings.encoding);
     if (encoding == NULL && veil_table_is_read_strictly(table))
-        encoding = veil_decode_get_marked_encoding(bytes);
+        encoding = veil_decode_get_stated_encoding(bytes);
     g_autoptr(GBytes) text = veil_decode_and_tell(bytes, table->name, encoding,
                                                   &table->reading.encoding, notes, job, error);
     if (text == NULL)
@@ -92,7 +92,7 @@ static VeilGrid *read_unpacked(GBytes *bytes, VeilTable *table, GPtrArray *notes
     if (veil_compound_is_compound(bytes))
         return read_workbook(read_compound, bytes, table, notes, job, error);
     if (veil_readstat_recognises(bytes))
-        return veil_readstat_read(bytes, table, job, error);
+        return veil_readstat_read(bytes, table, notes, job, error);
     return read_text(bytes, table, notes, job, error);
 }
 

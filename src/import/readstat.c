@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "import/value-labels.h"
 #include "io/bytes.h"
+#include "io/decode.h"
 #include "table/dates.h"
 
 #include <math.h>
@@ -82,6 +83,7 @@ typedef struct {
 typedef struct {
     const Format *format;
     VeilTable *table;
+    GPtrArray *notes;
     VeilJob *job;
     GError *error;
     const char *bytes;
@@ -173,14 +175,21 @@ static readstat_error_t report_nothing(G_GNUC_UNUSED long size,
 
 /* ---- Values ---- */
 
-/* A file that names no encoding comes through as it is. */
-static char *copy_text(const char *text)
+/* ReadStat converts the text of a file that names its encoding. Any other comes through as it is.
+ */
+static char *copy_text(Reader *reader, const char *text)
 {
-    char *copy = text == NULL ? g_strdup("")
-                 : g_utf8_validate(text, -1, NULL)
-                     ? g_strdup(text)
-                     : g_convert(text, -1, "UTF-8", "Windows-1252", NULL, NULL, NULL);
-    return g_strstrip(copy != NULL ? copy : g_utf8_make_valid(text, -1));
+    if (text == NULL || g_utf8_validate(text, -1, NULL))
+        return g_strstrip(g_strdup(text != NULL ? text : ""));
+    VeilTable *table = reader->table;
+    if (table->reading.encoding == NULL)
+        table->reading.encoding =
+            veil_table_is_read_strictly(table)
+                ? g_strdup("UTF-8")
+                : veil_decode_guess_encoding(text, strlen(text), reader->notes);
+    char *copy = veil_decode_string(text, table->name, table->reading.encoding,
+                                    reader->error == NULL ? &reader->error : NULL);
+    return copy != NULL ? g_strstrip(copy) : g_strdup("");
 }
 
 /* Single precision holds the 0.1 that was typed as 0.100000001490116. */
@@ -226,7 +235,7 @@ static VeilDateText print_date(double count, Unit unit, int epoch)
                               : veil_date_print(count / in_a_day[unit] + epoch);
 }
 
-static guint32 store_value(const Reader *reader, readstat_value_t value, Unit unit)
+static guint32 store_value(Reader *reader, readstat_value_t value, Unit unit)
 {
     VeilGrid *grid = reader->grid;
     if (readstat_value_is_tagged_missing(value)) {
@@ -234,7 +243,7 @@ static guint32 store_value(const Reader *reader, readstat_value_t value, Unit un
         return veil_grid_store_text(grid, (char[]){'.', g_ascii_isgraph(tag) ? tag : '_'}, 2);
     }
     if (readstat_value_type_class(value) == READSTAT_TYPE_CLASS_STRING) {
-        g_autofree char *text = copy_text(readstat_string_value(value));
+        g_autofree char *text = copy_text(reader, readstat_string_value(value));
         return veil_grid_store_text(grid, text, strlen(text));
     }
     if (readstat_value_is_system_missing(value))
@@ -290,7 +299,7 @@ static int take_metadata(readstat_metadata_t *metadata, void *data)
         measure_set_names(reader->format, readstat_get_file_format_version(metadata));
     const char *encoding = readstat_get_file_encoding(metadata);
     if (encoding != NULL && reader->table->reading.encoding == NULL)
-        reader->table->reading.encoding = copy_text(encoding);
+        reader->table->reading.encoding = copy_text(reader, encoding);
     return go_on_if(check_size(reader, metadata->row_count, metadata->var_count));
 }
 
@@ -305,7 +314,7 @@ static Unit find_unit(const Clock *clock, const char *format)
 }
 
 /* SPSS leaves a span open with its lowest or highest number, which prints as nothing. */
-static char *print_code(const Reader *reader, readstat_value_t value)
+static char *print_code(Reader *reader, readstat_value_t value)
 {
     const gboolean is_open = readstat_value_type_class(value) != READSTAT_TYPE_CLASS_STRING &&
                              fabs(readstat_double_value(value)) > 1e300;
@@ -313,7 +322,7 @@ static char *print_code(const Reader *reader, readstat_value_t value)
     return g_strdup(reader->grid->text->str + start);
 }
 
-static void take_missing_codes(const Reader *reader, const readstat_variable_t *variable,
+static void take_missing_codes(Reader *reader, const readstat_variable_t *variable,
                                GPtrArray *codes)
 {
     for (int i = 0; i < readstat_variable_get_missing_ranges_count(variable); i++) {
@@ -343,8 +352,8 @@ static int take_variable(int index, readstat_variable_t *variable, const char *l
                                                            READSTAT_TYPE_CLASS_NUMERIC;
     take_missing_codes(reader, variable, declared->missing_codes);
     if (readstat_variable_get_label(variable) != NULL)
-        declared->description = copy_text(readstat_variable_get_label(variable));
-    g_autofree char *name = copy_text(readstat_variable_get_name(variable));
+        declared->description = copy_text(reader, readstat_variable_get_label(variable));
+    g_autofree char *name = copy_text(reader, readstat_variable_get_name(variable));
     const guint32 start = veil_grid_store_text(reader->grid, name, strlen(name));
     veil_grid_add_stored(reader->grid,
                          start != 0 ? start : veil_grid_store_number(reader->grid, index + 1));
@@ -376,7 +385,7 @@ static int take_label(const char *set_field, readstat_value_t value, const char 
 {
     Reader *reader = data;
     g_autofree char *set_name = g_strndup(set_field, reader->longest_set_name);
-    g_autofree char *text = copy_text(label);
+    g_autofree char *text = copy_text(reader, label);
     const guint32 code = store_value(reader, value, UNIT_NONE);
     if (set_name == NULL || code == 0 || *text == '\0')
         return READSTAT_HANDLER_OK;
@@ -421,10 +430,7 @@ static gboolean refuse(const Reader *reader, readstat_error_t status, GError **e
                          name);
     if (status == READSTAT_ERROR_UNSUPPORTED_CHARSET || status == READSTAT_ERROR_CONVERT ||
         status == READSTAT_ERROR_CONVERT_BAD_STRING)
-        return veil_fail(error, VEIL_ERROR_INPUT,
-                         _("The text in “%s” is not in the encoding that was expected. Name the "
-                           "right one, such as UTF-8 or Windows-1252 (--encoding)."),
-                         name);
+        return veil_decode_refuse(name, error);
     /* Translators: the second %s is SPSS, Stata or SAS. */
     return veil_fail(error, VEIL_ERROR_INPUT,
                      _("“%s” is a damaged or incomplete %s file, or of a version that is not "
@@ -460,7 +466,8 @@ static void clear_variable(gpointer variable)
     g_free(((Variable *)variable)->label_set);
 }
 
-VeilGrid *veil_readstat_read(GBytes *bytes, VeilTable *table, VeilJob *job, GError **error)
+VeilGrid *veil_readstat_read(GBytes *bytes, VeilTable *table, GPtrArray *notes, VeilJob *job,
+                             GError **error)
 {
     g_autoptr(VeilGrid) grid = veil_grid_new();
     g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(Variable));
@@ -470,6 +477,7 @@ VeilGrid *veil_readstat_read(GBytes *bytes, VeilTable *table, VeilJob *job, GErr
     Reader reader = {
         .format = find_format(bytes),
         .table = table,
+        .notes = notes,
         .job = job,
         .bytes = g_bytes_get_data(bytes, NULL),
         .length = (gint64)g_bytes_get_size(bytes),

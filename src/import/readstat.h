@@ -8,4 +8,5 @@ gboolean veil_readstat_recognises(GBytes *bytes);
 
 /* A row's line is its number among the observations. Records the format and the encoding in the
  * table. */
-VeilGrid *veil_readstat_read(GBytes *bytes, VeilTable *table, VeilJob *job, GError **error);
+VeilGrid *veil_readstat_read(GBytes *bytes, VeilTable *table, GPtrArray *notes, VeilJob *job,
+                             GError **error);

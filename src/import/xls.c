@@ -1,6 +1,7 @@
 #include "import/xls.h"
 
 #include "import/compound.h"
+#include "io/decode.h"
 
 typedef enum {
     RECORD_FORMULA = 0x0006,
@@ -112,11 +113,11 @@ static char *take_legacy_string(const Reader *reader, Cursor *cursor, guint leng
     g_autofree char *page = reader->code_page == MAC_CODE_PAGE
                                 ? g_strdup("MACINTOSH")
                                 : g_strdup_printf("CP%u", reader->code_page);
-    char *text = g_convert(bytes, -1, "UTF-8", reader->encoding != NULL ? reader->encoding : page,
-                           NULL, NULL, NULL);
-    g_autofree char *converted =
-        text != NULL ? text : g_convert(bytes, -1, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
-    return g_utf8_make_valid(converted != NULL ? converted : bytes, -1);
+    VeilWorkbook *book = reader->book;
+    char *text = veil_decode_string(bytes, book->table->name,
+                                    reader->encoding != NULL ? reader->encoding : page,
+                                    book->error == NULL ? &book->error : NULL);
+    return text != NULL ? text : g_strdup("");
 }
 
 static char *convert_units(gunichar2 *units, guint length)

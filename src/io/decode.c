@@ -1,15 +1,15 @@
 #include "io/decode.h"
 
+#include "base/capacity.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "io/bytes.h"
 
-#include <errno.h>
 #include <uchardet.h>
 
 enum {
     SAMPLE_SIZE = 1 << 16,
-    CHUNK_SIZE = 1 << 20,
+    DECLARATION_SIZE = 200,
     END_OF_FILE_MARK = 0x1A, /* written by DOS programs */
 };
 
@@ -24,11 +24,9 @@ typedef struct {
 // clang-format on
 
 static const Signature byte_order_marks[] = {
-    SIGNATURE("\xFF\xFE\0\0", "UTF-32LE"),
-    SIGNATURE("\0\0\xFE\xFF", "UTF-32BE"),
-    SIGNATURE("\xFF\xFE", "UTF-16LE"),
-    SIGNATURE("\xFE\xFF", "UTF-16BE"),
-    {0},
+    SIGNATURE("\xFF\xFE\0\0", "UTF-32LE"), SIGNATURE("\0\0\xFE\xFF", "UTF-32BE"),
+    SIGNATURE("\xFF\xFE", "UTF-16LE"),     SIGNATURE("\xFE\xFF", "UTF-16BE"),
+    SIGNATURE("\xEF\xBB\xBF", "UTF-8"),    {0},
 };
 
 static const Signature other_formats[] = {
@@ -66,19 +64,17 @@ static const char *match(const Signature *signature, const char *bytes, gsize le
     return NULL;
 }
 
-/* Digits and separators give UTF-16 a zero in every other byte. */
-static const char *find_wide_encoding(const char *bytes, gsize length)
+/* What a byte-order mark or an XML declaration names, or NULL. A declaration that can be read a
+ * byte at a time is not in UTF-16, whatever it says. */
+static char *get_stated_encoding(const char *bytes, gsize length)
 {
     const char *marked = match(byte_order_marks, bytes, length);
-    if (marked != NULL)
-        return marked;
-    length = MIN(length, SAMPLE_SIZE);
-    gsize zeros[2] = {0, 0};
-    for (gsize i = 0; i < length; i++)
-        zeros[i % 2] += bytes[i] == '\0';
-    if (MAX(zeros[0], zeros[1]) <= length / 4 || MIN(zeros[0], zeros[1]) > length / 50)
-        return NULL;
-    return zeros[1] > zeros[0] ? "UTF-16LE" : "UTF-16BE";
+    if (marked != NULL || length == 0)
+        return g_strdup(marked);
+    g_autofree char *opening = g_ascii_strup(bytes, (gssize)MIN(length, DECLARATION_SIZE));
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "^<\\?XML\\s[^>]*ENCODING\\s*=\\s*[\"'](?!UTF-16)([A-Z0-9._-]+)", opening, G_REGEX_RAW, 0);
+    return parts[0] != NULL ? g_strdup(parts[1]) : NULL;
 }
 
 static gboolean looks_binary(const char *bytes, gsize length)
@@ -107,7 +103,7 @@ static gboolean check_is_text(const char *bytes, gsize length, const char *name,
         return veil_fail(
             error, VEIL_ERROR_INPUT,
             _("“%s” is a binary file, not a table of text. Open it in the program that "
-              "made it and save as CSV."),
+              "made it and save as CSV. If it is text in UTF-16, name its encoding (--encoding)."),
             name);
     const char *zero = memchr(bytes, '\0', length);
     return zero == NULL ||
@@ -118,80 +114,85 @@ static gboolean check_is_text(const char *bytes, gsize length, const char *name,
                count_lines(bytes, zero - bytes), name);
 }
 
-/* In Latin scripts most accented letters stand alone; in the others whole words are not ASCII.
- * The detector is trusted only with the latter, since a table gives it too few words to tell one
- * Latin code page from another. */
-static char *guess_encoding(const char *bytes, gsize length)
+/* A few accented names are too little for uchardet, which would turn “João” into “Jo„o”. So it is
+ * believed only if there is a whole word in another script. */
+char *veil_decode_guess_encoding(const char *bytes, gsize length, GPtrArray *notes)
 {
-    g_autoptr(GString) sample = g_string_new(NULL);
-    gsize foreign = 0;
-    gsize in_runs = 0;
-    gsize run = 0;
-    for (gsize i = 0; i < length && sample->len < SAMPLE_SIZE; i++) {
-        const gboolean is_foreign = (guchar)bytes[i] >= 0x80;
-        if (is_foreign || run > 0)
-            g_string_append_c(sample, bytes[i]);
-        run = is_foreign ? run + 1 : 0;
-        foreign += is_foreign;
-        in_runs += run > 2;
-    }
+    g_autofree char *sample = g_strndup(bytes, MIN(length, SAMPLE_SIZE));
     uchardet_t detector = uchardet_new();
-    uchardet_handle_data(detector, sample->str, sample->len);
+    if (g_regex_match_simple("[\\x80-\\xFF]{3}", sample, G_REGEX_RAW, 0))
+        uchardet_handle_data(detector, sample, strlen(sample));
     uchardet_data_end(detector);
-    const char *guess = uchardet_get_charset(detector);
-    char *encoding = g_strdup(in_runs * 5 > foreign && guess[0] != '\0' ? guess : "Windows-1252");
+    const char *named = uchardet_get_charset(detector);
+    char *encoding = g_strdup(*named != '\0' ? named : "Windows-1252");
     uchardet_delete(detector);
+    g_ptr_array_add(notes, g_strdup_printf(_("The file is not UTF-8 and was read as %s. If names "
+                                             "look wrong, name its encoding (--encoding)."),
+                                           encoding));
     return encoding;
 }
 
-/* iconv lets through numbers beyond the last character. Zero bytes have a refusal of their own. */
-static gsize measure_valid(const char *text, gsize length)
+/* Gives the text up to the first fault, or NULL for an unknown encoding. */
+static char *convert(const char *bytes, gsize length, const char *encoding, gsize *size,
+                     gboolean *is_whole)
 {
-    const char *end = text;
-    while (!g_utf8_validate_len(end, length - (end - text), &end) && *end == '\0')
-        end++;
-    return end - text;
+    gsize taken = 0;
+    char *text =
+        g_convert(length > 0 ? bytes : "", (gssize)length, "UTF-8", encoding, &taken, size, NULL);
+    if (text == NULL && taken < length)
+        text = convert(bytes, taken, encoding, size, is_whole);
+    *is_whole = taken == length;
+    return text;
 }
 
-static gboolean run_converter(GIConv converter, GBytes *bytes, const char *name,
-                              const char *encoding, GString *text, VeilJob *job, GError **error)
+char *veil_decode_string(const char *bytes, const char *name, const char *encoding, GError **error)
 {
-    gsize left = 0;
-    char *input = (char *)g_bytes_get_data(bytes, &left);
-    g_autofree char *chunk = g_malloc(CHUNK_SIZE);
-    while (left > 0) {
-        char *output = chunk;
-        gsize room = CHUNK_SIZE;
-        const gboolean failed =
-            g_iconv(converter, &input, &left, &output, &room) == (gsize)-1 && errno != E2BIG;
-        if (!veil_job_check(job, error) ||
-            !veil_bytes_check_size(text->len + (output - chunk), name, error))
-            return FALSE;
-        const gsize valid = measure_valid(chunk, output - chunk);
-        g_string_append_len(text, chunk, (gssize)valid);
-        if (failed || chunk + valid < output)
-            return veil_fail(error, VEIL_ERROR_INPUT,
-                             _("Line %u of “%s” is not %s text. Name the file’s encoding with "
-                               "--encoding, or save it as UTF-8."),
-                             count_lines(text->str, text->len), name, encoding);
-    }
-    return TRUE;
+    gsize size = 0;
+    gboolean is_whole = FALSE;
+    g_autofree char *text = convert(bytes, strlen(bytes), encoding, &size, &is_whole);
+    if (text != NULL && is_whole && g_utf8_validate_len(text, size, NULL))
+        return g_steal_pointer(&text);
+    veil_decode_refuse(name, error);
+    return NULL;
 }
 
-static GBytes *convert(GBytes *bytes, const char *name, const char *encoding, VeilJob *job,
-                       GError **error)
+gboolean veil_decode_refuse(const char *name, GError **error)
 {
-    GIConv converter = g_iconv_open("UTF-8", encoding);
-    if (converter == (GIConv)-1) {
+    return veil_fail(error, VEIL_ERROR_INPUT,
+                     _("The text in “%s” is not in the encoding that was expected. Name the "
+                       "right one, such as UTF-8 or Windows-1252 (--encoding)."),
+                     name);
+}
+
+static GBytes *convert_file(GBytes *bytes, const char *name, const char *encoding, GError **error)
+{
+    gsize length = 0;
+    const char *start = g_bytes_get_data(bytes, &length);
+    if (g_str_equal(encoding, "UTF-8") && g_utf8_validate_len(start, length, NULL))
+        return g_bytes_ref(bytes);
+    /* A byte may become three, in a buffer that grows by doubling. */
+    if (!veil_check_memory(4.0 * (double)length, _("Reading this table"), error))
+        return NULL;
+    gboolean is_whole = FALSE;
+    g_autofree char *text = convert(start, length, encoding, &length, &is_whole);
+    if (text == NULL) {
         g_autofree char *valid = g_utf8_make_valid(encoding, -1);
         veil_fail(error, VEIL_ERROR_SETTING,
                   _("“%s” is not a known encoding. Try UTF-8, UTF-16 or Windows-1252."), valid);
         return NULL;
     }
-    g_autoptr(GString) text = g_string_new(NULL);
-    const gboolean converted = run_converter(converter, bytes, name, encoding, text, job, error);
-    g_iconv_close(converter);
-    return converted ? g_string_free_to_bytes(g_steal_pointer(&text)) : NULL;
+    /* iconv lets through numbers beyond the last character. Zero bytes have their own refusal. */
+    const char *end = NULL;
+    if (!g_utf8_validate(text, -1, &end) || (!is_whole && end == text + length)) {
+        veil_fail(error, VEIL_ERROR_INPUT,
+                  _("Line %u of “%s” is not %s text. Name the file’s encoding with "
+                    "--encoding, or save it as UTF-8."),
+                  count_lines(text, end - text), name, encoding);
+        return NULL;
+    }
+    return veil_bytes_check_limit(length, name, error)
+               ? g_bytes_new_take(g_steal_pointer(&text), length)
+               : NULL;
 }
 
 static GBytes *strip_marks(GBytes *bytes)
@@ -217,11 +218,10 @@ static gboolean check_format(const Signature *refused, GBytes *bytes, const char
                      name, _(format));
 }
 
-const char *veil_decode_get_marked_encoding(GBytes *bytes)
+char *veil_decode_get_stated_encoding(GBytes *bytes)
 {
-    const char *marked =
-        match(byte_order_marks, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    return marked != NULL ? marked : "UTF-8";
+    char *stated = get_stated_encoding(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    return stated != NULL ? stated : g_strdup("UTF-8");
 }
 
 gboolean veil_decode_check_plain(GBytes *text, const char *name, GError **error)
@@ -234,32 +234,22 @@ GBytes *veil_decode_and_tell(GBytes *bytes, const char *name, const char *encodi
 {
     gsize length = 0;
     const char *start = g_bytes_get_data(bytes, &length);
-    if (!check_format(other_formats, bytes, name, error))
+    if (!check_format(other_formats, bytes, name, error) || !veil_job_check(job, error))
         return NULL;
-    if (encoding == NULL)
-        encoding = find_wide_encoding(start, length);
-    g_autoptr(GBytes) converted =
-        encoding != NULL ? convert(bytes, name, encoding, job, error) : g_bytes_ref(bytes);
+    *used = encoding != NULL ? g_strdup(encoding) : get_stated_encoding(start, length);
+    if (*used == NULL && !check_is_text(start, length, name, error))
+        return NULL;
+    const char *fault = NULL;
+    if (*used == NULL)
+        *used = g_utf8_validate_len(start, length, &fault)
+                    ? g_strdup("UTF-8")
+                    : veil_decode_guess_encoding(fault, length - (fault - start), notes);
+    g_autoptr(GBytes) converted = convert_file(bytes, name, *used, error);
     if (converted == NULL)
         return NULL;
-
     g_autoptr(GBytes) text = strip_marks(converted);
     start = g_bytes_get_data(text, &length);
-    if (!check_is_text(start, length, name, error))
-        return NULL;
-    if (g_utf8_validate_len(start, length, NULL)) {
-        *used = g_strdup(encoding != NULL ? encoding : "UTF-8");
-        return g_steal_pointer(&text);
-    }
-
-    const char *guess = *used = guess_encoding(start, length);
-    GBytes *guessed = convert(text, name, guess, job, error);
-    if (guessed != NULL)
-        g_ptr_array_add(notes,
-                        g_strdup_printf(_("The file is not UTF-8 and was read as %s. If names "
-                                          "look wrong, name its encoding (--encoding)."),
-                                        guess));
-    return guessed;
+    return check_is_text(start, length, name, error) ? g_steal_pointer(&text) : NULL;
 }
 
 GBytes *veil_decode_text(GBytes *bytes, const char *name, const char *encoding, GPtrArray *notes,

@@ -4,7 +4,8 @@
 #include "base/job.h"
 
 /* Valid UTF-8 with no byte-order mark and no zero byte, not even at its end. Refuses what is not
- * text. A NULL `encoding` is guessed; a guess that may be wrong adds a sentence to `notes`. */
+ * text. A NULL `encoding` is the one that the file states; or else UTF-8, if that fits; or else a
+ * guess. */
 GBytes *veil_decode_text(GBytes *bytes, const char *name, const char *encoding, GPtrArray *notes,
                          VeilJob *job, GError **error);
 
@@ -16,5 +17,14 @@ GBytes *veil_decode_and_tell(GBytes *bytes, const char *name, const char *encodi
 /* Refuses XML, web pages and JSON. */
 gboolean veil_decode_check_plain(GBytes *text, const char *name, GError **error);
 
-/* The encoding that a byte-order mark names, or else UTF-8. */
-const char *veil_decode_get_marked_encoding(GBytes *bytes);
+/* The encoding that a byte-order mark or an XML declaration names, or else UTF-8. */
+char *veil_decode_get_stated_encoding(GBytes *bytes);
+
+/* For bytes that are not UTF-8. Adds a sentence that names the guess to `notes`. */
+char *veil_decode_guess_encoding(const char *bytes, gsize length, GPtrArray *notes);
+
+/* One string of the binary file `name`, as UTF-8. */
+char *veil_decode_string(const char *bytes, const char *name, const char *encoding, GError **error);
+
+/* Fails as that does, for a library that converts strings itself. */
+gboolean veil_decode_refuse(const char *name, GError **error);

@@ -122,6 +122,21 @@ static GBytes *write_form(const Form *form)
     return g_byte_array_free_to_bytes(file);
 }
 
+/* A SAS transport file does not name its encoding. */
+static void test_unnamed_encoding(void)
+{
+    g_autoptr(GBytes) plain = write_form(&forms[G_N_ELEMENTS(forms) - 1]);
+    const gsize size = g_bytes_get_size(plain);
+    char *file = g_memdup2(g_bytes_get_data(plain, NULL), size);
+    ((char *)memmem(file, size, "South", 5))[2] = '\xFC';
+    g_autoptr(GBytes) bytes = g_bytes_new_take(file, size);
+    g_autoptr(VeilTable) guessed = read_bytes(bytes, NULL, NULL);
+    g_assert_cmpstr(veil_table_cell(guessed, 0, WARD), ==, "Soüth");
+    assert_noted(guessed->notes, "Windows-1252");
+    g_autoptr(VeilTable) told = read_bytes(bytes, "encoding", "Windows-1251");
+    g_assert_cmpstr(veil_table_cell(told, 0, WARD), ==, "Soьth");
+}
+
 static void test_every_form(void)
 {
     for (const Form *form = forms; form < forms + G_N_ELEMENTS(forms); form++) {
@@ -250,6 +265,7 @@ int main(int argc, char **argv)
 {
     veil_test_init(&argc, &argv);
     g_test_add_func("/declared/every-form", test_every_form);
+    g_test_add_func("/declared/unnamed-encoding", test_unnamed_encoding);
     g_test_add_func("/declared/codes-and-labels", test_codes_and_labels);
     g_test_add_func("/declared/ranges-by-code", test_ranges_by_code);
     g_test_add_func("/declared/false-row-counts", test_false_row_counts);

@@ -65,13 +65,31 @@ static void test_same_table(void)
 
 static void test_encodings(void)
 {
-    static const char *const encodings[] = {"UTF-16", "UTF-16LE", "UTF-16BE", "UTF-32", "CP1252"};
+    static const char *const encodings[] = {"UTF-16", "UTF-32", "CP1252"};
     for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
         gsize length = 0;
         g_autofree char *bytes =
             g_convert(HEADER ROWS, -1, encodings[i], "UTF-8", NULL, &length, NULL);
         g_autoptr(VeilTable) table = try_table(bytes, (gssize)length, NULL, NULL, NULL);
         assert_clean(table);
+    }
+    gsize length = 0;
+    g_autofree char *unmarked =
+        g_convert(HEADER ROWS, -1, "UTF-16BE", "UTF-8", NULL, &length, NULL);
+    g_autoptr(GError) error = NULL;
+    g_assert_null(try_table(unmarked, (gssize)length, NULL, NULL, &error));
+    veil_assert_contains(error->message, "--encoding");
+    g_autoptr(VeilTable) wide = try_table(unmarked, (gssize)length, "encoding", "UTF-16BE", NULL);
+    assert_clean(wide);
+
+    /* uchardet alone takes each of these for another encoding. */
+    static const char *const words[] = {"João", "Zoë", "año", "µmol/L", "O’Brien"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        g_autofree char *text = g_strdup_printf("name,age\n%s,54\n%s,61\n", words[i], words[i]);
+        g_autofree char *bytes = g_convert(text, -1, "CP1252", "UTF-8", NULL, NULL, NULL);
+        g_autoptr(VeilTable) table = read_table(bytes, NULL, NULL);
+        g_assert_cmpstr(veil_table_cell(table, 0, 0), ==, words[i]);
+        assert_noted(table->notes, "Windows-1252");
     }
     g_autofree char *russian =
         g_convert("возраст пациента,состояние при выписке\n54,полностью здоров\n61,болен\n", -1,
