@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
-#include "import/package.h"
+#include "io/xml.h"
 
 #include <libxml/HTMLparser.h>
 

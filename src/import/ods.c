@@ -190,13 +190,13 @@ gboolean veil_ods_read(VeilPackage *package, VeilWorkbook *book)
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GHashTable) hiding = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Reader reader = {.book = book, .hiding_styles = hiding, .text = text};
-    const VeilPartReader content = {start_element, end_element, &reader.kept};
+    const VeilXmlReader content = {start_element, end_element, &reader.kept};
     const gboolean is_read = veil_package_read(package, "content.xml", &content, &reader);
     g_free(reader.style);
     if (is_read || book->names->len > 0 || book->error->code != VEIL_ERROR_INPUT)
         return is_read;
     /* Contents that are not XML at all may be encrypted. */
     g_clear_error(&book->error);
-    veil_package_read(package, manifest, &(VeilPartReader){.start = check_unprotected}, book);
+    veil_package_read(package, manifest, &(VeilXmlReader){.start = check_unprotected}, book);
     return FALSE;
 }

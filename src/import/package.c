@@ -3,19 +3,10 @@
 #include "base/capacity.h"
 #include "io/bytes.h"
 
-#include <libxml/parser.h>
 #include <zip.h>
 
 enum {
     CHUNK_SIZE = 1 << 16,
-    MAX_DEPTH = 200,
-    /* A cell of Excel holds 32,767 characters. */
-    MAX_TEXT_SIZE = 1 << 20,
-    /* libxml2 gives five pointers for an attribute. */
-    ATTRIBUTE_NAME = 0,
-    ATTRIBUTE_VALUE = 3,
-    ATTRIBUTE_END = 4,
-    ATTRIBUTE_FIELDS = 5,
 };
 
 struct VeilPackage {
@@ -24,106 +15,6 @@ struct VeilPackage {
     GHashTable *parts; /* each one's index, plus 1, by its key */
     guint64 unpacked;  /* by all the parts that were read */
 };
-
-typedef struct {
-    const VeilPartReader *reader;
-    gpointer data;
-    xmlParserCtxt *context;
-    GString *value;
-    guint depth;
-    gboolean has_failed;
-} Parser;
-
-const char *veil_element_text(const VeilElement *element, const char *name)
-{
-    for (size_t i = 0; i < (size_t)element->attribute_count; i++) {
-        const char **fields = (const char **)element->attributes + i * ATTRIBUTE_FIELDS;
-        if (!g_str_equal(fields[ATTRIBUTE_NAME], name))
-            continue;
-        g_string_truncate(element->value, 0);
-        g_string_append_len(element->value, fields[ATTRIBUTE_VALUE],
-                            fields[ATTRIBUTE_END] - fields[ATTRIBUTE_VALUE]);
-        /* While it substitutes no entities, libxml2 leaves an ampersand so. */
-        if (element->value->len <= CHUNK_SIZE)
-            g_string_replace(element->value, "&#38;", "&", 0);
-        return element->value->str;
-    }
-    return NULL;
-}
-
-gboolean veil_element_flag(const VeilElement *element, const char *name)
-{
-    const char *text = veil_element_text(element, name);
-    return g_strcmp0(text, "1") == 0 || g_strcmp0(text, "true") == 0;
-}
-
-guint32 veil_element_count(const VeilElement *element, const char *name, guint32 fallback)
-{
-    const char *text = veil_element_text(element, name);
-    guint64 count = fallback;
-    if (text != NULL && !g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT32, &count, NULL))
-        return G_MAXINT32;
-    return count;
-}
-
-static void stop(Parser *parser)
-{
-    parser->has_failed = TRUE;
-    xmlStopParser(parser->context);
-}
-
-static void on_start(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlChar *prefix,
-                     G_GNUC_UNUSED const xmlChar *uri, G_GNUC_UNUSED int namespace_count,
-                     G_GNUC_UNUSED const xmlChar **namespaces, int attribute_count,
-                     G_GNUC_UNUSED int defaulted_count, const xmlChar **attributes)
-{
-    Parser *parser = data;
-    const VeilElement element = {(const char *)name, attribute_count, attributes, parser->value};
-    if (++parser->depth > MAX_DEPTH || !parser->reader->start(&element, parser->data))
-        stop(parser);
-}
-
-static void on_end(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlChar *prefix,
-                   G_GNUC_UNUSED const xmlChar *uri)
-{
-    Parser *parser = data;
-    parser->depth--;
-    if (parser->reader->end != NULL && !parser->reader->end((const char *)name, parser->data))
-        stop(parser);
-}
-
-static void on_text(void *data, const xmlChar *text, int length)
-{
-    Parser *parser = data;
-    GString *kept = parser->reader->text != NULL ? *parser->reader->text : NULL;
-    /* Stopping here would free the text under libxml2's feet, so that waits for the chunk's end. */
-    if (kept != NULL && kept->len + length > MAX_TEXT_SIZE)
-        parser->has_failed = TRUE;
-    else if (kept != NULL)
-        g_string_append_len(kept, (const char *)text, length);
-}
-
-static void on_document_type(void *data, G_GNUC_UNUSED const xmlChar *name,
-                             G_GNUC_UNUSED const xmlChar *public_id,
-                             G_GNUC_UNUSED const xmlChar *system_id)
-{
-    stop(data);
-}
-
-static void ignore_message(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *format, ...)
-{
-}
-
-void veil_xml_start(void)
-{
-    static gsize started;
-    if (g_once_init_enter(&started)) {
-        xmlInitParser();
-        g_once_init_leave(&started, 1);
-    }
-    /* Each thread has its own handler, which would print. */
-    xmlSetGenericErrorFunc(NULL, ignore_message);
-}
 
 gboolean veil_package_is_zip(GBytes *bytes)
 {
@@ -178,7 +69,7 @@ gboolean veil_package_has(VeilPackage *package, const char *part)
 }
 
 /* A part that yields more than it declared is cut off at once. */
-static gboolean feed(VeilPackage *package, zip_file_t *file, guint64 declared, Parser *parser)
+static gboolean feed(VeilPackage *package, zip_file_t *file, guint64 declared, VeilXml *parser)
 {
     g_autofree char *chunk = g_malloc(CHUNK_SIZE);
     while (veil_workbook_check(package->book)) {
@@ -186,37 +77,15 @@ static gboolean feed(VeilPackage *package, zip_file_t *file, guint64 declared, P
         if (count < 0 || (guint64)count > declared)
             return FALSE;
         declared -= count;
-        xmlParseChunk(parser->context, chunk, (int)count, count == 0);
-        if (parser->has_failed || !parser->context->wellFormed || parser->context->disableSAX != 0)
+        if (!veil_xml_feed(parser, chunk, count))
             return FALSE;
         if (count == 0)
-            return parser->depth == 0;
+            return TRUE;
     }
     return FALSE;
 }
 
-static gboolean parse(VeilPackage *package, zip_file_t *file, guint64 size, Parser *parser)
-{
-    xmlSAXHandler handler = {
-        .initialized = XML_SAX2_MAGIC,
-        .startElementNs = on_start,
-        .endElementNs = on_end,
-        .characters = on_text,
-        .ignorableWhitespace = on_text,
-        .cdataBlock = on_text,
-        .internalSubset = on_document_type,
-    };
-    veil_xml_start();
-    parser->context = xmlCreatePushParserCtxt(&handler, parser, NULL, 0, NULL);
-    if (parser->context == NULL)
-        return FALSE;
-    xmlCtxtUseOptions(parser->context, XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
-    const gboolean parsed = feed(package, file, size, parser);
-    xmlFreeParserCtxt(parser->context);
-    return parsed;
-}
-
-gboolean veil_package_read(VeilPackage *package, const char *part, const VeilPartReader *reader,
+gboolean veil_package_read(VeilPackage *package, const char *part, const VeilXmlReader *reader,
                            gpointer data)
 {
     VeilWorkbook *book = package->book;
@@ -233,9 +102,8 @@ gboolean veil_package_read(VeilPackage *package, const char *part, const VeilPar
     zip_file_t *file = zip_fopen_index(package->archive, place - 1, 0);
     if (file == NULL)
         return veil_workbook_refuse_damaged(book);
-    g_autoptr(GString) value = g_string_new(NULL);
-    Parser parser = {.reader = reader, .data = data, .value = value};
-    const gboolean parsed = parse(package, file, status.size, &parser);
+    g_autoptr(VeilXml) parser = veil_xml_new(VEIL_XML_PART, reader, data);
+    const gboolean parsed = feed(package, file, status.size, parser);
     zip_fclose(file);
     return parsed || veil_workbook_refuse_damaged(book);
 }

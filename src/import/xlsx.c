@@ -82,7 +82,7 @@ static gboolean read_links(Reader *reader, const char *part)
     g_autofree char *path = g_build_path("/", reader->folder, "_rels", name, NULL);
     g_hash_table_remove_all(reader->paths_by_id);
     return !veil_package_has(reader->package, path) ||
-           veil_package_read(reader->package, path, &(VeilPartReader){.start = start_link}, reader);
+           veil_package_read(reader->package, path, &(VeilXmlReader){.start = start_link}, reader);
 }
 
 /* ---- Styles and shared strings ---- */
@@ -279,12 +279,12 @@ static gboolean start_in_workbook(const VeilElement *element, gpointer data)
     if (!veil_workbook_begin_sheet(book, name, is_hidden) || path == NULL)
         return book->error == NULL;
     reader->next_row = 0;
-    const VeilPartReader cells = {start_in_sheet, end_in_sheet, &reader->kept};
+    const VeilXmlReader cells = {start_in_sheet, end_in_sheet, &reader->kept};
     return veil_package_read(reader->package, path, &cells, reader) &&
            veil_workbook_end_sheet(book);
 }
 
-static gboolean read_if_linked(Reader *reader, const char *type, const VeilPartReader *part)
+static gboolean read_if_linked(Reader *reader, const char *type, const VeilXmlReader *part)
 {
     const char *path = g_hash_table_lookup(reader->paths_by_type, type);
     return path == NULL || !veil_package_has(reader->package, path) ||
@@ -308,8 +308,8 @@ gboolean veil_xlsx_read(VeilPackage *package, VeilWorkbook *book)
     if (!veil_package_has(package, path) || g_str_has_suffix(path, ".bin"))
         return veil_workbook_refuse_other(book);
     return read_links(&reader, path) &&
-           read_if_linked(&reader, "styles", &(VeilPartReader){start_style, end_style, NULL}) &&
+           read_if_linked(&reader, "styles", &(VeilXmlReader){start_style, end_style, NULL}) &&
            read_if_linked(&reader, "sharedStrings",
-                          &(VeilPartReader){start_string, end_string, &reader.kept}) &&
-           veil_package_read(package, path, &(VeilPartReader){.start = start_in_workbook}, &reader);
+                          &(VeilXmlReader){start_string, end_string, &reader.kept}) &&
+           veil_package_read(package, path, &(VeilXmlReader){.start = start_in_workbook}, &reader);
 }

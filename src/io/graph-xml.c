@@ -1,26 +1,19 @@
 /* igraph's reader is not used: it invents nodes that are not declared, names no lines, and could
  * not be stopped while it held the lock. */
 #include "base/capacity.h"
-#include "base/error.h"
 #include "base/i18n.h"
 #include "io/graph-text.h"
+#include "io/xml.h"
 
 enum {
     CHUNK_SIZE = 1 << 16,
-    MAX_DEPTH = 200,
-    /* At worst, the parser keeps this much for each byte of a tag with endless attributes. */
-    KEPT_BYTES_PER_BYTE = 100,
+    KEPT_BYTES_PER_BYTE = 100, /* at worst, by the parser and the listener */
 };
-
-/* An opening tag. */
-typedef struct {
-    const char *name;
-    const char **names; /* of its attributes */
-    const char **values;
-} Tag;
 
 typedef struct {
     const VeilGraphText *file;
+    VeilXml *xml;
+    GError *error;
     gboolean is_gexf;
     guint depth;
     gboolean in_graph;
@@ -34,35 +27,13 @@ typedef struct {
     guint data_depth;     /* of the <data> or <default> whose text is being gathered, or 0 */
     const char *data_key; /* its name; NULL if it is passed over */
     GString *text;
+    GString *gathering; /* `text`, while there is a `data_key` */
 } Parser;
 
-static const char *local_name(const char *element)
+static const char *find_or(const VeilElement *tag, const char *name, const char *fallback)
 {
-    const char *colon = strchr(element, ':');
-    return colon != NULL ? colon + 1 : element;
-}
-
-static const char *find(Tag tag, const char *name)
-{
-    for (size_t i = 0; tag.names[i] != NULL; i++)
-        if (g_str_equal(tag.names[i], name))
-            return tag.values[i];
-    return NULL;
-}
-
-static const char *find_or(Tag tag, const char *name, const char *fallback)
-{
-    const char *value = find(tag, name);
+    const char *value = veil_element_text(tag, name);
     return value != NULL && *value != '\0' ? value : fallback;
-}
-
-static void note_line(GMarkupParseContext *context, const VeilGraphText *file)
-{
-    int line = 0;
-    int column = 0;
-    g_markup_parse_context_get_position(context, &line, &column);
-    /* The parser has already stepped past a line break that follows the tag. */
-    *file->line = MAX(line - (column <= 1), 1);
 }
 
 static gboolean tell_key(const Parser *parser, const char *fallback, GError **error)
@@ -73,16 +44,16 @@ static gboolean tell_key(const Parser *parser, const char *fallback, GError **er
                                      error);
 }
 
-static gboolean declare_key(Parser *parser, Tag tag, GError **error)
+static gboolean declare_key(Parser *parser, const VeilElement *tag, GError **error)
 {
     static const char *const numbers[] = {"int", "integer", "long", "float", "double", NULL};
-    const char *id = find(tag, "id");
-    const char *owner = find_or(tag, "for", "all");
+    g_autofree char *id = g_strdup(veil_element_text(tag, "id"));
+    g_autofree char *owner = g_strdup(find_or(tag, "for", "all"));
     const gboolean is_for_nodes = parser->is_gexf
                                       ? parser->declares_for_nodes
                                       : g_str_equal(owner, "node") || g_str_equal(owner, "all");
-    if (id == NULL || find(tag, "yfiles.type") != NULL || g_hash_table_contains(parser->keys, id) ||
-        !(is_for_nodes || g_str_equal(owner, "graph")))
+    if (id == NULL || veil_element_text(tag, "yfiles.type") != NULL ||
+        g_hash_table_contains(parser->keys, id) || !(is_for_nodes || g_str_equal(owner, "graph")))
         return TRUE;
     char *name = g_strdup(find_or(tag, parser->is_gexf ? "title" : "attr.name", id));
     g_hash_table_insert(parser->keys, g_strdup(id), name);
@@ -99,36 +70,39 @@ static gboolean tell_value(const Parser *parser, const char *name, const char *t
            file->listener->value(file->data, name, text, error);
 }
 
-static gboolean read_member(Parser *parser, Tag tag, GError **error)
+static gboolean read_member(Parser *parser, const VeilElement *tag, GError **error)
 {
     const VeilGraphText *file = parser->file;
-    const gboolean is_node = g_str_equal(tag.name, "node");
-    const gboolean is_edge = g_str_equal(tag.name, "edge");
-    if (g_str_equal(tag.name, "graph") || g_str_equal(tag.name, "hyperedge") ||
+    const gboolean is_node = g_str_equal(tag->name, "node");
+    const gboolean is_edge = g_str_equal(tag->name, "edge");
+    if (g_str_equal(tag->name, "graph") || g_str_equal(tag->name, "hyperedge") ||
         (is_node && parser->in_node))
         return veil_graph_text_fail(
             file, error, _("Nested graphs and hyperedges cannot be read. Ungroup them."));
     parser->in_node |= is_node;
     parser->in_edge |= is_edge;
-    if (is_node && find(tag, "id") != NULL)
-        return file->listener->node(file->data, find(tag, "id"), error) &&
-               (!parser->is_gexf || tell_value(parser, "label", find(tag, "label"), error));
-    if (is_edge && find(tag, "source") != NULL && find(tag, "target") != NULL)
-        return file->listener->edge(file->data, find(tag, "source"), find(tag, "target"), error);
+    g_autofree char *id = g_strdup(veil_element_text(tag, is_node ? "id" : "source"));
+    if (is_node && id != NULL)
+        return file->listener->node(file->data, id, error) &&
+               (!parser->is_gexf ||
+                tell_value(parser, "label", veil_element_text(tag, "label"), error));
+    const char *target = veil_element_text(tag, "target");
+    if (is_edge && id != NULL && target != NULL)
+        return file->listener->edge(file->data, id, target, error);
     if (is_node || is_edge)
         return veil_graph_text_fail(file, error,
                                     _("A node needs an id, and an edge a source and a target."));
-    if (parser->in_node && g_str_equal(tag.name, "attvalue"))
-        return tell_value(parser, g_hash_table_lookup(parser->keys, find_or(tag, "for", "")),
-                          find(tag, "value"), error);
-    return TRUE;
+    if (!parser->in_node || !g_str_equal(tag->name, "attvalue"))
+        return TRUE;
+    const char *key = g_hash_table_lookup(parser->keys, find_or(tag, "for", ""));
+    return tell_value(parser, key, veil_element_text(tag, "value"), error);
 }
 
-static void start_data(Parser *parser, Tag tag)
+static void start_data(Parser *parser, const VeilElement *tag)
 {
     parser->data_depth = parser->depth;
     g_string_truncate(parser->text, 0);
-    if (g_str_equal(tag.name, "default"))
+    if (g_str_equal(tag->name, "default"))
         parser->data_key = parser->key;
     else if (parser->in_edge)
         parser->data_key = NULL;
@@ -152,107 +126,87 @@ static gboolean end_data(Parser *parser, const char *element, GError **error)
     return TRUE;
 }
 
-static void start_element(GMarkupParseContext *context, const char *element, const char **names,
-                          const char **values, gpointer data, GError **error)
+static gboolean start_element(const VeilElement *tag, gpointer data)
 {
     Parser *parser = data;
     const VeilGraphText *file = parser->file;
-    const Tag tag = {local_name(element), names, values};
-    note_line(context, file);
+    GError **error = &parser->error;
+    *file->line = veil_xml_get_line(parser->xml);
     if (++parser->depth == 1) {
-        parser->is_gexf = g_str_equal(tag.name, "gexf") && file->listener->value != NULL;
-        if (!parser->is_gexf && !g_str_equal(tag.name, "graphml"))
+        parser->is_gexf = g_str_equal(tag->name, "gexf") && file->listener->value != NULL;
+        if (!parser->is_gexf && !g_str_equal(tag->name, "graphml"))
             veil_graph_text_fail(file, error,
                                  _("This is XML, but not GraphML. Save the graph as GraphML."));
-    } else if (parser->depth > MAX_DEPTH) {
-        g_set_error_literal(error, G_MARKUP_ERROR, G_MARKUP_ERROR_INVALID_CONTENT, "");
     } else if (parser->data_depth != 0) {
         parser->data_key = NULL; /* a drawing, not a value */
-    } else if (g_str_equal(tag.name, "data") || g_str_equal(tag.name, "default")) {
+    } else if (g_str_equal(tag->name, "data") || g_str_equal(tag->name, "default")) {
         start_data(parser, tag);
-    } else if (g_str_equal(tag.name, "attributes")) {
+    } else if (g_str_equal(tag->name, "attributes")) {
         parser->declares_for_nodes = g_str_equal(find_or(tag, "class", ""), "node");
-    } else if (g_str_equal(tag.name, parser->is_gexf ? "attribute" : "key")) {
+    } else if (g_str_equal(tag->name, parser->is_gexf ? "attribute" : "key")) {
         parser->key = NULL;
         declare_key(parser, tag, error);
     } else if (parser->in_graph) {
         read_member(parser, tag, error);
-    } else if (g_str_equal(tag.name, "graph")) {
+    } else if (g_str_equal(tag->name, "graph")) {
         parser->in_graph = TRUE;
-        if (g_strcmp0(find(tag, parser->is_gexf ? "defaultedgetype" : "edgedefault"), "directed") ==
-                0 &&
+        if (g_strcmp0(veil_element_text(tag, parser->is_gexf ? "defaultedgetype" : "edgedefault"),
+                      "directed") == 0 &&
             file->listener->directed != NULL)
             file->listener->directed(file->data);
     }
+    parser->gathering = parser->data_key != NULL ? parser->text : NULL;
+    return parser->error == NULL;
 }
 
-static void end_element(GMarkupParseContext *context, const char *element, gpointer data,
-                        GError **error)
+static gboolean end_element(const char *name, gpointer data)
 {
     Parser *parser = data;
-    const char *name = local_name(element);
-    if (parser->data_depth == parser->depth--) {
-        end_data(parser, name, error);
-    } else if (parser->data_depth != 0) {
-        return;
-    } else if (g_str_equal(name, "node") || g_str_equal(name, "edge")) {
+    const VeilGraphText *file = parser->file;
+    parser->gathering = NULL;
+    if (parser->data_depth == parser->depth--)
+        return end_data(parser, name, &parser->error);
+    if (parser->data_depth != 0)
+        return TRUE;
+    if (g_str_equal(name, "node") || g_str_equal(name, "edge"))
         parser->in_node = parser->in_edge = FALSE;
-    } else if (g_str_equal(name, "graph")) {
-        note_line(context, parser->file);
-        parser->in_graph = FALSE;
-        if (parser->file->listener->end != NULL)
-            parser->file->listener->end(parser->file->data, error);
-    }
+    if (!g_str_equal(name, "graph"))
+        return TRUE;
+    *file->line = veil_xml_get_line(parser->xml);
+    parser->in_graph = FALSE;
+    return file->listener->end == NULL || file->listener->end(file->data, &parser->error);
 }
 
-static void take_text(G_GNUC_UNUSED GMarkupParseContext *context, const char *text, gsize length,
-                      gpointer data, G_GNUC_UNUSED GError **error)
+static gboolean parse(Parser *parser, const char *text, size_t length)
 {
-    const Parser *parser = data;
-    if (parser->data_key != NULL)
-        g_string_append_len(parser->text, text, (gssize)length);
-}
-
-static gboolean parse(GMarkupParseContext *context, const char *text, size_t length, VeilJob *job,
-                      GError **error)
-{
+    /* So that a file that was cut short is blamed on its last line. */
+    while (length > 0 && g_ascii_isspace(text[length - 1]))
+        length--;
     for (size_t done = 0; done < length; done += CHUNK_SIZE)
-        if (!veil_job_check(job, error) ||
-            (done > 0 && !veil_check_memory(1.0 * KEPT_BYTES_PER_BYTE * CHUNK_SIZE,
-                                            _("Reading this graph"), error)) ||
-            !g_markup_parse_context_parse(context, text + done,
-                                          (gssize)MIN(length - done, CHUNK_SIZE), error))
+        if (!veil_job_check(parser->file->job, &parser->error) ||
+            (done > 0 && !veil_check_memory(KEPT_BYTES_PER_BYTE * (double)CHUNK_SIZE,
+                                            _("Reading this graph"), &parser->error)) ||
+            !veil_xml_feed(parser->xml, text + done, MIN(length - done, CHUNK_SIZE)))
             return FALSE;
-    return g_markup_parse_context_end_parse(context, error);
-}
-
-static guint count_lines(const char *text, size_t length)
-{
-    guint count = 1;
-    for (size_t i = 0; i + 1 < length; i++)
-        count += text[i] == '\n';
-    return count;
+    return veil_xml_feed(parser->xml, NULL, 0);
 }
 
 gboolean veil_graph_text_parse_xml(const VeilGraphText *file, const char *text, size_t length,
                                    GError **error)
 {
-    static const GMarkupParser callbacks = {
-        .start_element = start_element, .end_element = end_element, .text = take_text};
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) gathered = g_string_new(NULL);
     Parser parser = {.file = file, .keys = keys, .text = gathered};
-    g_autoptr(GMarkupParseContext) context =
-        g_markup_parse_context_new(&callbacks, G_MARKUP_TREAT_CDATA_AS_TEXT, &parser, NULL);
-    g_autoptr(GError) cause = NULL;
-    if (parse(context, text, length, file->job, &cause))
+    const VeilXmlReader reader = {start_element, end_element, &parser.gathering};
+    g_autoptr(VeilXml) xml = veil_xml_new(VEIL_XML_TEXT, &reader, &parser);
+    parser.xml = xml;
+    if (parse(&parser, text, length))
         return TRUE;
-    if (cause->domain == VEIL_ERROR) {
-        g_propagate_error(error, g_steal_pointer(&cause));
+    if (parser.error != NULL) {
+        g_propagate_error(error, parser.error);
         return FALSE;
     }
-    note_line(context, file);
-    *file->line = MIN(*file->line, count_lines(text, length));
+    *file->line = veil_xml_get_line(xml);
     return veil_graph_text_fail(file, error,
                                 _("The XML is cut short (truncated) or damaged. Export the graph "
                                   "again."));

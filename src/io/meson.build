@@ -4,6 +4,7 @@ core_sources += files(
   'gml.c',
   'graph-text.c',
   'graph-xml.c',
+  'xml.c',
 )
 
 core_dependencies += [

@@ -67,6 +67,19 @@ static void test_formats(void)
     veil_test_leave_comma_locale();
 }
 
+static void test_declared_encoding(void)
+{
+    g_autofree char *text = g_strconcat("<?xml version='1.0' encoding='iso-8859-2'?>\n"
+                                        "<!DOCTYPE graphml SYSTEM 'graphml.dtd'>\n",
+                                        graphml, NULL);
+    g_autoptr(GString) polish = g_string_new(text);
+    g_string_replace(polish, "Ж", "\xA3\xF3\x64\xBC &amp; co", 0);
+    g_autofree char *path = veil_test_write_file("graph", polish->str, -1);
+    g_autoptr(VeilCohort) cohort = open_cohort(path, "label=ill");
+    g_assert_cmpstr(veil_table_cell(cohort->table, 2, cohort->id_column), ==, "Łódź & co");
+    assert_links(cohort, "1|0 2|1|");
+}
+
 static void test_filtered_nodes(void)
 {
     g_autoptr(GString) ring = g_string_new("graph [\n");
@@ -87,6 +100,10 @@ static void test_refusals(void)
         {"graph [ node [ id 1 ]\nnode [ id 1 ] ]", "line 2: The node “1” was already declared"},
         {"graph [ node [ id 1 ] ]\ngraph [ node [ id 2 ] ]", "line 2: A second graph"},
         {"<graphml><graph><node id='a'/>\n<no", "line 2: The XML is cut short"},
+        {"<!DOCTYPE graphml [<!ENTITY e 'a'>]><graphml><graph><node id='&e;'/></graph></graphml>",
+         "damaged"},
+        {"<!DOCTYPE graphml SYSTEM 'a.dtd'><graphml><graph><node id='a&e;'/></graph></graphml>",
+         "damaged"},
         {"<graphml><graph><node id=' '/></graph></graphml>", "A node needs an id"},
         {"<graphml><graph/></graphml>", "has no nodes"},
         {"<graphml><key id='v' for='graph' attr.name='graphveil.version'/>"
@@ -192,6 +209,7 @@ int main(int argc, char **argv)
 {
     veil_test_init(&argc, &argv);
     g_test_add_func("/graph-files/formats", test_formats);
+    g_test_add_func("/graph-files/encoding", test_declared_encoding);
     g_test_add_func("/graph-files/filtered", test_filtered_nodes);
     g_test_add_func("/graph-files/refusals", test_refusals);
     g_test_add_func("/graph-files/round-trips", test_round_trips);
