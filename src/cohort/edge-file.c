@@ -5,16 +5,15 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "collection/edge-list.h"
 #include "io/bytes.h"
 #include "io/decode.h"
+#include "io/edge-lines.h"
 #include "io/graph-text.h"
 
 #define UNKNOWN (VEIL_LEFT_OUT - 1)
 #define REPEATED (VEIL_LEFT_OUT - 2)
 
 enum {
-    KEPT_COLUMNS = 32, /* searched for the two ends of a link */
     SAMPLE_LINES = 200,
 };
 
@@ -26,18 +25,6 @@ typedef struct {
     GArray *edges;
     GPtrArray *notes;
 } Joiner;
-
-/* A place in the text, and the line before it. */
-typedef struct {
-    const char *next;
-    const char *end;
-    guint line;
-    GString *text;
-    const char *cells[KEPT_COLUMNS]; /* blank past `count` */
-    guint count;
-    guint filled;
-    gboolean has_open_quote;
-} Cursor;
 
 typedef struct {
     char separator;
@@ -140,37 +127,12 @@ static gboolean join(gpointer data, const char *one, const char *other, GError *
 
 /* ---- Lines ---- */
 
-static void split_line(Cursor *cursor, char separator)
-{
-    if (strchr(cursor->text->str, '\xC2') != NULL && separator == VEIL_BLANKS)
-        g_string_replace(cursor->text, "\xC2\xA0", " ", 0);
-    char *rest = cursor->text->str;
-    cursor->count = cursor->filled = 0;
-    cursor->has_open_quote = FALSE;
-    for (guint column = 0; column < KEPT_COLUMNS; column++) {
-        const char *cell = *rest != '\0' ? veil_edge_list_take_cell(&rest, separator) : "";
-        cursor->has_open_quote |= cell == NULL;
-        cursor->cells[column] = cell != NULL ? cell : "";
-        cursor->filled += *cursor->cells[column] != '\0';
-        if (*cursor->cells[column] != '\0')
-            cursor->count = column + 1;
-    }
-}
-
 /* Moves to the next line that is neither blank nor a comment. */
-static gboolean take_line(const Joiner *joiner, Cursor *cursor, char separator)
+static gboolean take_line(const Joiner *joiner, VeilEdgeLines *cursor, char separator)
 {
-    while (cursor->next < cursor->end) {
-        const char *start = cursor->next;
-        const char *at = start;
-        while (at < cursor->end && *at != '\n' && *at != '\r')
-            at++;
-        const gboolean is_crlf = cursor->end - at >= 2 && at[0] == '\r' && at[1] == '\n';
-        cursor->next = at + (at < cursor->end) + is_crlf;
-        cursor->line++;
-        g_string_append_len(g_string_truncate(cursor->text, 0), start, at - start);
-        split_line(cursor, separator);
-        const gboolean is_comment = (*start == '#' || *start == '%') &&
+    while (veil_edge_lines_next(cursor)) {
+        veil_edge_lines_split(cursor, separator);
+        const gboolean is_comment = cursor->has_comment_mark &&
                                     find_patient(joiner, cursor->cells[0]) == UNKNOWN &&
                                     find_patient(joiner, cursor->cells[1]) == UNKNOWN;
         if (!is_comment && (cursor->filled > 0 || cursor->has_open_quote))
@@ -179,7 +141,7 @@ static gboolean take_line(const Joiner *joiner, Cursor *cursor, char separator)
     return FALSE;
 }
 
-static guint count_known(const Joiner *joiner, const Cursor *cursor)
+static guint count_known(const Joiner *joiner, const VeilEdgeLines *cursor)
 {
     guint known = 0;
     for (guint column = 0; column < cursor->count; column++)
@@ -188,12 +150,12 @@ static guint count_known(const Joiner *joiner, const Cursor *cursor)
 }
 
 /* The separator that gives most lines two patients; or else one patient; or else several cells. */
-static char guess_separator(const Joiner *joiner, Cursor start)
+static char guess_separator(const Joiner *joiner, VeilEdgeLines start)
 {
     char best = ',';
     guint best_score = 0;
     for (const char *separator = "\t;,| "; *separator != '\0'; separator++) {
-        Cursor cursor = start;
+        VeilEdgeLines cursor = start;
         guint score = 0;
         for (guint i = 0; i < SAMPLE_LINES && take_line(joiner, &cursor, *separator); i++)
             score += cursor.filled < 2 ? 0 : 1U << (8 * MIN(count_known(joiner, &cursor), 2));
@@ -205,42 +167,33 @@ static char guess_separator(const Joiner *joiner, Cursor start)
     return best;
 }
 
-static void choose_filled_columns(const Cursor *cursor, Layout *layout)
+static void choose_filled_columns(const VeilEdgeLines *cursor, Layout *layout)
 {
     for (guint column = 0, found = 0; column < cursor->count && found < 2; column++)
         if (*cursor->cells[column] != '\0')
             layout->ends[found++] = column;
 }
 
-static gboolean choose_named_columns(const Cursor *header, Layout *layout)
-{
-    guint found = 0;
-    for (guint column = 0; column < header->count && found < 2; column++)
-        if (veil_edge_list_is_heading(header->cells[column]))
-            layout->ends[found++] = column;
-    return found == 2;
-}
-
 /* Of the columns under a header, the first two that hold a patient or were named as ends. R numbers
  * the rows in a first column that its header leaves out. */
-static void choose_columns_below(const Joiner *joiner, Cursor cursor, Layout *layout)
+static void choose_columns_below(const Joiner *joiner, VeilEdgeLines cursor, Layout *layout)
 {
-    gboolean is_headed[KEPT_COLUMNS];
-    for (guint column = 0; column < KEPT_COLUMNS; column++)
+    gboolean is_headed[VEIL_EDGE_COLUMNS];
+    for (guint column = 0; column < VEIL_EDGE_COLUMNS; column++)
         is_headed[column] = *cursor.cells[column] != '\0';
-    const gboolean is_named = choose_named_columns(&cursor, layout);
+    const gboolean is_named = veil_edge_lines_find_headings(&cursor, layout->ends);
     if (!is_named)
         choose_filled_columns(&cursor, layout);
     const guint width = cursor.count;
     gboolean is_numbered = TRUE;
-    gboolean holds_patient[KEPT_COLUMNS] = {0};
+    gboolean holds_patient[VEIL_EDGE_COLUMNS] = {0};
     for (guint i = 1; i <= SAMPLE_LINES && take_line(joiner, &cursor, layout->separator); i++) {
         is_numbered &= cursor.count == width + 1 && g_ascii_strtod(cursor.cells[0], NULL) == i &&
                        find_patient(joiner, cursor.cells[layout->ends[1] + 1]) != UNKNOWN;
         for (guint column = 0; column < cursor.count; column++)
             holds_patient[column] |= find_patient(joiner, cursor.cells[column]) != UNKNOWN;
     }
-    if (is_numbered && width < KEPT_COLUMNS) {
+    if (is_numbered && width < VEIL_EDGE_COLUMNS) {
         layout->ends[0]++;
         layout->ends[1]++;
         return;
@@ -255,7 +208,7 @@ static void choose_columns_below(const Joiner *joiner, Cursor cursor, Layout *la
 }
 
 /* A header has words that name no patient. A line of unknown numbers is taken for a link. */
-static gboolean is_header(const Joiner *joiner, const Cursor *cursor)
+static gboolean is_header(const Joiner *joiner, const VeilEdgeLines *cursor)
 {
     double number = 0;
     for (guint column = 0; column < cursor->count; column++)
@@ -264,7 +217,7 @@ static gboolean is_header(const Joiner *joiner, const Cursor *cursor)
     return count_known(joiner, cursor) == 0;
 }
 
-static Layout find_layout(const Joiner *joiner, Cursor cursor)
+static Layout find_layout(const Joiner *joiner, VeilEdgeLines cursor)
 {
     Layout layout = {guess_separator(joiner, cursor), {0, 1}, 1};
     while (take_line(joiner, &cursor, layout.separator) && cursor.line <= SAMPLE_LINES) {
@@ -300,7 +253,7 @@ static gboolean check_lone_names(Joiner *joiner, const guint *lone_lines, GError
     return TRUE;
 }
 
-static gboolean read_line(Joiner *joiner, const Cursor *cursor, const Layout *layout,
+static gboolean read_line(Joiner *joiner, const VeilEdgeLines *cursor, const Layout *layout,
                           guint *lone_lines, GError **error)
 {
     const char *one = cursor->cells[layout->ends[0]];
@@ -322,7 +275,7 @@ static gboolean read_line(Joiner *joiner, const Cursor *cursor, const Layout *la
 }
 
 /* Each patient may have a line to itself, beside the links. */
-static gboolean check_size(const Joiner *joiner, Cursor cursor, GError **error)
+static gboolean check_size(const Joiner *joiner, VeilEdgeLines cursor, GError **error)
 {
     size_t lines = 0;
     for (const char *at = cursor.next; at + 1 < cursor.end; at++)
@@ -338,7 +291,7 @@ static gboolean read_lines(Joiner *joiner, GBytes *bytes, GError **error)
     gsize length = 0;
     const char *text = g_bytes_get_data(bytes, &length);
     g_autoptr(GString) room = g_string_new(NULL);
-    Cursor cursor = {.next = text, .end = text + length, .text = room};
+    VeilEdgeLines cursor = {.next = text, .end = text + length, .text = room};
     if (!check_size(joiner, cursor, error))
         return FALSE;
     const Layout layout = find_layout(joiner, cursor);

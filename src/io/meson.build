@@ -1,6 +1,7 @@
 core_sources += files(
   'bytes.c',
   'decode.c',
+  'edge-lines.c',
   'gml.c',
   'graph-text.c',
   'graph-xml.c',

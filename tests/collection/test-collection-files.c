@@ -114,6 +114,8 @@ static const Case bad_cases[] = {
     {{"a.edges", "1 2\n3"}, "line 2", NULL},
     {{"a.edges", "1 2 3\n2 3\n"}, "line 2", NULL},
     {{"a.edges", "1 2\n2.0 3\n"}, "line 2", NULL},
+    {{"a.csv", "a,b\n\"b,c\nc,d\n"}, "line 2: A quote is not closed", NULL},
+    {{"a.txt", "%%MatrixMarket matrix\n2 2 1\n1 2\n"}, "line 1: This is a Matrix", NULL},
     {{"a.edges", "Ann Lee Bo Day\n"}, "quotes", NULL},
     {{"a.csv", "0,1,0\n1,0,1\n0,1,0\n"}, "matrix", NULL},
     {{"a.graphml", GRAPHML("<node id='a'/>\n<edge source='a' target='b'/>\n")},

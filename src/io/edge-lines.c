@@ -1,0 +1,85 @@
+#include "io/edge-lines.h"
+
+#include <csv.h>
+
+typedef struct {
+    VeilEdgeLines *lines;
+    gboolean skips_gaps;
+    guint column;
+    char *room; /* the part of the line that libcsv has passed */
+} Splitter;
+
+gboolean veil_edge_lines_next(VeilEdgeLines *lines)
+{
+    while (lines->next < lines->end) {
+        const char *start = lines->next;
+        const char *at = start;
+        while (at < lines->end && *at != '\n' && *at != '\r')
+            at++;
+        const gboolean is_crlf = lines->end - at >= 2 && at[0] == '\r' && at[1] == '\n';
+        lines->is_cut = at == lines->end;
+        lines->next = at + !lines->is_cut + is_crlf;
+        lines->line++;
+        g_string_append_len(g_string_truncate(lines->text, 0), start, at - start);
+        const char first = lines->text->str[strspn(lines->text->str, " \t\f\v")];
+        lines->has_comment_mark = first == '#' || first == '%';
+        if (first != '\0')
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void take_cell(void *text, size_t length, void *data)
+{
+    Splitter *splitter = data;
+    VeilEdgeLines *lines = splitter->lines;
+    if ((text == NULL && splitter->skips_gaps) || splitter->column == VEIL_EDGE_COLUMNS)
+        return;
+    const char *cell = text != NULL ? g_strstrip(memcpy(splitter->room, text, length + 1)) : "";
+    splitter->room += length + 1;
+    lines->cells[splitter->column++] = cell;
+    if (*cell != '\0') {
+        lines->count = splitter->column;
+        lines->filled++;
+    }
+}
+
+static void take_end(G_GNUC_UNUSED int terminator, void *data)
+{
+    ((Splitter *)data)->lines->has_open_quote = FALSE;
+}
+
+void veil_edge_lines_split(VeilEdgeLines *lines, char separator)
+{
+    GString *text = lines->text;
+    if (separator == VEIL_BLANKS) {
+        g_string_replace(text, "\u00A0", " ", 0);
+        g_strdelimit(text->str, "\t", ' ');
+    }
+    g_string_append_c(text, '\n');
+    lines->count = lines->filled = 0;
+    lines->has_open_quote = TRUE;
+    for (guint column = 0; column < VEIL_EDGE_COLUMNS; column++)
+        lines->cells[column] = "";
+    Splitter splitter = {lines, separator == VEIL_BLANKS, 0, text->str};
+    struct csv_parser parser;
+    csv_init(&parser, CSV_APPEND_NULL | CSV_EMPTY_IS_NULL | CSV_REPALL_NL);
+    csv_set_delim(&parser, separator);
+    csv_set_blk_size(&parser, text->len + 1);
+    csv_parse(&parser, text->str, text->len, take_cell, take_end, &splitter);
+    csv_free(&parser);
+}
+
+gboolean veil_edge_lines_find_headings(const VeilEdgeLines *lines, guint ends[2])
+{
+    guint named[2];
+    guint found = 0;
+    for (guint column = 0; column < lines->count && found < 2; column++)
+        if (g_regex_match_simple("^(source|target|from|to|src|dst|dest|destination|head|tail|"
+                                 "start|end)([ _.-]?(id|node))?$",
+                                 lines->cells[column], G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            named[found++] = column;
+    if (found == 2)
+        memcpy(ends, named, sizeof named);
+    return found == 2;
+}
