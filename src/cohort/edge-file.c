@@ -329,9 +329,9 @@ static gboolean read_text(Joiner *joiner, const char *path, GError **error)
     g_autoptr(GBytes) packed = veil_bytes_read(path, job, error);
     g_autoptr(GBytes) plain = packed != NULL ? veil_bytes_unpack(packed, name, job, error) : NULL;
     g_autofree char *encoding = NULL;
-    g_autoptr(GBytes) text = plain != NULL ? veil_decode_and_tell(plain, name, NULL, &encoding,
-                                                                  joiner->notes, job, error)
-                                           : NULL;
+    g_autoptr(GBytes) text =
+        plain != NULL ? veil_decode_text(plain, name, NULL, &encoding, joiner->notes, job, error)
+                      : NULL;
     if (text == NULL)
         return FALSE;
     veil_job_begin_stage(job, _("Reading the graph"), 1);

@@ -18,8 +18,8 @@ static GBytes *decode(GBytes *bytes, const char *name, VeilJob *job, GError **er
     const gboolean may_be_binary = memchr(data, '\0', size) != NULL;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *encoding = NULL;
-    GBytes *text = veil_decode_and_tell(bytes, name, NULL, &encoding, notes, job,
-                                        may_be_binary ? NULL : error);
+    GBytes *text =
+        veil_decode_text(bytes, name, NULL, &encoding, notes, job, may_be_binary ? NULL : error);
     if (text == NULL && may_be_binary && veil_job_check(job, error))
         veil_fail(error, VEIL_ERROR_INPUT,
                   _("“%s” is a binary file, not graphs written as text. If it is an archive, "

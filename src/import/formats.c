@@ -55,11 +55,9 @@ static VeilGrid *read_workbook(gboolean (*read)(GBytes *, VeilTable *, VeilWorkb
 static VeilGrid *read_text(GBytes *bytes, VeilTable *table, GPtrArray *notes, VeilJob *job,
                            GError **error)
 {
-    g_autofree char *encoding = g_strdup(table->settings.encoding);
-    if (encoding == NULL && veil_table_is_read_strictly(table))
-        encoding = veil_decode_get_stated_encoding(bytes);
-    g_autoptr(GBytes) text = veil_decode_and_tell(bytes, table->name, encoding,
-                                                  &table->reading.encoding, notes, job, error);
+    g_autoptr(GBytes) text =
+        veil_decode_text(bytes, table->name, table->settings.encoding, &table->reading.encoding,
+                         veil_table_is_read_strictly(table) ? NULL : notes, job, error);
     if (text == NULL)
         return NULL;
     const char *graph_format = veil_graph_text_find_format(text, table->name);

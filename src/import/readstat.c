@@ -183,10 +183,8 @@ static char *copy_text(Reader *reader, const char *text)
         return g_strstrip(g_strdup(text != NULL ? text : ""));
     VeilTable *table = reader->table;
     if (table->reading.encoding == NULL)
-        table->reading.encoding =
-            veil_table_is_read_strictly(table)
-                ? g_strdup("UTF-8")
-                : veil_decode_guess_encoding(text, strlen(text), reader->notes);
+        table->reading.encoding = veil_decode_guess_encoding(
+            text, strlen(text), veil_table_is_read_strictly(table) ? NULL : reader->notes);
     char *copy = veil_decode_string(text, table->name, table->reading.encoding,
                                     reader->error == NULL ? &reader->error : NULL);
     return copy != NULL ? g_strstrip(copy) : g_strdup("");

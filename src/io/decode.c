@@ -118,6 +118,8 @@ static gboolean check_is_text(const char *bytes, gsize length, const char *name,
  * believed only if there is a whole word in another script. */
 char *veil_decode_guess_encoding(const char *bytes, gsize length, GPtrArray *notes)
 {
+    if (notes == NULL)
+        return g_strdup("UTF-8");
     g_autofree char *sample = g_strndup(bytes, MIN(length, SAMPLE_SIZE));
     uchardet_t detector = uchardet_new();
     if (g_regex_match_simple("[\\x80-\\xFF]{3}", sample, G_REGEX_RAW, 0))
@@ -218,19 +220,13 @@ static gboolean check_format(const Signature *refused, GBytes *bytes, const char
                      name, _(format));
 }
 
-char *veil_decode_get_stated_encoding(GBytes *bytes)
-{
-    char *stated = get_stated_encoding(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    return stated != NULL ? stated : g_strdup("UTF-8");
-}
-
 gboolean veil_decode_check_plain(GBytes *text, const char *name, GError **error)
 {
     return check_format(markup_formats, text, name, error);
 }
 
-GBytes *veil_decode_and_tell(GBytes *bytes, const char *name, const char *encoding, char **used,
-                             GPtrArray *notes, VeilJob *job, GError **error)
+GBytes *veil_decode_text(GBytes *bytes, const char *name, const char *encoding, char **used,
+                         GPtrArray *notes, VeilJob *job, GError **error)
 {
     gsize length = 0;
     const char *start = g_bytes_get_data(bytes, &length);
@@ -250,13 +246,4 @@ GBytes *veil_decode_and_tell(GBytes *bytes, const char *name, const char *encodi
     g_autoptr(GBytes) text = strip_marks(converted);
     start = g_bytes_get_data(text, &length);
     return check_is_text(start, length, name, error) ? g_steal_pointer(&text) : NULL;
-}
-
-GBytes *veil_decode_text(GBytes *bytes, const char *name, const char *encoding, GPtrArray *notes,
-                         VeilJob *job, GError **error)
-{
-    g_autofree char *used = NULL;
-    return veil_decode_check_plain(bytes, name, error)
-               ? veil_decode_and_tell(bytes, name, encoding, &used, notes, job, error)
-               : NULL;
 }

@@ -5,22 +5,15 @@
 
 /* Valid UTF-8 with no byte-order mark and no zero byte, not even at its end. Refuses what is not
  * text. A NULL `encoding` is the one that the file states; or else UTF-8, if that fits; or else a
- * guess. */
-GBytes *veil_decode_text(GBytes *bytes, const char *name, const char *encoding, GPtrArray *notes,
-                         VeilJob *job, GError **error);
-
-/* The same, but lets markup through, and names the encoding in `used`, which the caller frees even
- * on failure. */
-GBytes *veil_decode_and_tell(GBytes *bytes, const char *name, const char *encoding, char **used,
-                             GPtrArray *notes, VeilJob *job, GError **error);
+ * guess, as below. `used` names it, and the caller frees that even on failure. */
+GBytes *veil_decode_text(GBytes *bytes, const char *name, const char *encoding, char **used,
+                         GPtrArray *notes, VeilJob *job, GError **error);
 
 /* Refuses XML, web pages and JSON. */
 gboolean veil_decode_check_plain(GBytes *text, const char *name, GError **error);
 
-/* The encoding that a byte-order mark or an XML declaration names, or else UTF-8. */
-char *veil_decode_get_stated_encoding(GBytes *bytes);
-
-/* For bytes that are not UTF-8. Adds a sentence that names the guess to `notes`. */
+/* For bytes that are not UTF-8. Adds a sentence that names the guess to `notes`. A strict reading
+ * passes NULL for those, and gets UTF-8 whatever the bytes are. */
 char *veil_decode_guess_encoding(const char *bytes, gsize length, GPtrArray *notes);
 
 /* One string of the binary file `name`, as UTF-8. */

@@ -129,9 +129,11 @@ VeilRanges *veil_ranges_read_bytes(GBytes *bytes, const char *name, VeilJob *job
         return NULL;
     }
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GBytes) text = veil_decode_text(bytes, ranges->name, NULL, notes, job, error);
+    g_autofree char *used = NULL;
+    g_autoptr(GBytes) text = veil_decode_text(bytes, ranges->name, NULL, &used, notes, job, error);
     Sheet sheet = {.name = ranges->name};
-    if (text == NULL || !find_header(&sheet, text, job, error))
+    if (text == NULL || !veil_decode_check_plain(text, ranges->name, error) ||
+        !find_header(&sheet, text, job, error))
         return NULL;
     const gboolean is_read = read_rows(&sheet, ranges, error);
     veil_grid_free(sheet.grid);
