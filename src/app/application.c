@@ -2,12 +2,9 @@
 
 #include "app/help.h"
 #include "app/shortcuts.h"
-#include "app/widgets/focus.h"
-#include "app/widgets/label-widths.h"
+#include "app/widgets/gtk-4.8.h"
 #include "app/widgets/preferences.h"
-#include "app/widgets/spoken-names.h"
 #include "app/window.h"
-#include "base/job.h"
 
 #include "config.h"
 
@@ -16,7 +13,6 @@
 static void on_activate(GtkApplication *application)
 {
     GtkWidget *window = veil_window_new(application);
-    veil_focus_keep_in_sight(GTK_WINDOW(window));
     veil_preferences_follow_window(GTK_WINDOW(window));
     gtk_window_present(GTK_WINDOW(window));
     g_autofree char *source = g_object_steal_data(G_OBJECT(application), SOURCE_KEY);
@@ -59,11 +55,9 @@ static void on_startup(GtkApplication *application)
     veil_help_add_actions(application);
     veil_preferences_add_actions(application);
     veil_shortcuts_add(application);
-    veil_spoken_names_mend();
-    veil_label_widths_simplify();
-    veil_focus_mend_links();
-    veil_focus_release_from_popovers();
-    veil_job_give_way();
+    veil_gtk_4_8_mend_windows();
+    /* A lesson's text would otherwise be selected whenever Tab reaches it. */
+    g_object_set(gtk_settings_get_default(), "gtk-label-select-on-focus", FALSE, NULL);
     gtk_window_set_default_icon_name(VEIL_APP_ID);
 }
 

@@ -23,6 +23,7 @@ static int run_window(const char *source)
                      "or use graphveil-cli, which does the same work without one."));
         return EXIT_FAILURE;
     }
+    veil_job_give_way();
     g_autoptr(AdwApplication) application = veil_application_new(source);
     const int status = g_application_run(G_APPLICATION(application), 0, NULL);
     veil_job_wait_for_all();

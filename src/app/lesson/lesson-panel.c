@@ -74,6 +74,9 @@ void veil_lesson_panel_set_text(VeilLessonPanel *self, GtkLabel *label, const Ve
     g_autofree char *markup = write_markup(run, text);
     if (!g_str_equal(markup, gtk_label_get_label(label)))
         gtk_label_set_markup(label, markup);
+    /* Unless it is selectable, a label with links that takes the focus reads the widget that had
+     * it, which may have been freed by then, as a closed toast is. */
+    gtk_label_set_selectable(label, strstr(markup, "<a href") != NULL);
 }
 
 /* ---- Places ---- */

@@ -6,10 +6,10 @@ app_sources += files(
   'focus.c',
   'graph-frame.c',
   'graph-view.c',
+  'gtk-4.8.c',
   'guarantee-view.c',
   'job-bar.c',
   'job-text.c',
-  'label-widths.c',
   'label.c',
   'lasso.c',
   'name-drop-down.c',
@@ -17,5 +17,4 @@ app_sources += files(
   'preferences.c',
   'progress-strip.c',
   'setting-row.c',
-  'spoken-names.c',
 )

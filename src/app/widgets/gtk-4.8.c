@@ -1,8 +1,14 @@
-#include "app/widgets/spoken-names.h"
+#include "app/widgets/gtk-4.8.h"
 
 #include "base/i18n.h"
 
 #include <gtk/gtk.h>
+
+#define ADOPTED_KEY "veil-adopted"
+
+/* ---- Names ----
+ * GTK says mnemonics' underscores, says a name twice, and calls the parts of its own widgets by
+ * their class. */
 
 enum {
     MAX_TEXTS = 3
@@ -121,7 +127,7 @@ static void give_name(GtkWidget *widget)
         set_label(widget, ""); /* its items speak for it */
 }
 
-static void mend(GtkWidget *widget)
+static void mend_name(GtkWidget *widget)
 {
     const GtkAccessibleRole role = gtk_accessible_get_accessible_role(GTK_ACCESSIBLE(widget));
     if (role == GTK_ACCESSIBLE_ROLE_PRESENTATION || role == GTK_ACCESSIBLE_ROLE_NONE)
@@ -134,15 +140,81 @@ static void mend(GtkWidget *widget)
         give_name(widget);
 }
 
-static gboolean on_map(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint count,
-                       const GValue *values, G_GNUC_UNUSED gpointer data)
+/* ---- States, popovers and the focus ---- */
+
+/* GTK calls a control available even when the widget around it is switched off. */
+static void mend_availability(GtkWidget *control)
 {
-    mend(g_value_get_object(&values[0]));
-    return TRUE;
+    gtk_accessible_update_state(GTK_ACCESSIBLE(control), GTK_ACCESSIBLE_STATE_DISABLED,
+                                !gtk_widget_is_sensitive(control), -1);
 }
 
-void veil_spoken_names_mend(void)
+/* GTK never frees a popover that is open when its window goes. */
+static void close_popover(GtkWidget *popover)
 {
-    g_type_class_ref(GTK_TYPE_WIDGET);
-    g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, on_map, NULL, NULL);
+    gtk_widget_set_visible(popover, FALSE);
+}
+
+/* After a submenu the focus would stay inside the closed menu, where every key is lost. */
+static void leave_closed_menu(GtkWindow *window)
+{
+    GtkWidget *focus = gtk_window_get_focus(window);
+    GtkWidget *menu = focus != NULL ? gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER_MENU) : NULL;
+    if (menu != NULL && !gtk_widget_get_visible(menu))
+        gtk_widget_grab_focus(gtk_widget_get_parent(menu));
+}
+
+/* ---- Finding the widgets ---- */
+
+static void adopt(GtkWidget *widget)
+{
+    g_object_set_data(G_OBJECT(widget), ADOPTED_KEY, widget);
+    g_signal_connect(widget, "map", G_CALLBACK(mend_name), NULL);
+    if (gtk_widget_get_mapped(widget))
+        mend_name(widget);
+    if (GTK_IS_POPOVER(widget)) {
+        g_signal_connect(widget, "unmap", G_CALLBACK(close_popover), NULL);
+    } else if (gtk_widget_get_focusable(widget) || GTK_IS_MENU_BUTTON(widget)) {
+        g_signal_connect(widget, "state-flags-changed", G_CALLBACK(mend_availability), NULL);
+        g_signal_connect(widget, "notify::sensitive", G_CALLBACK(mend_availability), NULL);
+        mend_availability(widget);
+    }
+}
+
+/* Goes one step beyond what is on show, so that a popover is adopted before it opens. */
+static void adopt_tree(GtkWidget *widget)
+{
+    if (gtk_widget_get_mapped(widget))
+        for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
+             child = gtk_widget_get_next_sibling(child))
+            adopt_tree(child);
+    if (g_object_get_data(G_OBJECT(widget), ADOPTED_KEY) == NULL)
+        adopt(widget);
+}
+
+/* Nothing announces a new widget, but none comes on show without a frame. */
+static void follow_frames(GtkWidget *window)
+{
+    g_signal_connect_object(gtk_widget_get_frame_clock(window), "after-paint",
+                            G_CALLBACK(adopt_tree), window, G_CONNECT_SWAPPED);
+}
+
+static void follow_windows(GListModel *windows, guint position, G_GNUC_UNUSED guint removed,
+                           guint added)
+{
+    for (guint i = position; i < position + added; i++) {
+        g_autoptr(GtkWindow) window = g_list_model_get_item(windows, i);
+        g_signal_connect_after(window, "realize", G_CALLBACK(follow_frames), NULL);
+        /* A screen reader asks about these two at once, before the next frame. */
+        g_signal_connect(window, "map", G_CALLBACK(adopt_tree), NULL);
+        g_signal_connect(window, "notify::focus-widget", G_CALLBACK(adopt_tree), NULL);
+        g_signal_connect(window, "notify::focus-widget", G_CALLBACK(leave_closed_menu), NULL);
+    }
+}
+
+void veil_gtk_4_8_mend_windows(void)
+{
+    if (gtk_check_version(4, 12, 0) != NULL)
+        g_signal_connect(gtk_window_get_toplevels(), "items-changed", G_CALLBACK(follow_windows),
+                         NULL);
 }
