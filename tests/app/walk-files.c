@@ -51,6 +51,7 @@ void veil_walk_write_files(void)
     add_fixture(VEIL_SOURCE_PROJECT, "project-1.graphveil");
     g_ptr_array_add(sources[VEIL_SOURCE_GRAPHS], veil_input_write_rings("rings.s6", 15));
     g_ptr_array_add(sources[VEIL_SOURCE_GRAPHS], veil_input_write_rings("one <ring>.s6", 1));
+    g_ptr_array_add(sources[VEIL_SOURCE_GRAPHS], veil_input_write_rings("caf\xe9.s6", 8));
     add_fixture(VEIL_SOURCE_GRAPHS, "exact-1.stats");
     add_fixture(VEIL_SOURCE_GRAPHS, "private-1.stats");
     add_fixture(VEIL_SOURCE_MODEL, "model-1.veilmodel");

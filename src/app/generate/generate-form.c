@@ -160,6 +160,11 @@ static void set_source(GtkWidget *widget, const char *source)
     announce(self);
 }
 
+void veil_generate_form_open(VeilGenerateForm *self, const char *source)
+{
+    set_source(GTK_WIDGET(self), source);
+}
+
 static void set_reference(GtkWidget *widget, const char *path)
 {
     VeilGenerateForm *self = VEIL_GENERATE_FORM(widget);

@@ -15,6 +15,9 @@ G_DECLARE_FINAL_TYPE(VeilGenerateForm, veil_generate_form, VEIL, GENERATE_FORM, 
 /* Borrows from the form until it next changes. */
 VeilSessionPlan veil_generate_form_get_plan(VeilGenerateForm *self);
 
+/* As "form.source", but the path need not be UTF-8. */
+void veil_generate_form_open(VeilGenerateForm *self, const char *source);
+
 /* Offers the cohort's neighbourhoods as a source. Does not emit "changed". */
 void veil_generate_form_set_cohort(VeilGenerateForm *self, const VeilCohort *cohort);
 

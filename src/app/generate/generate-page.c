@@ -305,7 +305,7 @@ gboolean veil_generate_page_can_open(const char *source)
 
 void veil_generate_page_open(VeilGeneratePage *self, const char *source)
 {
-    gtk_widget_activate_action(GTK_WIDGET(self->form), "form.source", "s", source);
+    veil_generate_form_open(self->form, source);
 }
 
 void veil_generate_page_adopt(VeilGeneratePage *self, const VeilGenerationSession *bench)

@@ -86,10 +86,8 @@ static void on_written(VeilJob *job, const VeilJobStatus *status, gpointer data)
         g_ptr_array_remove_fast(self->jobs, job);
 }
 
-static void save(GtkWidget *widget, const char *action, GVariant *path)
+static void start_saving(VeilSaveButton *self, const char *action, const char *chosen)
 {
-    VeilSaveButton *self = VEIL_SAVE_BUTTON(widget);
-    const char *chosen = g_variant_get_string(path, NULL);
     const gboolean is_folder =
         g_str_equal(action, "save.graphs") && veil_collection_saves_folder(chosen);
     g_autoptr(GError) error = NULL;
@@ -105,9 +103,14 @@ static void save(GtkWidget *widget, const char *action, GVariant *path)
     veil_job_start(job, write_file, saving, free_saving);
 }
 
+static void save(GtkWidget *widget, const char *action, GVariant *path)
+{
+    start_saving(VEIL_SAVE_BUTTON(widget), action, g_variant_get_string(path, NULL));
+}
+
 static void on_destination_chosen(GtkWidget *widget, const char *path)
 {
-    gtk_widget_activate_action(widget, VEIL_SAVE_BUTTON(widget)->chosen_action, "s", path);
+    start_saving(VEIL_SAVE_BUTTON(widget), VEIL_SAVE_BUTTON(widget)->chosen_action, path);
 }
 
 static void choose(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *argument)

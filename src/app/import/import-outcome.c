@@ -176,7 +176,7 @@ static void on_identifier_picked(Pane *self)
 
 static void on_links_chosen(GtkWidget *owner, const char *path)
 {
-    gtk_widget_activate_action(owner, "dialog.use-links", "s", path);
+    gtk_widget_activate_action(owner, "dialog.use-links", "^ay", path);
 }
 
 static void choose_links(Pane *self)

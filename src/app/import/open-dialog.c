@@ -259,7 +259,7 @@ static void use_recipe(GtkWidget *widget, const char *action, GVariant *path)
 static void use_links(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *path)
 {
     VeilImportDraft *draft = VEIL_OPEN_DIALOG(widget)->draft;
-    veil_text_replace(&draft->cohort.edges, g_variant_get_string(path, NULL));
+    veil_text_replace(&draft->cohort.edges, g_variant_get_bytestring(path));
     veil_import_draft_edited(draft);
 }
 
@@ -297,7 +297,7 @@ static void veil_open_dialog_class_init(VeilOpenDialogClass *class)
     gtk_widget_class_install_action(widget_class, "dialog.name-recipe", NULL, choose_recipe);
     gtk_widget_class_install_action(widget_class, "dialog.load-recipe", "s", use_recipe);
     gtk_widget_class_install_action(widget_class, "dialog.save-recipe", "s", use_recipe);
-    gtk_widget_class_install_action(widget_class, "dialog.use-links", "s", use_links);
+    gtk_widget_class_install_action(widget_class, "dialog.use-links", "ay", use_links);
     gtk_widget_class_install_action(widget_class, "dialog.show-pane", "s", show_pane);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 

@@ -1,9 +1,9 @@
 /* The import preview: reads a file, shows what it would come to, and builds the cohort. It stays
  * open after any error.
  *
- * Actions, each with a text: "dialog.load-recipe" and "dialog.save-recipe" (a path);
- * "dialog.use-links" (a path, or nothing for nearest neighbours); "dialog.show-pane" ("outcome",
- * "columns", "rows" or "format").
+ * Actions: "dialog.load-recipe" and "dialog.save-recipe" (a path); "dialog.use-links" (a path as
+ * bytes, or none for nearest neighbours); "dialog.show-pane" ("outcome", "columns", "rows" or
+ * "format").
  * Signal: "opened", with the const VeilCohort *, just before it closes itself. */
 #pragma once
 

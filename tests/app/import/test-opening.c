@@ -375,6 +375,31 @@ static void test_quitting_while_editing(void)
     g_assert_cmpuint(g_list_model_get_n_items(gtk_window_get_toplevels()), ==, 0);
 }
 
+static void test_accepting_with_a_list_open(void)
+{
+    g_autofree char *path = write_clinic("clinic.csv", 0);
+    GtkWidget *window = veil_drive_open_window();
+    GtkWidget *dialog = open_file(window, path, "30 patients");
+    veil_drive_settle(dialog);
+    GtkWidget *picker = veil_drive_find(dialog, "identifier");
+    g_object_add_weak_pointer(G_OBJECT(picker), (gpointer *)&picker);
+    veil_drive_click(picker, "button");
+    press_and_await_closing(dialog, "accept");
+    veil_drive_wait_until(picker == NULL);
+    veil_drive_close_window(window);
+}
+
+static void test_links_under_a_name_that_is_not_utf8(void)
+{
+    g_autofree char *path = write_clinic("clinic.csv", 0);
+    g_autofree char *links = veil_test_write_file("caf\xe9.csv", "source,target\nP00,P01\n", -1);
+    GtkWidget *window = veil_drive_open_window();
+    GtkWidget *dialog = open_file(window, path, "30 patients");
+    g_assert_true(gtk_widget_activate_action(dialog, "dialog.use-links", "^ay", links));
+    await_text(dialog, "The pairs of identifiers in “caf");
+    veil_drive_close_window(window);
+}
+
 int main(int argc, char **argv)
 {
     veil_drive_init(&argc, &argv);
@@ -391,5 +416,7 @@ int main(int argc, char **argv)
     g_test_add_func("/opening/unknown-sample", test_unknown_sample);
     g_test_add_func("/opening/closing-while-reading", test_closing_while_reading);
     g_test_add_func("/opening/quitting-while-editing", test_quitting_while_editing);
+    g_test_add_func("/opening/accepting-with-a-list-open", test_accepting_with_a_list_open);
+    g_test_add_func("/opening/links-name-not-utf8", test_links_under_a_name_that_is_not_utf8);
     return g_test_run();
 }
