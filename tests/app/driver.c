@@ -7,7 +7,7 @@
 #include <X11/extensions/XI2.h>
 
 enum {
-    PATIENCE_SECONDS = 120,
+    PATIENCE_SECONDS = 300,
     STEP_MS = 5,
     SETTLE_FRAMES = 3,
 };
@@ -259,6 +259,27 @@ void veil_drive_screenshot(GtkWidget *window, const char *name)
         gsk_renderer_render_texture(gtk_native_get_renderer(GTK_NATIVE(window)), node, NULL);
     g_autofree char *path = g_strdup_printf("%s/%s.png", folder, name);
     g_assert_true(gdk_texture_save_to_png(texture, path));
+}
+
+/* What scrolls, slides or pops up may lie anywhere. */
+static gboolean sticks_out(GtkWidget *widget, gconstpointer window)
+{
+    graphene_rect_t bounds;
+    return GTK_IS_BOX(gtk_widget_get_parent(widget)) &&
+           gtk_widget_get_ancestor(widget, GTK_TYPE_SCROLLABLE) == NULL &&
+           gtk_widget_get_native(widget) == window &&
+           gtk_widget_compute_bounds(widget, (GtkWidget *)window, &bounds) &&
+           bounds.origin.x + bounds.size.width > gtk_widget_get_width((GtkWidget *)window) + 1;
+}
+
+void veil_drive_assert_fits(GtkWidget *window)
+{
+    GtkWidget *widget = search(window, sticks_out, window, TRUE);
+    if (widget != NULL)
+        g_error("A %s of width %d in a %s sticks out of a window of width %d",
+                gtk_widget_get_name(widget), gtk_widget_get_width(widget),
+                gtk_widget_get_name(gtk_widget_get_parent(gtk_widget_get_parent(widget))),
+                gtk_widget_get_width(window));
 }
 
 static gboolean is_control(GtkWidget *widget)

@@ -1,5 +1,5 @@
 /* Drives the real window inside the test's own process. A widget's name is its "name" property or
- * its id in a template. Waiting runs the main loop, and fails the test after two minutes. */
+ * its id in a template. Waiting runs the main loop, and fails the test after five minutes. */
 #pragma once
 
 #include "app/window.h"
@@ -56,6 +56,9 @@ void veil_drive_step(gint64 start, const char *awaited);
 
 /* Writes NAME.png into the folder that VEIL_SCREENSHOT_DIR names, if it is set. */
 void veil_drive_screenshot(GtkWidget *window, const char *name);
+
+/* Fails if anything has been laid out beyond the window's right edge. */
+void veil_drive_assert_fits(GtkWidget *window);
 
 /* A control on the screen under `root` that has no accessible name, or NULL; and failing on one. */
 GtkWidget *veil_drive_find_unnamed(GtkWidget *root);

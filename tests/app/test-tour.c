@@ -72,6 +72,7 @@ static void look(GtkWidget *window, const char *scene)
     veil_drive_screenshot(window, scene);
     check_tree(window, scene);
     veil_drive_assert_named(window);
+    veil_drive_assert_fits(window);
     if (gtk_widget_get_width(window) > tour.width || gtk_widget_get_height(window) > tour.height)
         complain(scene, "too large for the screen", G_OBJECT_TYPE_NAME(window));
 }

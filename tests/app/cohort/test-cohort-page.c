@@ -50,6 +50,7 @@ static void tear_down(Fixture *f, G_GNUC_UNUSED gconstpointer data)
 static void test_changing_k(Fixture *f, G_GNUC_UNUSED gconstpointer data)
 {
     veil_drive_assert_named(f->page);
+    veil_drive_assert_fits(f->window);
     veil_drive_screenshot(f->window, "cohort");
     g_assert_true(veil_drive_shows_text(f->page, "against 53% by chance"));
     double before = shared_cohort(f)->homophily;
