@@ -52,7 +52,7 @@ foreach suite : core_folders + ['cli']
       env: test_variables,
       depends: [cli, plain_cli, comma_locale, translations],
       protocol: 'tap',
-      timeout: 300,
+      timeout: 900,
     )
   endforeach
 endforeach

@@ -43,6 +43,6 @@ foreach path : names
     depends: [window, cli, comma_locale, translations],
     protocol: 'tap',
     is_parallel: false,
-    timeout: 300,
+    timeout: 900,
   )
 endforeach

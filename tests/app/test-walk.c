@@ -18,6 +18,7 @@ enum {
 static struct {
     guint seed;
     guint done;
+    gboolean has_selected;
     GRand *dice;
     GtkWidget *window;  /* weak */
     GHashTable *living; /* the windows, workspaces and widgets of ours that have been seen */
@@ -135,6 +136,25 @@ static void linger(guint milliseconds, gboolean (*is_enough)(void))
                           (is_enough != NULL && is_enough()));
 }
 
+/* A person acts on what has been drawn, however long a busy machine takes to draw it. */
+static void await_frames(void)
+{
+    GListModel *windows = gtk_window_get_toplevels();
+    for (guint i = 0; i < g_list_model_get_n_items(windows); i++) {
+        GtkWidget *window = g_list_model_get_item(windows, i);
+        g_object_unref(window);
+        if (!gtk_widget_get_mapped(window))
+            continue;
+        GdkFrameClock *clock = gtk_widget_get_frame_clock(window);
+        const gint64 last = gdk_frame_clock_get_frame_counter(clock);
+        gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_UPDATE);
+        g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
+        veil_drive_wait_until(window == NULL || !gtk_widget_get_mapped(window) ||
+                              gdk_frame_clock_get_frame_counter(clock) > last);
+        g_clear_weak_pointer(&window);
+    }
+}
+
 /* ---- Actions. Each returns whether it could be done. ---- */
 
 static gboolean activate(const char *action, const char *argument)
@@ -160,6 +180,22 @@ static gboolean use_control(GtkWidget *front, int kind)
     GtkRoot *root = gtk_widget_get_root(front);
     return !ADW_IS_ABOUT_WINDOW(root) && !GTK_IS_SHORTCUTS_WINDOW(root) &&
            veil_walk_use_control(front, kind);
+}
+
+/* Chance alone can take a thousand actions to bring a table on show. */
+static gboolean select_rows(GtkWidget *front, int kind)
+{
+    if (walk.done >= USUAL_ACTIONS && !walk.has_selected && front == walk.window &&
+        get_cohort() != NULL) {
+        GtkWidget *page = veil_drive_show_page(front, "cohort");
+        veil_walk_say("show the table of patients");
+        g_object_set(veil_drive_find(page, "show_graph"), "active", TRUE, NULL);
+        g_object_set(veil_drive_find(page, "show_table"), "active", TRUE, NULL);
+        await_frames();
+    }
+    const gboolean has_selected = use_control(front, kind);
+    walk.has_selected |= has_selected;
+    return has_selected;
 }
 
 static gboolean run(G_GNUC_UNUSED GtkWidget *front, G_GNUC_UNUSED int unused)
@@ -290,7 +326,7 @@ static Action actions[] = {
     {"type", 25, IN_EITHER, use_control, VEIL_CONTROL_TEXT, 0},
     {"slide or scroll", 6, IN_EITHER, use_control, VEIL_CONTROL_SLIDER, 0},
     {"activate a row", 10, IN_EITHER, use_control, VEIL_CONTROL_ROW, 0},
-    {"select rows", 15, IN_EITHER, use_control, VEIL_CONTROL_LIST, 0},
+    {"select rows", 15, IN_EITHER, select_rows, VEIL_CONTROL_LIST, 0},
     {"point at a picture", 25, IN_EITHER, use_control, VEIL_CONTROL_PICTURE, 0},
     {"run", 12, IN_WINDOW, run, 0, 0},
     {"pause or resume", 10, IN_WINDOW, interrupt, FALSE, 0},
@@ -415,8 +451,8 @@ static void test_walk(void)
             windows++;
         }
         while_busy += take_step();
-        /* Every action is followed by a frame or more, as a person's would be. */
-        linger(veil_walk_roll(4) == 0 ? 60 : 17, NULL);
+        linger(veil_walk_roll(4) == 0 ? 60 : 0, NULL);
+        await_frames();
     }
     if (walk.window != NULL)
         gtk_window_destroy(GTK_WINDOW(walk.window));

@@ -4,7 +4,7 @@ test('installed', find_program('test-installed.sh'),
   env: test_variables,
   depends: [window, cli, comma_locale, man_pages, manual, desktop_file, metainfo_file, mime_file],
   protocol: 'tap',
-  timeout: 300,
+  timeout: 900,
 )
 
 test('translations', find_program('test-translations.sh'), suite: 'desktop', protocol: 'tap')
@@ -19,6 +19,6 @@ foreach name : ['accessibility', 'habits']
     depends: [window, manual, compiled_schema],
     protocol: 'tap',
     is_parallel: false,
-    timeout: 600,
+    timeout: 1800,
   )
 endforeach

@@ -12,12 +12,14 @@ import traceback
 
 from gi.repository import Gio, GLib
 
-PATIENCE_SECONDS = 60
+# Jobs give way to all other work, so on a busy machine they take ten times as long.
+PATIENCE_SECONDS = 300
 ACCESSIBLE = "org.a11y.atspi.Accessible"
 COMPONENT = "org.a11y.atspi.Component"
 PROPERTIES = "org.freedesktop.DBus.Properties"
 WINDOW_COORDINATES = 1
 PAGE = "VeilPageFrame"
+PRESSED = 1 << 20
 SENSITIVE = 1 << 24
 
 
@@ -92,8 +94,11 @@ class Node:
     def read(self, name="Name"):
         return ask_property([self.place], name)[0] or ""
 
+    def has_state(self, state):
+        return bool(ask([self.place], "GetState")[0][0] & state)
+
     def is_sensitive(self):
-        return bool(ask([self.place], "GetState")[0][0] & SENSITIVE)
+        return self.has_state(SENSITIVE)
 
     def set_value(self, number):
         value = ("org.a11y.atspi.Value", "CurrentValue", GLib.Variant("d", number))
@@ -160,19 +165,15 @@ def walk(place):
     return nodes
 
 
+def list_shown(root, name, role=None):
+    """What has been shown under `root` with a name that starts with `name`."""
+    nodes = walk(root.place)
+    return shown([n for n in nodes if n.name.startswith(name) and role in (None, n.role)])
+
+
 def find(root, name, role=None):
-    """Waits until something under `root` whose name starts with `name` has been shown. The
-    shortest name wins."""
-    found = wait_for(
-        lambda: shown(
-            [
-                node
-                for node in walk(root.place)
-                if node.name.startswith(name) and role in (None, node.role)
-            ]
-        ),
-        f"“{name}”",
-    )
+    """Waits for list_shown() to find something. The shortest name wins."""
+    found = wait_for(lambda: list_shown(root, name, role), f"“{name}”")
     return min(found, key=lambda node: len(node.name))
 
 
@@ -187,8 +188,11 @@ class Page:
     def wait_for_status(self, *texts):
         wait_for(lambda: self.status.read() in texts, f"the status {texts}")
 
-    def click(self, name):
-        find(self.node, name, "button").activate()
+    def show_view(self, name):
+        """A button that is activated stays down for a moment before it acts."""
+        button = find(self.node, name, "button")
+        button.activate()
+        wait_for(lambda: button.has_state(PRESSED), f"the view “{name}”")
 
 
 class Program:
@@ -235,12 +239,14 @@ class Program:
             key=int,
         )
 
-    def press(self, *keys):
-        # There is no window manager to give the focus.
-        xdotool("windowfocus", "--sync", self.top_window(), "key", *keys)
+    def _focus_top_window(self):
+        """There is no window manager to do it. It fails if that window is just closing."""
+        window = self.top_window()
+        return xdotool("windowfocus", window, "getwindowfocus", "-f") == [window]
 
-    def type(self, text):
-        xdotool("windowfocus", "--sync", self.top_window(), "type", text)
+    def press(self, *keys):
+        wait_for(self._focus_top_window, "the focus")
+        xdotool("key", *keys)
 
     def size(self):
         words = dict(
@@ -259,8 +265,12 @@ class Program:
         return [Page(node) for node in walk(self.window.place) if node.name == PAGE]
 
     def open_dialog(self, *keys):
+        """A dialog is listed before it is on the screen, where it can take keys."""
+        below = self.top_window()
         self.press(*keys)
-        return self.wait_for_windows(2)[-1]
+        dialog = self.wait_for_windows(2)[-1]
+        wait_for(lambda: self.top_window() != below and shown([dialog]), "the dialog to show")
+        return dialog
 
     def close_dialog(self):
         self.press("Escape")

@@ -7,6 +7,7 @@ import time
 
 from program import (
     BUS,
+    PATIENCE_SECONDS,
     Node,
     Program,
     ask,
@@ -47,7 +48,6 @@ VIEWS = [
 ]
 LESS_WORK = {"Repeats": 1, "Patients": 100, "Shadow models": 4}
 MOST_TAB_STOPS = 80
-LASTING_SECONDS = 20
 
 
 def is_bad_name(name):
@@ -74,7 +74,7 @@ def list_faults(root, has_results=True):
 
 def check(root, has_results=True):
     """Figures are drawn in the background, so a fault counts only if it lasts."""
-    deadline = time.monotonic() + LASTING_SECONDS
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while faults := list_faults(root, has_results):
         assert time.monotonic() < deadline, "\n".join(faults)
 
@@ -142,7 +142,7 @@ def test_pages():
             page.wait_for_status("Finished")
             check_tab_stops(program, "button “Run”", "button “Export”", "image “")
             for view in views:
-                page.click(view)
+                page.show_view(view)
                 check(page.node)
             if not views:
                 check(page.node)

@@ -4,7 +4,7 @@ import os
 import pathlib
 import shutil
 
-from program import PATIENCE_SECONDS, Program, find, run_tests, wait_for
+from program import PATIENCE_SECONDS, Program, find, list_shown, run_tests, wait_for
 
 HOME = pathlib.Path(os.environ["HOME"])
 FIXTURES = pathlib.Path(__file__).parents[1] / "fixtures"
@@ -73,8 +73,13 @@ def test_opens_a_model():
 def test_shortcuts_work_the_page():
     with Program(GSETTINGS_BACKEND="keyfile") as program:
         page = program.list_pages()[2]
-        program.press("alt+2")
-        find(program.window, "Open a table of patients first")
+
+        def is_refused():
+            """A toast may go before a slow reader gets to it, so each look has its own."""
+            program.press("alt+2")
+            return list_shown(program.window, "Open a table of patients first")
+
+        wait_for(is_refused, "the refusal")
         program.press("alt+3")
         export = find(page.node, "Export", "button")
         wait_for(export.is_sensitive, "a first result")

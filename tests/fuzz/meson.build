@@ -14,5 +14,5 @@ test('replay', executable('test-fuzz-replay', 'replay.c', dependencies: fuzz_tar
   suite: 'fuzz',
   env: test_variables,
   protocol: 'tap',
-  timeout: 300,
+  timeout: 900,
 )

@@ -83,6 +83,9 @@ void veil_job_bar_start(VeilJobBar *self, VeilJobFunc work, gpointer data, GDest
     self->watch = watch;
     self->watch_data = watch_data;
     veil_job_watch(self->job, on_job_changed, self);
+    /* The bar must not say "Finished" of the last job until this one first reports. */
+    const VeilJobStatus status = veil_job_get_status(self->job);
+    show_status(self, &status);
     veil_job_start(self->job, work, data, free_data);
 
     veil_job_bar_set_out_of_date(self, FALSE);
