@@ -64,9 +64,10 @@ static gboolean ask_bliss(const Outline *a, const Outline *b, gboolean *same, GE
         return FALSE;
     gboolean done = veil_igraph_init(&second, b->graph, error);
     if (done) {
-        igraph_vector_int_t colours[2];
-        igraph_vector_int_view(&colours[0], a->colours, a->graph->node_count);
-        igraph_vector_int_view(&colours[1], b->colours, b->graph->node_count);
+        const igraph_vector_int_t colours[] = {
+            veil_igraph_view_integers(a->colours, a->graph->node_count),
+            veil_igraph_view_integers(b->colours, b->graph->node_count),
+        };
         igraph_bool_t answer = FALSE;
         done = veil_igraph_check(igraph_isomorphic_bliss(&first, &second, &colours[0], &colours[1],
                                                          &answer, NULL, NULL, IGRAPH_BLISS_FSM,

@@ -85,12 +85,10 @@ static VeilGraph *draw_er(gconstpointer source, guint example, VeilRandom *rando
     double ends = 0;
     for (guint32 node = 0; node < graph->node_count; node++)
         ends += graph->values[VEIL_DESCRIPTOR_DEGREE][node];
+    const double density = ends / fmax(nodes * (nodes - 1), 1);
     igraph_t made;
     veil_igraph_enter(random);
-    return finish_game(igraph_erdos_renyi_game_gnp(&made, graph->node_count,
-                                                   ends / fmax(nodes * (nodes - 1), 1),
-                                                   IGRAPH_UNDIRECTED, IGRAPH_NO_LOOPS),
-                       &made, error);
+    return finish_game(veil_igraph_draw_gnp(&made, graph->node_count, density), &made, error);
 }
 
 /* The configuration model: pairs the ends at random, and drops loops and repeats. Of an odd number
@@ -107,13 +105,11 @@ static VeilGraph *pair_ends(const double *wanted, guint32 node_count, VeilRandom
         busiest = wanted[node] > wanted[busiest] ? node : busiest;
     }
     degrees[busiest] -= total % 2;
-    igraph_vector_int_t view;
     igraph_t made;
     veil_igraph_enter(random);
-    return finish_game(
-        igraph_degree_sequence_game(&made, igraph_vector_int_view(&view, degrees, node_count), NULL,
-                                    IGRAPH_DEGSEQ_CONFIGURATION),
-        &made, error);
+    const igraph_vector_int_t view = veil_igraph_view_integers(degrees, node_count);
+    return finish_game(igraph_degree_sequence_game(&made, &view, NULL, IGRAPH_DEGSEQ_CONFIGURATION),
+                       &made, error);
 }
 
 static VeilGraph *draw_chung_lu(gconstpointer source, guint example, VeilRandom *random,
@@ -230,15 +226,9 @@ static VeilGraph *draw_sbm(gconstpointer source, guint example, VeilRandom *rand
         count = MAX(count, blocks[node] + 1);
     }
     g_autofree double *densities = measure_densities(graph, blocks, sizes, count);
-    igraph_matrix_t density_view;
-    igraph_vector_int_t size_view;
     igraph_t made;
     veil_igraph_enter(random);
-    return finish_game(igraph_sbm_game(&made, graph->node_count,
-                                       igraph_matrix_view(&density_view, densities, count, count),
-                                       igraph_vector_int_view(&size_view, sizes, count),
-                                       IGRAPH_UNDIRECTED, IGRAPH_NO_LOOPS),
-                       &made, error);
+    return finish_game(veil_igraph_draw_sbm(&made, densities, sizes, count), &made, error);
 }
 
 static gboolean run_sbm(const VeilCollection *graphs, const VeilGenerateRun *run,

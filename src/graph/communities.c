@@ -62,13 +62,13 @@ static gboolean run_louvain(guint32 count, const GArray *ends, const GArray *wei
         communities[node] = (gint32)node;
     if (weights->len == 0)
         return TRUE;
-    igraph_vector_int_t end_view;
-    igraph_vector_t weight_view;
     igraph_vector_int_t found;
     igraph_t graph;
     veil_igraph_enter(random);
-    igraph_vector_int_view(&end_view, (igraph_integer_t *)ends->data, ends->len);
-    igraph_vector_view(&weight_view, (igraph_real_t *)weights->data, weights->len);
+    const igraph_vector_int_t end_view =
+        veil_igraph_view_integers((igraph_integer_t *)ends->data, ends->len);
+    const igraph_vector_t weight_view =
+        veil_igraph_view_reals((double *)weights->data, weights->len);
     igraph_error_t code = igraph_create(&graph, &end_view, count, IGRAPH_UNDIRECTED);
     if (code == IGRAPH_SUCCESS) {
         code = igraph_vector_int_init(&found, 0);

@@ -43,9 +43,8 @@ gboolean veil_igraph_init(igraph_t *into, const VeilGraph *graph, GError **error
             }
         }
     }
-    igraph_vector_int_t view;
-    return veil_igraph_check(igraph_create(into, igraph_vector_int_view(&view, ends, count),
-                                           graph->node_count, IGRAPH_UNDIRECTED),
+    const igraph_vector_int_t view = veil_igraph_view_integers(ends, count);
+    return veil_igraph_check(igraph_create(into, &view, graph->node_count, IGRAPH_UNDIRECTED),
                              error);
 }
 
@@ -56,4 +55,44 @@ VeilGraph *veil_graph_new_from_igraph(const igraph_t *graph)
     for (size_t i = 0; i < count; i++)
         edges[i] = (VeilEdge){IGRAPH_FROM(graph, i), IGRAPH_TO(graph, i)};
     return veil_graph_new_simple(igraph_vcount(graph), edges, count);
+}
+
+#if IGRAPH_VERSION_MAJOR >= 1
+#define VIEW(type, ...) type##_view(__VA_ARGS__)
+#else
+#define VIEW(type, ...) (*type##_view(&(type##_t){0}, __VA_ARGS__))
+#endif
+
+igraph_vector_int_t veil_igraph_view_integers(const igraph_integer_t *values, size_t count)
+{
+    return VIEW(igraph_vector_int, values, count);
+}
+
+igraph_vector_t veil_igraph_view_reals(const double *values, size_t count)
+{
+    return VIEW(igraph_vector, values, count);
+}
+
+igraph_error_t veil_igraph_draw_gnp(igraph_t *into, guint32 node_count, double density)
+{
+#if IGRAPH_VERSION_MAJOR >= 1
+    return igraph_erdos_renyi_game_gnp(into, node_count, density, IGRAPH_UNDIRECTED,
+                                       IGRAPH_SIMPLE_SW, IGRAPH_EDGE_UNLABELED);
+#else
+    return igraph_erdos_renyi_game_gnp(into, node_count, density, IGRAPH_UNDIRECTED,
+                                       IGRAPH_NO_LOOPS);
+#endif
+}
+
+igraph_error_t veil_igraph_draw_sbm(igraph_t *into, const double *densities,
+                                    const igraph_integer_t *sizes, guint32 block_count)
+{
+    const igraph_matrix_t matrix = VIEW(igraph_matrix, densities, block_count, block_count);
+    const igraph_vector_int_t blocks = veil_igraph_view_integers(sizes, block_count);
+#if IGRAPH_VERSION_MAJOR >= 1
+    return igraph_sbm_game(into, &matrix, &blocks, IGRAPH_UNDIRECTED, IGRAPH_SIMPLE_SW);
+#else
+    return igraph_sbm_game(into, igraph_vector_int_sum(&blocks), &matrix, &blocks,
+                           IGRAPH_UNDIRECTED, IGRAPH_NO_LOOPS);
+#endif
 }

@@ -24,3 +24,12 @@ gboolean veil_igraph_init(igraph_t *into, const VeilGraph *graph, GError **error
 
 /* Drops loops and repeated edges. */
 VeilGraph *veil_graph_new_from_igraph(const igraph_t *graph);
+
+/* The calls that differ between igraph 0.10 and 1.0. A view borrows `values`: never destroy it. */
+igraph_vector_int_t veil_igraph_view_integers(const igraph_integer_t *values, size_t count);
+igraph_vector_t veil_igraph_view_reals(const double *values, size_t count);
+
+/* These draw simple undirected graphs. `densities` has a row and a column for each block. */
+igraph_error_t veil_igraph_draw_gnp(igraph_t *into, guint32 node_count, double density);
+igraph_error_t veil_igraph_draw_sbm(igraph_t *into, const double *densities,
+                                    const igraph_integer_t *sizes, guint32 block_count);
