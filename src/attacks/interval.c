@@ -1,17 +1,13 @@
 #include "attacks/interval.h"
 
+#include "base/system.h"
+
 #include <math.h>
 
 enum {
     MAX_TERMS = 100000, /* the fraction needs about the square root of the trials */
     BISECTIONS = 60
 };
-
-static double log_gamma(double x)
-{
-    int sign = 0;
-    return lgamma_r(x, &sign);
-}
 
 static double away_from_zero(double x)
 {
@@ -35,7 +31,8 @@ static double beta_below_mean(double x, double a, double b)
         if (fabs(upper * lower - 1) < 1e-14)
             break;
     }
-    const double log_beta = log_gamma(a) + log_gamma(b) - log_gamma(a + b);
+    const double log_beta =
+        veil_system_log_gamma(a) + veil_system_log_gamma(b) - veil_system_log_gamma(a + b);
     return exp(a * log(x) + b * log1p(-x) - log_beta) / (a * fraction);
 }
 

@@ -1,37 +1,30 @@
 #include "base/capacity.h"
 
-#include "base/address-space.h"
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/system.h"
 
 #include <math.h>
+#include <stdatomic.h>
 
-/* The number after `key` in one of the kernel's text files, or `otherwise`. */
-static double read_figure(const char *path, const char *key, double otherwise)
+#define THREAD_BYTES (137.0 * (1 << 20)) /* OpenBLAS's buffer and a stack */
+#define THREADS_SHARE 0.25               /* of the address space */
+
+static atomic_uint most_threads;
+
+guint veil_grant_threads(guint wanted)
 {
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
-        return otherwise;
-    const char *found = strstr(text, key);
-    if (found == NULL)
-        return otherwise;
-    const char *start = found + strlen(key);
-    char *end = NULL;
-    const double figure = g_ascii_strtod(start, &end);
-    return end == start ? otherwise : figure;
+    const double room = floor(THREADS_SHARE * veil_system_get_address_cap() / THREAD_BYTES);
+    const guint granted = (guint)fmin(wanted, fmax(room, 1));
+    if (granted > most_threads)
+        most_threads = granted;
+    return granted;
 }
 
 double veil_free_memory(void)
 {
-    const double kibibyte = 1024;
-    double bytes = kibibyte * read_figure("/proc/meminfo", "MemAvailable:", INFINITY);
-
-    const double resident = kibibyte * read_figure("/proc/self/status", "VmRSS:", 0);
-    bytes = fmin(bytes, read_figure("/sys/fs/cgroup/memory.max", "", INFINITY) - resident);
-
-    const double mapped = kibibyte * read_figure("/proc/self/status", "VmSize:", 0);
-    bytes = fmin(bytes, veil_address_space_get_cap() - mapped - veil_address_space_get_reserve());
-    return fmax(bytes, 0);
+    const double unmapped = veil_system_get_address_cap() - veil_system_get_mapped_size();
+    return fmax(fmin(veil_system_get_free_memory(), unmapped - most_threads * THREAD_BYTES), 0);
 }
 
 static char *format_size(double bytes)

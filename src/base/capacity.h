@@ -12,6 +12,10 @@
 #define VEIL_MAX_GRAPHS 1000000U
 #define VEIL_MAX_COLLECTION_NODES 20000000U
 
+/* As many of the `wanted` threads as fit under a cap on the address space (ulimit -v). OpenBLAS
+ * maps a large buffer for each thread, and tries again for ever when it cannot. */
+guint veil_grant_threads(guint wanted);
+
 /* Bytes that this process could still allocate, by the system's count and its own limits. */
 double veil_free_memory(void);
 

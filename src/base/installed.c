@@ -1,10 +1,10 @@
 #include "base/installed.h"
 
-#include <glib.h>
+#include "base/system.h"
 
 char *veil_installed_find(const char *shared, const char *built)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *program = veil_system_dup_program_path();
     if (program == NULL)
         return NULL;
     g_autofree char *folder = g_path_get_dirname(program);

@@ -1,17 +1,15 @@
 #include "base/job.h"
 
-#include "base/address-space.h"
+#include "base/capacity.h"
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/system.h"
 
 #include <math.h>
 #include <stdatomic.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 enum {
     WATCH_INTERVAL_MS = 16,
-    EXTRA_NICENESS = 10,
 };
 
 struct VeilJob {
@@ -67,11 +65,10 @@ void veil_job_give_way(void)
     gives_way = TRUE;
 }
 
-/* On Linux each thread has its own niceness, and the process's number stands for the main one. */
 static void set_thread_priority(void)
 {
     if (gives_way)
-        setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + EXTRA_NICENESS);
+        veil_system_lower_thread_priority();
 }
 
 static void clear_loop(gpointer data)
@@ -147,7 +144,7 @@ gboolean veil_job_for_each(VeilJob *job, size_t count, VeilJobItemFunc each, gpo
 VeilJob *veil_job_new(guint threads)
 {
     VeilJob *job = g_atomic_rc_box_new0(VeilJob);
-    job->threads = veil_address_space_grant_threads(threads > 0 ? threads : g_get_num_processors());
+    job->threads = veil_grant_threads(threads > 0 ? threads : g_get_num_processors());
     if (job->threads > 1)
         job->helpers = g_thread_pool_new(help, NULL, (int)job->threads - 1, FALSE, NULL);
     g_mutex_init(&job->lock);

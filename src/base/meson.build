@@ -1,5 +1,4 @@
 core_sources += files(
-  'address-space.c',
   'archive-values.c',
   'archive.c',
   'capacity.c',
@@ -17,6 +16,7 @@ core_sources += files(
   'replace.c',
   'settings.c',
   'startup.c',
+  'system-linux.c',
   'temp-file.c',
   'text.c',
   'unfinished.c',

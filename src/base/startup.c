@@ -1,8 +1,8 @@
 #include "base/startup.h"
 
-#include "base/address-space.h"
 #include "base/i18n.h"
 #include "base/installed.h"
+#include "base/system.h"
 
 #include <cblas.h>
 #include <locale.h>
@@ -11,7 +11,7 @@
 
 void veil_startup(void)
 {
-    veil_address_space_start();
+    veil_system_start();
     setlocale(LC_ALL, "");
     g_autofree char *translations = veil_installed_find("locale", "po");
     bindtextdomain(GETTEXT_PACKAGE, translations != NULL ? translations : VEIL_LOCALE_DIR);

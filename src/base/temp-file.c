@@ -1,6 +1,7 @@
 #include "base/temp-file.h"
 
 #include "base/file.h"
+#include "base/system.h"
 #include "base/unfinished.h"
 
 #include <errno.h>
@@ -95,11 +96,11 @@ gboolean veil_temp_file_commit(VeilTempFile *temp_file, VeilJob *job, GError **e
     return TRUE;
 }
 
-/* Some file systems have only hard links for this, and others only the flag. */
+/* Some file systems have only hard links for this, and others only renaming. */
 static gboolean add_name(const char *path, const char *target)
 {
     return link(path, target) == 0 || errno == EEXIST ||
-           renameat2(AT_FDCWD, path, AT_FDCWD, target, RENAME_NOREPLACE) == 0 || errno == EEXIST;
+           veil_system_rename_if_absent(path, target) || errno == EEXIST;
 }
 
 gboolean veil_temp_file_commit_if_absent(VeilTempFile *temp_file, GError **error)

@@ -4,9 +4,9 @@
 #include "base/unfinished.h"
 #include "cli/output.h"
 
+#include <fcntl.h>
 #include <glib-unix.h>
 #include <stdatomic.h>
-#include <sys/eventfd.h>
 
 enum {
     /* A job that waits on a pipe never notices that it was stopped. */
@@ -17,13 +17,13 @@ static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
 
 /* GLib's own signal sources pass through another thread, so a job could end before they told. */
 static atomic_int signal_count;
-static int bell = -1;
+static int bell[2]; /* a pipe */
 static guint listener;
 
 static void ring(G_GNUC_UNUSED int number)
 {
     signal_count++;
-    eventfd_write(bell, 1);
+    G_GNUC_UNUSED const ssize_t written = write(bell[1], "", 1);
 }
 
 static gboolean give_up(G_GNUC_UNUSED gpointer unused)
@@ -35,7 +35,7 @@ static gboolean give_up(G_GNUC_UNUSED gpointer unused)
 
 static gboolean hear(int descriptor, G_GNUC_UNUSED GIOCondition condition, gpointer job)
 {
-    eventfd_read(descriptor, &(eventfd_t){0});
+    G_GNUC_UNUSED const ssize_t taken = read(descriptor, &(char){0}, 1);
     veil_job_stop(job);
     veil_unfinished_abandon_all();
     g_timeout_add(signal_count > 1 ? 0 : PATIENCE_MS, give_up, NULL);
@@ -57,14 +57,16 @@ static void handle_all(void (*handler)(int))
 
 void veil_interrupt_watch(VeilJob *job)
 {
-    bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    listener = g_unix_fd_add(bell, G_IO_IN, hear, job);
+    if (!g_unix_open_pipe(bell, FD_CLOEXEC, NULL))
+        return;
+    g_unix_set_fd_nonblocking(bell[1], TRUE, NULL);
+    listener = g_unix_fd_add(bell[0], G_IO_IN, hear, job);
     handle_all(ring);
 }
 
 gboolean veil_interrupt_finish(void)
 {
-    g_source_remove(listener);
+    g_clear_handle_id(&listener, g_source_remove);
     /* Printing may wait on a pager, and nothing is left to tidy. */
     if (signal_count == 0)
         handle_all(SIG_DFL);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
+#include "base/system.h"
 #include "collection/families.h"
 #include "collection/formats.h"
 
@@ -91,7 +92,7 @@ static gboolean read_file(VeilReading *reading, const char *path, VeilTextFile *
 /* Runs of digits compare as numbers, so that "g2" comes before "g10" in every locale. */
 static int compare_names(gconstpointer left, gconstpointer right)
 {
-    return strverscmp(*(char *const *)left, *(char *const *)right);
+    return veil_system_compare_names(*(char *const *)left, *(char *const *)right);
 }
 
 /* The names in a folder, in order, less the hidden ones. */

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
+#include "base/system.h"
 #include "import/value-labels.h"
 #include "io/bytes.h"
 #include "io/decode.h"
@@ -122,7 +123,7 @@ static const Format *find_format(GBytes *contents)
         return &sas;
     if (has_at(bytes, length, 0, "HEADER RECORD*******LIB"))
         return &xpt;
-    return memmem(bytes, MIN(length, PORTABLE_HEADER_SIZE), "SPSSPORT", 8) != NULL ? &por : NULL;
+    return veil_system_has_text(bytes, MIN(length, PORTABLE_HEADER_SIZE), "SPSSPORT") ? &por : NULL;
 }
 
 gboolean veil_readstat_recognises(GBytes *bytes)

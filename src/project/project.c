@@ -3,13 +3,13 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
+#include "base/system.h"
 #include "project/project-parts.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <math.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #define LONGEST_REACH 1e9F
@@ -247,8 +247,7 @@ gboolean veil_project_add(const VeilFindings *found, const char *path, char **se
 {
     g_autofree char *folder = g_path_get_dirname(path);
     const int lock = g_open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
-    while (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
-           veil_job_check(job, NULL))
+    while (lock >= 0 && !veil_system_try_lock(lock) && veil_job_check(job, NULL))
         g_usleep(G_USEC_PER_SEC / 50);
     const gboolean is_added = add_to_file(found, path, set_aside, job, error);
     if (lock >= 0)

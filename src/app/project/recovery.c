@@ -3,11 +3,11 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #define LOCK_FILE "lock"
@@ -87,8 +87,7 @@ static VeilRecovery *hold(const char *folder)
     recovery->folder = g_strdup(folder);
     g_autofree char *lock = dup_file(recovery, LOCK_FILE);
     recovery->lock = g_open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (recovery->lock < 0 ||
-        (flock(recovery->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK))
+    if (recovery->lock < 0 || !veil_system_try_lock(recovery->lock))
         return NULL;
     return g_steal_pointer(&recovery);
 }
