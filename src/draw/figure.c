@@ -166,11 +166,11 @@ static cairo_status_t append_bytes(void *bytes, const unsigned char *data, unsig
 /* Its user units are points. */
 static cairo_surface_t *create_surface(VeilFigureFormat format, VeilSize page, GByteArray *bytes)
 {
-    if (format == VEIL_FIGURE_SVG)
-        return cairo_svg_surface_create_for_stream(append_bytes, bytes, page.width, page.height);
-
     cairo_surface_t *surface = NULL;
-    if (format == VEIL_FIGURE_PDF) {
+    if (format == VEIL_FIGURE_SVG) {
+        surface = cairo_svg_surface_create_for_stream(append_bytes, bytes, page.width, page.height);
+        cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PT);
+    } else if (format == VEIL_FIGURE_PDF) {
         surface = cairo_pdf_surface_create_for_stream(append_bytes, bytes, page.width, page.height);
         cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "Graphveil");
     } else {

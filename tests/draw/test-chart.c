@@ -200,29 +200,34 @@ static void test_markup_is_text(void)
                       4 * veil_measure_text(&theme, "a", (VeilTextStyle){0}).width);
 }
 
-/* Cairo numbers its surfaces, and dates its documents. */
+/* Cairo numbers its surfaces. */
 static char *export_without_serials(const VeilFigure *figure, const char *name)
 {
     gsize length = 0;
     g_autofree char *contents = export_and_read(figure, name, &length);
-    g_autoptr(GRegex) serial =
-        g_regex_new("surface\\d+|CreationDate \\(.*?\\)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) serial = g_regex_new("surface\\d+", G_REGEX_RAW, 0, NULL);
     for (gsize i = 0; i < length; i++)
         contents[i] = contents[i] != '\0' ? contents[i] : ' ';
     return g_regex_replace_literal(serial, contents, (gssize)length, 0, "", 0, NULL);
 }
 
+static gboolean ignores_the_locale(const VeilFigure *figure, const char *name)
+{
+    g_autofree char *with_point = export_without_serials(figure, name);
+    veil_test_enter_comma_locale();
+    g_autofree char *with_comma = export_without_serials(figure, name);
+    veil_test_leave_comma_locale();
+    return g_str_equal(with_point, with_comma);
+}
+
+/* A PDF holds the time, which cairo 1.18 compresses. Only those of one second must be the same. */
 static void test_files_ignore_the_locale(void)
 {
     static const char *const names[] = {"chart.png", "chart.svg", "chart.pdf", "chart.csv"};
     g_autoptr(VeilFigure) figure = new_lines("first");
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *with_point = export_without_serials(figure, names[i]);
-        veil_test_enter_comma_locale();
-        g_autofree char *with_comma = export_without_serials(figure, names[i]);
-        veil_test_leave_comma_locale();
-        g_assert_true(g_str_equal(with_point, with_comma));
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        for (time_t start = time(NULL); !ignores_the_locale(figure, names[i]); start = time(NULL))
+            g_assert_cmpint(time(NULL), !=, start);
 }
 
 static void test_patient_data_is_private(void)
