@@ -130,11 +130,20 @@ void veil_walk_answer_chooser(void)
     g_clear_pointer(&answer, g_free);
 }
 
-/* ---- These three take the place of the toolkit's functions in this program ---- */
+/* ---- These take the place of the toolkit's functions in this program ---- */
 
 void gtk_native_dialog_show(GtkNativeDialog *self)
 {
     g_set_weak_pointer(&waiting, GTK_FILE_CHOOSER(self));
+}
+
+/* The walk answers faster than a person, and GTK 4.22 fails if its chooser goes while it is still
+ * looking up a folder. */
+gboolean gtk_file_chooser_set_current_folder(G_GNUC_UNUSED GtkFileChooser *chooser,
+                                             G_GNUC_UNUSED GFile *folder,
+                                             G_GNUC_UNUSED GError **error)
+{
+    return TRUE;
 }
 
 GFile *gtk_file_chooser_get_file(G_GNUC_UNUSED GtkFileChooser *chooser)
