@@ -14,8 +14,8 @@
 #define SAME_NUMBER(field)                                                                         \
     g_assert_true(a->field == b->field || (isnan(a->field) && isnan(b->field)))
 #define SAME_ARRAY(field, count)                                                                   \
-    g_assert_cmpmem(a->field, a->field != NULL ? (count) * sizeof *a->field : 0, b->field,         \
-                    b->field != NULL ? (count) * sizeof *b->field : 0)
+    g_assert_cmpmem(a->field, (a->field != NULL ? (count) * sizeof *a->field : 0), b->field,       \
+                    (b->field != NULL ? (count) * sizeof *b->field : 0))
 #define SAME_SETTINGS(table, field) g_assert_true(veil_settings_equal(table, &a->field, &b->field))
 
 static void compare_columns(const VeilColumn *a, const VeilColumn *b, guint32 rows)
