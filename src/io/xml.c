@@ -21,6 +21,7 @@ struct VeilXml {
     xmlParserCtxt *context;
     GString *value;
     guint depth;
+    size_t unheard_size; /* bytes fed since libxml2 last told of a tag or a text */
     gboolean has_failed;
 };
 
@@ -69,6 +70,7 @@ static void on_start(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlCha
 {
     VeilXml *parser = data;
     const VeilElement element = {(const char *)name, attribute_count, attributes, parser->value};
+    parser->unheard_size = 0;
     if (++parser->depth > MAX_DEPTH || !parser->reader->start(&element, parser->data))
         stop(parser);
 }
@@ -85,6 +87,7 @@ static void on_end(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlChar 
 static void on_text(void *data, const xmlChar *text, int length)
 {
     VeilXml *parser = data;
+    parser->unheard_size = 0;
     GString *kept = parser->reader->text != NULL ? *parser->reader->text : NULL;
     /* Stopping here would free the text under libxml2's feet, so that waits for the chunk's end. */
     if (kept != NULL && kept->len + length > MAX_TEXT_SIZE)
@@ -154,14 +157,12 @@ void veil_xml_free(VeilXml *parser)
 
 gboolean veil_xml_feed(VeilXml *parser, const char *chunk, size_t size)
 {
-    xmlParserCtxt *context = parser->context;
-    xmlParseChunk(context, chunk, (int)size, size == 0);
-    if (parser->has_failed || !context->wellFormed || context->disableSAX != 0)
+    /* The time for a tag grows with the square of its attributes, so an endless one is refused. */
+    parser->unheard_size += size;
+    if (xmlParseChunk(parser->context, chunk, (int)size, size == 0) != XML_ERR_OK ||
+        parser->has_failed)
         return FALSE;
-    /* The time for a tag grows with the square of its attributes. */
-    const gboolean is_endless_tag = context->instate == XML_PARSER_START_TAG &&
-                                    context->input->end - context->input->cur > MAX_TEXT_SIZE;
-    return size > 0 ? !is_endless_tag : parser->depth == 0;
+    return size > 0 ? parser->unheard_size <= MAX_TEXT_SIZE : parser->depth == 0;
 }
 
 guint veil_xml_get_line(const VeilXml *parser)
