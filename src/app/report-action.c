@@ -71,7 +71,7 @@ static void choose(GtkWidget *window, G_GNUC_UNUSED const char *name,
                    G_GNUC_UNUSED GVariant *argument)
 {
     const VeilFindings *findings = veil_workspace_get_findings(get_workspace(window));
-    if (findings->cohort == NULL && findings->homophily == NULL)
+    if (findings->cohort == NULL && veil_findings_get(findings, &veil_homophily_analysis) == NULL)
         veil_workspace_toast(get_workspace(window), "%s", _("Open a table of patients first"));
     else
         veil_choose_destination(window, _("privacy-report"), ".pdf", start);

@@ -154,14 +154,10 @@ static void keep_page(VeilWindow *self)
 /* For a project that the command line saved. */
 static const char *find_page_with_results(const VeilFindings *findings)
 {
-    if (findings->trade_off != NULL)
-        return "trade-off";
-    if (findings->homophily != NULL || findings->cohort == NULL)
-        return "homophily";
-    for (VeilAuditKind kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++)
-        if (veil_audit_count_results(findings->audits[kind]) > 0)
-            return "audit";
-    return veil_pages[0].name;
+    for (guint row = 0; row < VEIL_MAX_ANALYSES; row++)
+        if (findings->results[row] != NULL)
+            return veil_analyses[row].page;
+    return findings->cohort == NULL ? "homophily" : veil_pages[0].name;
 }
 
 static void on_restored(VeilWindow *self)

@@ -146,18 +146,19 @@ static char *describe_patient(gconstpointer data, guint32 patient)
 static void free_subject(gpointer data)
 {
     Subject *subject = data;
-    veil_membership_unref(subject->audit);
+    veil_result_unref(subject->audit);
     g_free(subject);
 }
 
-VeilFigure *veil_exposure_figure_new(const VeilMembership *audit, guint index,
+VeilFigure *veil_exposure_figure_new(gconstpointer data, guint index,
                                      const VeilPositions *positions)
 {
+    const VeilMembership *audit = data;
     static const VeilGraphSheetKind kind = {draw_legend, draw_picture, to_csv, free_subject,
                                             describe_patient};
     const VeilMembershipResult *result = audit->results[index];
     Subject *subject = g_new(Subject, 1);
-    *subject = (Subject){veil_membership_ref(audit), index};
+    *subject = (Subject){veil_result_ref(audit), index};
     g_autofree char *model = veil_study_point_title(&result->point);
     const VeilGraphSheet sheet = {
         .kind = &kind,

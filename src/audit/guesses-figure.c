@@ -1,5 +1,5 @@
 /* A link attack's right and wrong guesses, on the population graph. */
-#include "audit/probe-figures.h"
+#include "audit/links.h"
 #include "base/i18n.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -19,7 +19,8 @@ typedef struct {
 
 static const VeilGraph *get_guesses(const Subject *subject, gboolean right)
 {
-    return right ? subject->result->links.right : subject->result->links.wrong;
+    const VeilLinkOutcome *links = subject->result->outcome;
+    return right ? links->right : links->wrong;
 }
 
 /* One in this many of both kinds is drawn, which keeps their proportion. Right ones are short. */
@@ -70,7 +71,7 @@ static void draw_picture(gconstpointer data, const VeilGraphPicture *picture, ca
     const Subject *subject = data;
     const VeilPlacement at = veil_graph_picture_place(picture);
     const VeilPoint *points = picture->positions->points;
-    const guint32 stride = get_stride(&subject->result->links);
+    const guint32 stride = get_stride(subject->result->outcome);
     cairo_save(cr);
     cairo_rectangle(cr, 0, 0, picture->size.width, picture->size.height);
     cairo_clip(cr);
@@ -118,7 +119,7 @@ static char *to_csv(gconstpointer data)
 
 static void free_subject(gpointer data)
 {
-    veil_probe_unref(((Subject *)data)->probe);
+    veil_result_unref(((Subject *)data)->probe);
     g_free(data);
 }
 
@@ -131,24 +132,24 @@ char *veil_guesses_describe_key(const VeilLinkOutcome *links)
                       : g_strdup(_("Each dot is a patient, and each line a guessed link."));
 }
 
-VeilFigure *veil_guesses_figure_new(const VeilProbe *probe, guint index,
-                                    const VeilPositions *positions)
+VeilFigure *veil_guesses_figure_new(gconstpointer data, guint index, const VeilPositions *positions)
 {
+    const VeilProbe *probe = data;
     static const VeilGraphSheetKind kind = {.draw_legend = draw_legend,
                                             .draw_picture = draw_picture,
                                             .to_csv = to_csv,
                                             .free = free_subject};
     const VeilProbeResult *result = probe->results[index];
     Subject *subject = g_new(Subject, 1);
-    *subject = (Subject){veil_probe_ref(probe), result};
+    *subject = (Subject){veil_result_ref(probe), result};
     g_autofree char *model = veil_study_point_title(&result->point);
     const VeilGraphSheet sheet = {
         .kind = &kind,
         .data = subject,
         /* Translators: such as "gcn at ε = 1". */
         .title = g_strdup_printf(_("Links guessed from %s"), model),
-        .finding = veil_probe_summarise(probe, index),
-        .key = veil_guesses_describe_key(&result->links),
+        .finding = probe->analysis->summarise(probe, index),
+        .key = veil_guesses_describe_key(result->outcome),
     };
     return veil_graph_sheet_into_figure(sheet, result->cohort, positions);
 }

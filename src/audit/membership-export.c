@@ -1,4 +1,4 @@
-/* A membership audit as JSON, as CSV, and as the command that repeats it. */
+/* A membership audit as JSON and as CSV. */
 #include "audit/membership.h"
 #include "base/i18n.h"
 #include "base/number.h"
@@ -8,21 +8,6 @@
 #include <math.h>
 
 static const char *const attack_names[VEIL_ATTACK_COUNT] = {"online", "offline", "loss"};
-
-char *veil_membership_to_command(const VeilMembership *audit)
-{
-    GString *command = g_string_new("graphveil-cli audit membership");
-    veil_cohort_append_options(audit->cohort, command);
-    VeilStudySettings study = audit->settings.study;
-    veil_setting_reset(veil_settings_find(veil_study_settings, "repeats"), &study);
-    veil_study_append_options(&study, command);
-    for (const VeilSetting *setting = veil_membership_settings; setting->name != NULL; setting++) {
-        const VeilSetting alone[2] = {*setting};
-        if (veil_settings_find(veil_study_settings, setting->name) == NULL)
-            veil_settings_append_options(alone, &audit->settings, command);
-    }
-    return g_string_free(command, FALSE);
-}
 
 /* ---- CSV ---- */
 
@@ -55,7 +40,7 @@ char *veil_membership_to_csv(const VeilMembership *audit)
 {
     GString *csv = g_string_new("method,series,epsilon,delta,game,shadows,attack,auc,fpr,tpr,"
                                 "ceiling,mechanism_ceiling,ceiling_applies,notice\n");
-    for (guint index = 0; index < audit->result_count; index++)
+    for (guint index = 0; index < audit->point_count; index++)
         for (int attack = 0; attack < VEIL_ATTACK_COUNT; attack++)
             append_curve(audit, index, attack, csv);
     return g_string_free(csv, FALSE);
@@ -177,10 +162,10 @@ void veil_membership_add_json(const VeilMembership *audit, JsonBuilder *json)
     veil_json_add_count(json, "shadows", audit->settings.shadows);
     veil_json_add_count(json, "patients", audit->patient_count);
     add_results(audit, "results", 0, audit->requested_count, json);
-    add_results(audit, "twins", audit->requested_count, audit->result_count, json);
+    add_results(audit, "twins", audit->requested_count, audit->point_count, json);
     g_autofree char *summary =
         veil_membership_summarise(audit, veil_membership_get_headline(audit));
-    g_autofree char *command = veil_membership_to_command(audit);
+    g_autofree char *command = veil_result_to_command(audit);
     veil_json_add_text(json, "summary", summary);
     veil_json_add_text(json, "command", command);
     veil_json_add_text(json, "notice", veil_study_notice());

@@ -35,8 +35,7 @@ static VeilChart *start_chart(const VeilMembership *audit, guint index, gboolean
     chart->y = axis;
     chart->y.title = _("Members found (true-positive rate)");
     chart->y.name = _("Members found");
-    chart->source = (VeilChartSource){veil_membership_ref(audit), to_csv,
-                                      (GDestroyNotify)veil_membership_unref};
+    chart->source = (VeilChartSource){veil_result_ref(audit), to_csv, veil_result_unref};
 
     g_autofree char *summary = veil_membership_summarise(audit, index);
     g_autofree char *explanation = veil_membership_explain(audit, index);
@@ -137,7 +136,7 @@ VeilFigure *veil_membership_overview_figure_new(const VeilMembership *audit, gbo
                                       veil_study_notice());
     for (guint method = 0; veil_method_at(method) != NULL; method++) {
         guint dash = 0;
-        for (guint index = 0; index < audit->result_count; index++) {
+        for (guint index = 0; index < audit->point_count; index++) {
             const VeilMembershipResult *result = audit->results[index];
             if (result->point.method != veil_method_at(method))
                 continue;

@@ -104,8 +104,9 @@ static char *quote_auc(const VeilMembership *audit, const VeilMembershipResult *
                            veil_number_show_fixed(twin->attacks[attack].roc.auc, 2).text);
 }
 
-char *veil_membership_summarise(const VeilMembership *audit, guint index)
+char *veil_membership_summarise(gconstpointer data, guint index)
 {
+    const VeilMembership *audit = data;
     const VeilMembershipResult *result = audit->results[index];
     if (result->shadows_done == 0)
         return g_strdup(_("Too few shadow models have finished to attack with."));
@@ -173,8 +174,9 @@ const char *veil_game_describe(VeilGame game)
                    "guesses who was left by running the weights on the whole cohort.");
 }
 
-char *veil_membership_explain(const VeilMembership *audit, guint index)
+char *veil_membership_explain(gconstpointer data, guint index)
 {
+    const VeilMembership *audit = data;
     const VeilMembershipResult *result = audit->results[index];
     const char *game = veil_game_describe(audit->settings.game);
     const char *fresh_noise =

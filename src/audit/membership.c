@@ -68,24 +68,12 @@ static VeilMembershipResult *new_result(const Target *target)
     return result;
 }
 
-static void clear_membership(gpointer data)
+void veil_membership_clear(gpointer data)
 {
     VeilMembership *audit = data;
-    for (guint i = 0; i < audit->result_count; i++)
+    for (guint i = 0; i < audit->point_count; i++)
         release_result(audit->results[i]);
     g_free(audit->results);
-    veil_cohort_unref(audit->cohort);
-}
-
-VeilMembership *veil_membership_ref(const VeilMembership *audit)
-{
-    return g_atomic_rc_box_acquire((gpointer)audit);
-}
-
-void veil_membership_unref(VeilMembership *audit)
-{
-    if (audit != NULL)
-        g_atomic_rc_box_release_full(audit, clear_membership);
 }
 
 static VeilMembership *take_snapshot(const VeilMembership *draft)
@@ -93,16 +81,15 @@ static VeilMembership *take_snapshot(const VeilMembership *draft)
     VeilMembership *audit = g_atomic_rc_box_new(VeilMembership);
     *audit = *draft;
     audit->cohort = veil_cohort_ref(draft->cohort);
-    audit->results = g_new(VeilMembershipResult *, draft->result_count);
-    for (guint i = 0; i < draft->result_count; i++)
+    audit->results = g_new(VeilMembershipResult *, draft->point_count);
+    for (guint i = 0; i < draft->point_count; i++)
         audit->results[i] = g_atomic_rc_box_acquire(draft->results[i]);
     return audit;
 }
 
 static void publish(const Audit *audit)
 {
-    veil_job_publish(audit->job, take_snapshot(&audit->draft),
-                     (GDestroyNotify)veil_membership_unref);
+    veil_job_publish(audit->job, take_snapshot(&audit->draft), veil_result_unref);
 }
 
 /* ---- From signals to curves ---- */
@@ -223,8 +210,8 @@ static gboolean run_shadow(VeilJob *job, size_t run, gpointer data, GError **err
 {
     Audit *audit = data;
     const VeilMembershipSettings *settings = &audit->draft.settings;
-    const guint pair = (guint)(run / 2 / audit->draft.result_count);
-    const guint index = (guint)(run / 2 % audit->draft.result_count);
+    const guint pair = (guint)(run / 2 / audit->draft.point_count);
+    const guint index = (guint)(run / 2 % audit->draft.point_count);
     const guint number = 2 * pair + (guint)(run % 2);
     Target *target = &audit->targets[index];
     const VeilStudyPoint *point = &target->base.point;
@@ -343,12 +330,12 @@ static VeilCohort *make_cohort(const Audit *audit, const VeilStudyPoint *point, 
 static gboolean add_target(Audit *audit, const GArray *points, GError **error)
 {
     VeilMembership *draft = &audit->draft;
-    const VeilStudyPoint *point = &g_array_index(points, VeilStudyPoint, draft->result_count);
+    const VeilStudyPoint *point = &g_array_index(points, VeilStudyPoint, draft->point_count);
     VeilCohort *cohort = make_cohort(audit, point, error);
     if (cohort == NULL)
         return FALSE;
     const guint pairs = draft->settings.shadows / 2;
-    Target *target = &audit->targets[draft->result_count];
+    Target *target = &audit->targets[draft->point_count];
     *target = (Target){
         .base = {.point = *point,
                  .cohort = cohort,
@@ -372,13 +359,13 @@ static gboolean add_target(Audit *audit, const GArray *points, GError **error)
         for (int rate = 0; rate < VEIL_RATE_COUNT; rate++)
             curve->rates[rate] = veil_roc_rate_at(&curve->roc, veil_membership_fprs[rate], 0);
     }
-    draft->results[draft->result_count++] = new_result(target);
+    draft->results[draft->point_count++] = new_result(target);
     return TRUE;
 }
 
 static void clear_audit(Audit *audit)
 {
-    for (guint i = 0; i < audit->draft.result_count; i++) {
+    for (guint i = 0; i < audit->draft.point_count; i++) {
         Target *target = &audit->targets[i];
         clear_result(&target->base);
         veil_matrix_clear(&target->signals.in);
@@ -387,7 +374,7 @@ static void clear_audit(Audit *audit)
         g_free(target->shadows);
     }
     g_free(audit->targets);
-    clear_membership(&audit->draft);
+    veil_membership_clear(&audit->draft);
     g_mutex_clear(&audit->lock);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Audit, clear_audit)
@@ -401,7 +388,7 @@ VeilMembership *veil_membership_run(const VeilCohort *cohort,
         return NULL;
     g_auto(Audit) audit = {
         .job = job,
-        .draft = {.cohort = veil_cohort_ref(cohort),
+        .draft = {.base = {&veil_membership_analysis, (VeilCohort *)cohort},
                   .settings = *settings,
                   .requested_count = points->len},
     };
@@ -413,7 +400,7 @@ VeilMembership *veil_membership_run(const VeilCohort *cohort,
         audit.draft.patient_count += cohort->labels[patient] != VEIL_NO_LABEL;
     if (!check_feasible(&audit.draft, points, veil_job_get_threads(job), error))
         return NULL;
-    while (audit.draft.result_count < points->len)
+    while (audit.draft.point_count < points->len)
         if (!add_target(&audit, points, error))
             return NULL;
 

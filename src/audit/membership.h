@@ -24,22 +24,11 @@ typedef struct {
  * the rest of whose `study` veil_study_settings describes. */
 extern const VeilSetting veil_membership_settings[];
 
-/* The defaults of both tables. */
-VeilMembershipSettings veil_membership_default_settings(void);
-
-typedef struct {
-    const char *name;    /* "overfit" or "table-2" */
-    const char *title;   /* this and `summary` are marked with N_() */
-    const char *summary; /* one sentence */
-    const char *options; /* pairs of a setting's name and its value, separated by spaces */
-} VeilMembershipPreset;
+/* Its results are VeilMemberships. */
+extern const VeilAnalysis veil_membership_analysis;
 
 /* NULL past the last. */
-const VeilMembershipPreset *veil_membership_preset_at(guint index);
 const char *veil_membership_preset_name_at(guint index);
-/* Sets what the preset names, other than the settings in `kept`, which may be NULL. */
-void veil_membership_preset_apply(const VeilMembershipPreset *preset, const char *const *kept,
-                                  VeilMembershipSettings *settings);
 
 const char *veil_attack_title(VeilAttack attack);
 
@@ -76,13 +65,11 @@ typedef struct {
 
 /* Immutable. */
 typedef struct {
-    VeilCohort *cohort;
+    VEIL_RESULT_BASE;
     VeilMembershipSettings settings;
     guint32 patient_count; /* who have an outcome, and so are attacked */
     guint requested_count; /* these come first, in a study's order; then twins that were added */
-    guint result_count;
     VeilMembershipResult **results;
-    gboolean is_complete;
 } VeilMembership;
 
 /* Publishes VeilMembership snapshots on `job`: first one without curves, then more as shadow models
@@ -91,9 +78,9 @@ VeilMembership *veil_membership_run(const VeilCohort *cohort,
                                     const VeilMembershipSettings *settings, VeilJob *job,
                                     GError **error);
 
-VeilMembership *veil_membership_ref(const VeilMembership *audit);
-void veil_membership_unref(VeilMembership *audit);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilMembership, veil_membership_unref)
+/* For the analysis. Others call veil_result_unref(). */
+void veil_membership_clear(gpointer data);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilMembership, veil_result_unref)
 
 /* A rough, instant guess at the run time on one core. */
 double veil_membership_estimate_seconds(const VeilCohort *cohort,
@@ -111,13 +98,12 @@ guint veil_membership_get_headline(const VeilMembership *audit);
 /* The guint32 numbers of the attacked patients, most exposed first; empty without curves. */
 GArray *veil_membership_rank_patients(const VeilMembership *audit, guint index);
 
-/* The caller frees these six. The closing sentence about the result at `index`: */
-char *veil_membership_summarise(const VeilMembership *audit, guint index);
+/* The caller frees these five. The closing sentence about the result at `index`: */
+char *veil_membership_summarise(gconstpointer audit, guint index);
 /* Which game was played, and what the ceilings mean for that result, in a few sentences: */
-char *veil_membership_explain(const VeilMembership *audit, guint index);
+char *veil_membership_explain(gconstpointer audit, guint index);
 /* What exposure means, and how many patients stand out: */
 char *veil_membership_describe_exposure(const VeilMembership *audit, guint index);
-char *veil_membership_to_command(const VeilMembership *audit);
 /* One row for each point of every curve: */
 char *veil_membership_to_csv(const VeilMembership *audit);
 /* One row for each attacked patient, most exposed first. Write it as VEIL_FILE_PATIENT_DATA. */

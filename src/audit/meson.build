@@ -1,13 +1,12 @@
 core_sources += files(
-  'audit.c',
+  'canary.c',
   'exposure-figure.c',
   'guesses-figure.c',
+  'links.c',
+  'membership-analysis.c',
   'membership-export.c',
   'membership-figures.c',
-  'membership-settings.c',
   'membership-summary.c',
   'membership.c',
-  'probe-figures.c',
-  'probe-summary.c',
   'probe.c',
 )

@@ -2,126 +2,51 @@
 
 #include "base/capacity.h"
 #include "base/error.h"
-#include "base/i18n.h"
+#include "base/text.h"
 #include "cohort/rewire.h"
 #include "methods/list.h"
 #include "study/plan.h"
 
 #include <math.h>
 
-#define METHOD_SETTING(methods_by_default)                                                         \
-    {                                                                                              \
-        .name = "method", .type = VEIL_SETTING_CHOICE_LIST,                                        \
-        .offset = offsetof(VeilProbeSettings, study.methods), .fallback = methods_by_default,      \
-        .flags = VEIL_SETTING_DISTINCT, .choice = veil_method_name_at,                             \
-        .choice_title = veil_method_title_at, .placeholder = "LIST", .title = N_("Methods"),       \
-        .help = N_("The ways of learning to attack")                                               \
-    }
-#define EPSILON_SETTING(epsilons_by_default)                                                       \
-    {                                                                                              \
-        .name = "epsilon", .type = VEIL_SETTING_NUMBER_LIST,                                       \
-        .offset = offsetof(VeilProbeSettings, study.epsilons), .fallback = epsilons_by_default,    \
-        .min = 0.001, .max = 1000, .flags = VEIL_SETTING_INFINITE | VEIL_SETTING_DISTINCT,         \
-        .placeholder = "LIST", .title = N_("Privacy loss (ε)"),                                    \
-        .help = N_("Privacy losses to try: smaller is more private, and inf is no privacy")        \
-    }
-
-const VeilSetting veil_link_settings[] = {
-    METHOD_SETTING("gcn,gap-edge"),
-    EPSILON_SETTING("1,inf"),
-    {.name = "nudge",
-     .type = VEIL_SETTING_NUMBER,
-     .offset = offsetof(VeilProbeSettings, attacker.nudge),
-     .fallback = "0.01",
-     .min = 0.001,
-     .max = 1000,
-     .placeholder = "H",
-     .title = N_("Nudge"),
-     .help = N_("Each query scales one patient’s features by 1 + H")},
-    {.name = "density",
-     .type = VEIL_SETTING_NUMBER,
-     .offset = offsetof(VeilProbeSettings, attacker.density),
-     .fallback = "1",
-     .min = 0.01,
-     .max = 10,
-     .placeholder = "F",
-     .title = N_("Believed density"),
-     .help = N_("The attacker guesses this many times the true number of links")},
-    {0},
-};
-
-const VeilSetting veil_canary_settings[] = {
-    METHOD_SETTING("mlp"),
-    EPSILON_SETTING("0.5,1,2,5"),
-    {0},
-};
-
-const VeilSetting *veil_probe_get_settings_table(VeilProbeKind kind)
+VeilProbeResult *veil_probe_result_new(const VeilProbe *probe)
 {
-    return kind == VEIL_PROBE_LINKS ? veil_link_settings : veil_canary_settings;
-}
-
-VeilProbeSettings veil_probe_default_settings(VeilProbeKind kind)
-{
-    VeilProbeSettings settings = {0};
-    veil_settings_init(veil_study_settings, &settings.study);
-    veil_settings_init(veil_probe_get_settings_table(kind), &settings);
-    return settings;
-}
-
-const char *veil_link_preset_name_at(guint index)
-{
-    return index == 0 ? "table-3" : NULL;
-}
-
-void veil_link_preset_apply(const char *const *kept, VeilProbeSettings *settings)
-{
-    static const char *const options[][2] = {
-        {"method", "gap,gap-edge"}, {"hops", "1,2"}, {"epsilon", "1,5,20,inf"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
-        if (kept == NULL || !g_strv_contains(kept, options[i][0]))
-            veil_setting_parse(veil_settings_find(veil_study_settings, options[i][0]),
-                               &settings->study, options[i][1], NULL);
+    VeilProbeResult *result = g_atomic_rc_box_new0(VeilProbeResult);
+    result->steps = probe->analysis->details;
+    result->outcome = g_malloc0(result->steps->outcome_size);
+    return result;
 }
 
 static void clear_result(gpointer data)
 {
     VeilProbeResult *result = data;
-    veil_link_outcome_clear(&result->links);
+    if (result->steps->clear_outcome != NULL)
+        result->steps->clear_outcome(result->outcome);
+    g_free(result->outcome);
     veil_cohort_unref(result->cohort);
 }
 
-static void clear_probe(gpointer data)
+void veil_probe_clear(gpointer result)
 {
-    VeilProbe *probe = data;
-    for (guint i = 0; i < probe->result_count; i++)
+    VeilProbe *probe = result;
+    for (guint i = 0; i < probe->point_count; i++)
         if (probe->results[i] != NULL)
             g_atomic_rc_box_release_full(probe->results[i], clear_result);
     g_free(probe->results);
-    veil_cohort_unref(probe->cohort);
 }
 
-VeilProbe *veil_probe_ref(const VeilProbe *probe)
-{
-    return g_atomic_rc_box_acquire((gpointer)probe);
-}
+/* ---- Running ---- */
 
-void veil_probe_unref(VeilProbe *probe)
+static void publish(VeilJob *job, const VeilProbe *draft)
 {
-    if (probe != NULL)
-        g_atomic_rc_box_release_full(probe, clear_probe);
-}
-
-static VeilProbe *take_snapshot(const VeilProbe *draft)
-{
-    VeilProbe *probe = g_atomic_rc_box_new(VeilProbe);
-    *probe = *draft;
+    VeilProbe *probe = veil_result_new(draft->analysis);
+    memcpy(probe, draft, draft->analysis->result_size);
     probe->cohort = veil_cohort_ref(draft->cohort);
-    probe->results = g_new0(VeilProbeResult *, draft->result_count);
-    for (guint i = 0; i < draft->result_count && draft->results != NULL; i++)
+    probe->results = g_new0(VeilProbeResult *, draft->point_count);
+    for (guint i = 0; i < draft->point_count; i++)
         if (draft->results[i] != NULL)
             probe->results[i] = g_atomic_rc_box_acquire(draft->results[i]);
-    return probe;
+    veil_job_publish(job, probe, veil_result_unref);
 }
 
 typedef struct {
@@ -134,7 +59,7 @@ static gboolean run_one(VeilJob *job, size_t index, gpointer data, GError **erro
 {
     Sweep *sweep = data;
     const VeilProbe *draft = sweep->draft;
-    const VeilStudySettings *settings = &draft->settings.study;
+    const VeilStudySettings *settings = &draft->settings;
     const VeilStudyPoint *point = &g_array_index(sweep->points, VeilStudyPoint, index);
     g_autoptr(VeilCohort) cohort = veil_cohort_new_with_homophily(
         draft->cohort, point->target_homophily, settings->seed, 0, job, error);
@@ -142,32 +67,30 @@ static gboolean run_one(VeilJob *job, size_t index, gpointer data, GError **erro
         return FALSE;
     g_auto(VeilSplit) split = veil_study_make_split(cohort, settings->seed, 0);
     g_autoptr(VeilRandom) random = veil_study_new_random(settings->seed, point, 0);
-    const gboolean is_links = draft->kind == VEIL_PROBE_LINKS;
     const VeilFit fit = {cohort, &split,     veil_study_make_recipe(cohort, settings, point),
-                         random, .job = job, .work = is_links ? 0.5 : 1};
+                         random, .job = job, .work = 1};
 
-    VeilProbeResult *result = g_atomic_rc_box_new0(VeilProbeResult);
-    if (is_links ? !veil_audit_links(point->method, &fit, draft->settings.attacker, &result->links,
-                                     error)
-                 : !veil_audit_canaries(point->method, &fit, &result->canary, error)) {
+    VeilProbeResult *result = veil_probe_result_new(draft);
+    result->point = *point;
+    if (!result->steps->attack(point->method, fit, settings, result->outcome,
+                               &result->point.guarantee, error)) {
         g_atomic_rc_box_release_full(result, clear_result);
         return FALSE;
     }
     result->cohort = veil_cohort_ref(cohort);
-    result->point = *point;
     result->point.repeats_done = 1;
     result->point.homophily = cohort->homophily;
-    result->point.guarantee = is_links ? result->links.guarantee : result->canary.guarantee;
 
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweep->lock);
     draft->results[index] = result;
-    veil_job_publish(job, take_snapshot(draft), (GDestroyNotify)veil_probe_unref);
+    publish(job, draft);
     return TRUE;
 }
 
 static gboolean check_points(const VeilProbe *probe, const GArray *points, guint threads,
                              GError **error)
 {
+    const VeilProbeSteps *steps = probe->analysis->details;
     double bytes = 0;
     for (guint i = 0; i < points->len; i++) {
         const VeilStudyPoint *point = &g_array_index(points, VeilStudyPoint, i);
@@ -176,52 +99,141 @@ static gboolean check_points(const VeilProbe *probe, const GArray *points, guint
                 error, VEIL_ERROR_SETTING,
                 _("This audit takes whole methods on one graph. Leave out the variants "
                   "and the list of values of k."));
-        if (probe->kind == VEIL_PROBE_LINKS && point->method->query == NULL)
+        if (steps->needs_links && point->method->query == NULL)
             return veil_fail(error, VEIL_ERROR_SETTING,
                              _("%s reads no links between patients, so it has none to give away. "
                                "Choose gcn, propagate, gap or gap-edge."),
                              point->method->name);
-        const VeilRecipe recipe =
-            veil_study_make_recipe(probe->cohort, &probe->settings.study, point);
+        const VeilRecipe recipe = veil_study_make_recipe(probe->cohort, &probe->settings, point);
         bytes = fmax(bytes, veil_run_estimate_bytes(probe->cohort, &recipe));
     }
-    const double planted_rows = probe->cohort->patient_count + 2.0 * VEIL_CANARY_COUNT;
-    if (probe->kind == VEIL_PROBE_CANARY)
-        bytes += 2 * sizeof(float) * planted_rows * (double)probe->cohort->features.columns;
+    if (steps->extra_patients > 0)
+        bytes += 2 * sizeof(float) *
+                 ((double)probe->cohort->patient_count + steps->extra_patients) *
+                 (double)probe->cohort->features.columns;
     return veil_check_memory(MIN(threads, points->len) * bytes, _("This audit"), error);
 }
 
-VeilProbe *veil_probe_run(VeilProbeKind kind, const VeilCohort *cohort,
-                          const VeilProbeSettings *settings, VeilJob *job, GError **error)
+gpointer veil_probe_run(const VeilAnalysis *analysis, const VeilCohort *cohort,
+                        gconstpointer settings, VeilJob *job, GError **error)
 {
-    g_autoptr(GArray) points = veil_study_plan(cohort, &settings->study, error);
+    const VeilProbeSteps *steps = analysis->details;
+    g_autoptr(GArray) points = veil_study_plan(cohort, settings, error);
     if (points == NULL)
         return NULL;
-    g_autoptr(VeilProbe) draft = take_snapshot(
-        &(VeilProbe){kind, (VeilCohort *)cohort, *settings, .result_count = points->len});
+    g_autoptr(VeilResult) result = veil_result_new(analysis);
+    VeilProbe *draft = (VeilProbe *)result;
+    draft->cohort = veil_cohort_ref(cohort);
+    memcpy((char *)result + analysis->settings_offset, settings, analysis->settings_size);
+    draft->point_count = points->len;
+    draft->results = g_new0(VeilProbeResult *, points->len);
     if (!check_points(draft, points, veil_job_get_threads(job), error))
         return NULL;
 
-    veil_job_begin_stage(
-        job, kind == VEIL_PROBE_LINKS ? _("Stealing links") : _("Training with canaries"),
-        points->len);
-    veil_job_publish(job, take_snapshot(draft), (GDestroyNotify)veil_probe_unref);
+    veil_job_begin_stage(job, _(steps->stage), points->len);
+    publish(job, draft);
     Sweep sweep = {.points = points, .draft = draft};
     g_mutex_init(&sweep.lock);
     draft->is_complete = veil_job_for_each(job, points->len, run_one, &sweep, error);
     g_mutex_clear(&sweep.lock);
-    veil_job_publish(job, take_snapshot(draft), (GDestroyNotify)veil_probe_unref);
-    return draft->is_complete ? g_steal_pointer(&draft) : NULL;
+    publish(job, draft);
+    return draft->is_complete ? g_steal_pointer(&result) : NULL;
 }
 
-double veil_probe_estimate_seconds(VeilProbeKind kind, const VeilCohort *cohort,
-                                   const VeilProbeSettings *settings)
+double veil_probe_estimate_seconds(const VeilAnalysis *analysis, const VeilCohort *cohort,
+                                   gconstpointer settings)
 {
-    g_autoptr(GArray) points = veil_study_plan(cohort, &settings->study, NULL);
-    const double candidates = MIN(cohort->patient_count, VEIL_MAX_LINK_CANDIDATES);
-    const double cells = (double)cohort->patient_count * (double)cohort->features.columns;
-    const double attack =
-        kind == VEIL_PROBE_LINKS ? candidates * (candidates * 6e-7 + cells * 5e-10) : 0.1;
-    return veil_study_estimate_seconds(cohort, &settings->study) / settings->study.repeats +
-           (points != NULL ? points->len * attack : 0);
+    const VeilProbeSteps *steps = analysis->details;
+    const VeilStudySettings *study = settings;
+    g_autoptr(GArray) points = veil_study_plan(cohort, study, NULL);
+    return veil_study_estimate_seconds(cohort, study) / study->repeats +
+           (points != NULL ? points->len * steps->estimate_seconds(cohort) : 0);
+}
+
+/* ---- Reading ---- */
+
+const VeilStudyPoint *veil_probe_get_point(gconstpointer result, guint index)
+{
+    const VeilProbeResult *one = ((const VeilProbe *)result)->results[index];
+    return one != NULL ? &one->point : NULL;
+}
+
+const VeilCohort *veil_probe_get_cohort(gconstpointer result, guint index)
+{
+    const VeilProbeResult *one = ((const VeilProbe *)result)->results[index];
+    return one != NULL ? one->cohort : NULL;
+}
+
+static double measure_leak(const VeilProbeResult *result)
+{
+    const double epsilon = result->point.epsilon;
+    return isinf(epsilon) ? -1 : result->steps->measure_leak(result->outcome, epsilon);
+}
+
+guint veil_probe_get_headline(gconstpointer result)
+{
+    const VeilProbe *probe = result;
+    guint worst = VEIL_UNSET;
+    for (guint i = 0; i < probe->point_count; i++)
+        if (probe->results[i] != NULL &&
+            (worst == VEIL_UNSET ||
+             measure_leak(probe->results[i]) > measure_leak(probe->results[worst])))
+            worst = i;
+    return worst;
+}
+
+void veil_probe_begin_row(const VeilStudyPoint *point, GString *csv)
+{
+    veil_csv_append_text(csv, point->method->name);
+    veil_csv_append_number(csv, point->hops > 0 ? (double)point->hops : NAN);
+    veil_csv_append_number(csv, point->epsilon);
+    veil_csv_append_number(csv, point->guarantee.delta);
+    veil_csv_append_text(csv, veil_unit_name(point->guarantee.unit));
+}
+
+char *veil_probe_to_csv(gconstpointer result)
+{
+    const VeilProbe *probe = result;
+    const VeilProbeSteps *steps = probe->analysis->details;
+    GString *csv = g_string_new("method,hops,epsilon,delta,unit,");
+    g_string_append_printf(csv, "%s\n", steps->csv_header);
+    for (guint i = 0; i < probe->point_count; i++)
+        if (probe->results[i] != NULL)
+            steps->append_csv(&probe->results[i]->point, probe->results[i]->outcome, csv);
+    return g_string_free(csv, FALSE);
+}
+
+void veil_probe_add_json(const VeilProbe *probe, JsonBuilder *json)
+{
+    veil_json_begin_array(json, "results");
+    for (guint i = 0; i < probe->point_count; i++) {
+        const VeilProbeResult *result = probe->results[i];
+        if (result == NULL)
+            continue;
+        json_builder_begin_object(json);
+        veil_study_point_add_settings(&result->point, json);
+        result->steps->add_json(result->outcome, json);
+        g_autofree char *summary = probe->analysis->summarise(probe, i);
+        veil_json_add_text(json, "summary", summary);
+        veil_guarantee_add_json(&result->point.guarantee, json);
+        json_builder_end_object(json);
+    }
+    json_builder_end_array(json);
+    g_autofree char *command = veil_result_to_command(probe);
+    veil_json_add_text(json, "command", command);
+    veil_json_add_text(json, "notice", veil_study_notice());
+}
+
+VeilFigure *veil_probe_finish_chart(VeilChart *chart, const VeilProbe *probe, guint index)
+{
+    chart->placeholder = _("No attack has finished yet");
+    chart->source = (VeilChartSource){veil_result_ref(probe), veil_probe_to_csv, veil_result_unref};
+    if (index != VEIL_UNSET) {
+        g_autofree char *summary = probe->analysis->summarise(probe, index);
+        g_autofree char *explanation = probe->analysis->explain(probe, index);
+        chart->summary = veil_chart_text(chart, "%s", summary);
+        chart->footnote = veil_chart_text(chart, "%s. %s %s %s", probe->cohort->name, summary,
+                                          explanation, veil_study_notice());
+    }
+    return veil_chart_into_figure(chart);
 }

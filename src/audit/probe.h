@@ -1,79 +1,74 @@
-/* The audits that need one run for each combination of settings: of links, and with canaries. Like
- * a study, nothing that comes out of them is private. */
+/* The loop of the audits that need one run for each combination of settings, such as those of links
+ * and with canaries. Like a study, nothing that comes out of them is private. */
 #pragma once
 
-#include "attacks/canary.h"
-#include "attacks/links.h"
-#include "study/study.h"
+#include "audit/audit-settings.h"
+#include "draw/chart.h"
 
-typedef enum {
-    VEIL_PROBE_LINKS,
-    VEIL_PROBE_CANARY,
-} VeilProbeKind;
-
-/* Holds nothing that needs freeing, so it may be copied by assignment. */
+/* What one such audit adds to the loop: the `details` of its analysis. */
 typedef struct {
-    VeilStudySettings study; /* its repeats play no part, and it may have no variants */
-    VeilLinkAttacker attacker;
-} VeilProbeSettings;
-
-/* method and epsilon, with each audit's own defaults, and for links nudge and density. For a
- * VeilProbeSettings, the rest of whose `study` veil_study_settings describes. */
-extern const VeilSetting veil_link_settings[];
-extern const VeilSetting veil_canary_settings[];
-
-const VeilSetting *veil_probe_get_settings_table(VeilProbeKind kind);
-VeilProbeSettings veil_probe_default_settings(VeilProbeKind kind);
-
-/* The paper's Table 3, "table-3": GAP at one and two hops, and four epsilons. It sets what it
- * names, other than the settings in `kept`, which may be NULL. */
-const char *veil_link_preset_name_at(guint index);
-void veil_link_preset_apply(const char *const *kept, VeilProbeSettings *settings);
+    const char *stage; /* marked with N_() */
+    size_t outcome_size;
+    GDestroyNotify clear_outcome;                         /* may be NULL */
+    gboolean needs_links;                                 /* it refuses methods that read none */
+    guint extra_patients;                                 /* that a run adds to the cohort */
+    double (*estimate_seconds)(const VeilCohort *cohort); /* of one attack, besides training */
+    /* Trains, attacks, and advances the job by 1. */
+    gboolean (*attack)(const VeilMethod *method, VeilFit fit, gconstpointer settings,
+                       gpointer outcome, VeilGuarantee *guarantee, GError **error);
+    double (*measure_leak)(gconstpointer outcome, double epsilon); /* to choose the headline */
+    void (*add_json)(gconstpointer outcome, JsonBuilder *json);
+    const char *csv_header; /* of the columns after veil_probe_begin_row()'s */
+    void (*append_csv)(const VeilStudyPoint *point, gconstpointer outcome, GString *csv);
+} VeilProbeSteps;
 
 /* Immutable; snapshots share them. */
 typedef struct {
     VeilStudyPoint point; /* its settings, label and guarantee */
     VeilCohort *cohort;   /* the one attacked */
-    VeilLinkOutcome links;
-    VeilCanaryOutcome canary;
+    gpointer outcome;
+    const VeilProbeSteps *steps;
 } VeilProbeResult;
 
 /* Immutable. */
 typedef struct {
-    VeilProbeKind kind;
-    VeilCohort *cohort;
-    VeilProbeSettings settings;
-    guint result_count;
+    VEIL_RESULT_BASE;
     VeilProbeResult **results; /* in a study's order; NULL where one is not yet done */
-    gboolean is_complete;
+    /* Last, since the audit's own follow it. Its repeats play no part, and it has no variants. */
+    VeilStudySettings settings;
 } VeilProbe;
 
-/* Publishes a VeilProbe snapshot on `job` at the start and after each result. Returns NULL if
- * stopped or refused. */
-VeilProbe *veil_probe_run(VeilProbeKind kind, const VeilCohort *cohort,
-                          const VeilProbeSettings *settings, VeilJob *job, GError **error);
+/* With an outcome of zeros. */
+VeilProbeResult *veil_probe_result_new(const VeilProbe *probe);
 
-VeilProbe *veil_probe_ref(const VeilProbe *probe);
-void veil_probe_unref(VeilProbe *probe);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilProbe, veil_probe_unref)
+#define VEIL_PROBE_EPSILON_HELP                                                                    \
+    N_("Privacy losses to try: smaller is more private, and inf is no privacy")
 
-/* A rough, instant guess at the run time on one core. */
-double veil_probe_estimate_seconds(VeilProbeKind kind, const VeilCohort *cohort,
-                                   const VeilProbeSettings *settings);
+/* The members of its VeilAnalysis that the loop supplies. */
+#define VEIL_PROBE_FIELDS(Settings, steps)                                                         \
+    .settings_size = sizeof(Settings), .settings_offset = offsetof(VeilProbe, settings),           \
+    .result_size = offsetof(VeilProbe, settings) + sizeof(Settings), .details = (steps),           \
+    .estimate_seconds = veil_probe_estimate_seconds, .run = veil_probe_run,                        \
+    .clear = veil_probe_clear, .get_point = veil_probe_get_point,                                  \
+    .get_cohort = veil_probe_get_cohort, .get_headline = veil_probe_get_headline,                  \
+    .refuses_repeats = N_("This audit has no repeats. Use another --seed.")
 
-/* The finished result to show first: the private one that leaks most. VEIL_UNSET without any. */
-guint veil_probe_get_headline(const VeilProbe *probe);
+double veil_probe_estimate_seconds(const VeilAnalysis *analysis, const VeilCohort *cohort,
+                                   gconstpointer settings);
+gpointer veil_probe_run(const VeilAnalysis *analysis, const VeilCohort *cohort,
+                        gconstpointer settings, VeilJob *job, GError **error);
+void veil_probe_clear(gpointer result);
+const VeilStudyPoint *veil_probe_get_point(gconstpointer result, guint index);
+const VeilCohort *veil_probe_get_cohort(gconstpointer result, guint index);
+/* The private one that leaks most. */
+guint veil_probe_get_headline(gconstpointer result);
 
-const char *veil_link_attack_title(VeilLinkAttack attack);
-
-/* The caller frees these four. The closing sentence about the finished result at `index`, which
- * never calls a failed attack proof of safety: */
-char *veil_probe_summarise(const VeilProbe *probe, guint index);
-/* What the attacker did, and what it cost, in a few sentences: */
-char *veil_probe_explain(const VeilProbe *probe, guint index);
-char *veil_probe_to_command(const VeilProbe *probe);
-/* For links, one row for each point of every curve; for canaries, one for each result: */
-char *veil_probe_to_csv(const VeilProbe *probe);
+/* The caller frees it. */
+char *veil_probe_to_csv(gconstpointer result);
+void veil_probe_begin_row(const VeilStudyPoint *point, GString *csv);
 
 /* Adds "results", "command" and "notice". It names no patient. */
 void veil_probe_add_json(const VeilProbe *probe, JsonBuilder *json);
+
+/* Gives the chart the sentences of the result at `index`, which may be VEIL_UNSET. */
+VeilFigure *veil_probe_finish_chart(VeilChart *chart, const VeilProbe *probe, guint index);

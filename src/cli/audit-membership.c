@@ -1,12 +1,8 @@
 #include "audit/membership-figures.h"
-#include "base/error.h"
 #include "base/file.h"
-#include "base/i18n.h"
 #include "base/number.h"
-#include "cli/cohort-options.h"
+#include "cli/analysis-command.h"
 #include "cli/commands.h"
-#include "cli/output.h"
-#include "cli/project-option.h"
 
 #include <math.h>
 
@@ -18,33 +14,19 @@ enum {
 };
 
 typedef struct {
+    VeilAnalysisOptions shared;
     VeilMembershipSettings audit;
-    VeilCohortOptions cohort;
-    VeilFigureOptions figure;
-    guint preset;
-    gboolean is_linear;
-    char *exposure;
-    char *save;
 } Options;
 
 static const VeilSetting own_settings[] = {
-    {.name = "preset",
-     .type = VEIL_SETTING_CHOICE,
-     .offset = offsetof(Options, preset),
-     .choice = veil_membership_preset_name_at,
-     .placeholder = "NAME",
-     .help = N_("A ready-made audit, which other options can adjust")},
-    {.name = "linear",
-     .type = VEIL_SETTING_FLAG,
-     .offset = offsetof(Options, is_linear),
-     .help = N_("Plot the curves on linear axes in place of log ones")},
-    {.name = "exposure",
-     .type = VEIL_SETTING_TEXT,
-     .offset = offsetof(Options, exposure),
-     .placeholder = "FILE",
-     .help = N_("Save each patient’s exposure, which is not private: listed (.csv) or on the "
-                "graph (.png, .svg, .pdf)")},
-    VEIL_SAVE_OPTION(Options),
+    VEIL_PRESET_OPTION(veil_membership_preset_name_at,
+                       N_("A ready-made audit, which other options can adjust")),
+    VEIL_LINEAR_OPTION,
+    VEIL_GRAPH_FILE_OPTION(
+        "exposure",
+        N_("Save each patient’s exposure, which is not private: listed (.csv) or on the "
+           "graph (.png, .svg, .pdf)")),
+    VEIL_SAVE_OPTION,
     {0},
 };
 
@@ -108,7 +90,7 @@ static void append_notes(const VeilMembership *audit, guint headline, GString *t
     if (audit->results[0]->attacks[0].rates[0].is_too_few)
         veil_text_append_paragraph(text, "* ", _("The cohort is too small to tell at this rate."));
     gboolean has_reference = FALSE;
-    for (guint i = 0; i < audit->result_count; i++)
+    for (guint i = 0; i < audit->point_count; i++)
         has_reference |=
             isfinite(audit->results[i]->point.epsilon) && !audit->results[i]->ceiling_applies;
     if (has_reference)
@@ -138,15 +120,15 @@ static void append_exposure(const VeilMembership *audit, guint index, GString *t
     veil_text_append_paragraph(text, "", description);
 }
 
-static void report(const VeilMembership *audit, VeilInvocation *invocation)
+static gboolean report(VeilInvocation *invocation, gconstpointer result, VeilFigure **figure,
+                       VeilJob *job, GError **error)
 {
+    const VeilAnalysisOptions *options = invocation->options;
+    const VeilMembership *audit = result;
     veil_membership_add_json(audit, invocation->json);
     GString *text = invocation->text;
-    VeilGuarantee all = {0};
-    for (guint index = 0; index < audit->result_count; index++) {
+    for (guint index = 0; index < audit->point_count; index++)
         append_result(audit, index, text);
-        all.caveats |= audit->results[index]->point.guarantee.caveats;
-    }
     const guint headline = veil_membership_get_headline(audit);
     append_notes(audit, headline, text);
     append_exposure(audit, headline, text);
@@ -156,80 +138,20 @@ static void report(const VeilMembership *audit, VeilInvocation *invocation)
     g_autofree char *summary = veil_membership_summarise(audit, headline);
     veil_text_append_paragraph(text, "", summary);
 
-    g_auto(GStrv) caveats = veil_guarantee_describe_caveats(&all);
-    for (char **caveat = caveats; *caveat != NULL; caveat++)
-        veil_print_warning(*caveat);
-}
-
-static gboolean save_curves(const VeilMembership *audit, const Options *options, GError **error)
-{
-    if (!veil_figure_options_wanted(&options->figure))
-        return TRUE;
-    const guint headline = veil_membership_get_headline(audit);
-    g_autoptr(VeilFigure) figure =
-        audit->result_count <= (audit->results[headline]->twin == headline ? 1 : 2)
-            ? veil_membership_figure_new(audit, headline, !options->is_linear)
-            : veil_membership_overview_figure_new(audit, !options->is_linear);
-    return veil_figure_options_save(&options->figure, figure, error);
-}
-
-static gboolean save_exposure(const VeilMembership *audit, const Options *options, VeilJob *job,
-                              GError **error)
-{
-    if (options->exposure == NULL)
-        return TRUE;
-    const guint headline = veil_membership_get_headline(audit);
-    if (veil_file_has_suffix(options->exposure, ".csv")) {
-        g_autofree char *csv = veil_membership_exposure_to_csv(audit, headline);
-        return veil_file_write(options->exposure, csv, strlen(csv), VEIL_FILE_PATIENT_DATA, error);
-    }
-    const VeilCohort *cohort = audit->results[headline]->cohort;
-    const VeilLayoutRequest request = {
-        .graph = cohort->graph, .features = cohort->features, .seed = audit->settings.study.seed};
-    g_autoptr(VeilPositions) positions = veil_lay_out(&request, job, error);
-    if (positions == NULL)
-        return FALSE;
-    g_autoptr(VeilFigure) figure = veil_exposure_figure_new(audit, headline, positions);
-    return veil_figure_export(figure, options->exposure, &options->figure.size, error);
-}
-
-static gboolean check_exposure(const Options *options, GError **error)
-{
-    VeilFigureFormat format = VEIL_FIGURE_CSV;
-    return options->exposure == NULL ||
-           (veil_figure_format_for_path(options->exposure, &format, error) &&
-            veil_figure_size_check(&options->figure.size, error));
-}
-
-static gboolean choose_settings(const VeilInvocation *invocation, GError **error)
-{
-    Options *options = invocation->options;
-    const char *const *given = (const char *const *)invocation->given;
-    if (g_strv_contains(given, "repeats"))
-        return veil_fail(error, VEIL_ERROR_USAGE,
-                         _("A membership audit has no repeats. Use --shadows instead."));
-    if (options->preset != VEIL_UNSET)
-        veil_membership_preset_apply(veil_membership_preset_at(options->preset), given,
-                                     &options->audit);
-    return TRUE;
+    if (audit->point_count > (audit->results[headline]->twin == headline ? 1 : 2))
+        *figure = veil_membership_overview_figure_new(audit, !options->is_linear);
+    if (options->graph_file == NULL || !veil_file_has_suffix(options->graph_file, ".csv"))
+        return veil_invocation_save_sheet(invocation, result, audit->settings.study.seed,
+                                          veil_exposure_figure_new, job, error);
+    g_autofree char *csv = veil_membership_exposure_to_csv(audit, headline);
+    return veil_file_write(options->graph_file, csv, strlen(csv), VEIL_FILE_PATIENT_DATA, error);
 }
 
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
-    const Options *options = invocation->options;
-    if (!choose_settings(invocation, error) || !check_exposure(options, error) ||
-        !veil_save_option_check(options->save, job, error) ||
-        !veil_figure_options_check(&options->figure, error))
-        return FALSE;
-    g_autoptr(VeilCohort) cohort =
-        veil_invocation_open_study_cohort(invocation, &options->cohort, job, error);
-    g_autoptr(VeilMembership) audit =
-        cohort != NULL ? veil_membership_run(cohort, &options->audit, job, error) : NULL;
-    if (audit == NULL || !veil_save_option_add_audit(options->save, cohort, VEIL_AUDIT_MEMBERSHIP,
-                                                     (VeilAudit){.membership = audit}, job, error))
-        return FALSE;
-    report(audit, invocation);
-    return save_curves(audit, options, error) && save_exposure(audit, options, job, error);
+    Options *options = invocation->options;
+    const VeilAnalysisSteps steps = {&veil_membership_analysis, &options->audit, NULL, report};
+    return veil_invocation_run_analysis(invocation, &steps, job, error);
 }
 
 const VeilCommand veil_audit_membership_command = {
@@ -242,8 +164,7 @@ const VeilCommand veil_audit_membership_command = {
     .groups = {{veil_membership_settings, offsetof(Options, audit)},
                {own_settings, 0},
                {veil_study_settings, offsetof(Options, audit.study)},
-               VEIL_COHORT_OPTION_GROUPS(offsetof(Options, cohort)),
-               VEIL_FIGURE_OPTION_GROUPS(offsetof(Options, figure))},
+               VEIL_ANALYSIS_OPTION_GROUPS},
     .outputs = {VEIL_FIGURE_OUTPUTS(CURVES_START),
                 {.option = "exposure", .start = EXPOSURE_START},
                 VEIL_SAVE_OUTPUT},

@@ -1,7 +1,9 @@
 cli_sources = files(
   'account.c',
+  'analysis-command.c',
+  'audit-canary.c',
+  'audit-links.c',
   'audit-membership.c',
-  'audit-probe.c',
   'cohort-options.c',
   'collection-options.c',
   'compare.c',
@@ -20,12 +22,10 @@ cli_sources = files(
   'output.c',
   'predict.c',
   'release.c',
-  'project-option.c',
   'report.c',
   'stats.c',
   'train.c',
   'who-pays-text.c',
-  'audit-probe.c',
 )
 
 cli = executable('graphveil-cli', cli_sources,

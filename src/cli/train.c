@@ -1,13 +1,8 @@
-#include "base/i18n.h"
 #include "base/number.h"
-#include "cli/cohort-options.h"
+#include "cli/analysis-command.h"
 #include "cli/commands.h"
-#include "cli/figure-options.h"
-#include "cli/output.h"
-#include "cli/project-option.h"
 #include "cli/who-pays-text.h"
 #include "methods/list.h"
-#include "study/presets.h"
 #include "study/study-figures.h"
 #include "who-pays/who-pays-figure.h"
 
@@ -16,23 +11,18 @@
 #define RESULTS_START "method,variant,hops,max_degree,epsilon,|series,epsilon,positive,threshold,"
 
 typedef struct {
+    VeilAnalysisOptions shared;
     VeilStudySettings study;
-    VeilCohortOptions cohort;
-    VeilFigureOptions figure;
     VeilStudyLook look;
     VeilWhoPaysSettings who_pays;
-    guint preset;
-    char *save;
+    VeilWhoPaysQuestion question; /* read from `who_pays` once the cohort is open */
 } Options;
 
 static const VeilSetting train_settings[] = {
-    {.name = "preset",
-     .type = VEIL_SETTING_CHOICE,
-     .offset = offsetof(Options, preset),
-     .choice = veil_preset_name_at,
-     .placeholder = "NAME",
-     .help = N_("An experiment of the population-graph paper, which other options can adjust")},
-    VEIL_SAVE_OPTION(Options),
+    VEIL_PRESET_OPTION(
+        veil_study_preset_name_at,
+        N_("An experiment of the population-graph paper, which other options can adjust")),
+    VEIL_SAVE_OPTION,
     {0},
 };
 
@@ -98,7 +88,7 @@ static gboolean asks_who_pays(const Options *options)
     return !veil_settings_equal(veil_who_pays_settings, &options->who_pays, &unasked);
 }
 
-static void report(const VeilWhoPays *answer, VeilInvocation *invocation)
+static void describe(const VeilWhoPays *answer, VeilInvocation *invocation)
 {
     const VeilStudy *study = answer->study;
     const Options *options = invocation->options;
@@ -107,56 +97,47 @@ static void report(const VeilWhoPays *answer, VeilInvocation *invocation)
                    invocation->text);
     if (asks_who_pays(options))
         veil_text_append_who_pays(invocation->text, answer);
-    VeilGuarantee all = {0};
     for (guint i = 0; i < study->settings.methods.count; i++) {
         const VeilStudyPoint *example =
             find_example(study, veil_method_at((guint)study->settings.methods.values[i]));
         append_guarantee(example, invocation->text);
-        all.caveats |= example->guarantee.caveats;
     }
     g_string_append_c(invocation->text, '\n');
     veil_text_append_paragraph(invocation->text, "", veil_study_notice());
     const char *rewiring = veil_study_rewiring_notice(study->cohort, &study->settings);
     if (rewiring != NULL)
         veil_text_append_paragraph(invocation->text, "", rewiring);
+}
 
-    g_auto(GStrv) caveats = veil_guarantee_describe_caveats(&all);
-    for (char **caveat = caveats; *caveat != NULL; caveat++)
-        veil_print_warning(*caveat);
+static gboolean prepare(VeilInvocation *invocation, VeilFindings *found, GError **error)
+{
+    Options *options = invocation->options;
+    if (!veil_who_pays_read_settings(&options->who_pays, found->cohort, &options->study,
+                                     &options->question, error))
+        return FALSE;
+    found->decision = options->question.decision;
+    return TRUE;
+}
+
+static gboolean report(VeilInvocation *invocation, gconstpointer study, VeilFigure **figure,
+                       VeilJob *job, GError **error)
+{
+    const Options *options = invocation->options;
+    g_autoptr(VeilWhoPays) answer = veil_who_pays_new(study, &options->question, job, error);
+    if (answer == NULL)
+        return FALSE;
+    describe(answer, invocation);
+    if (veil_figure_options_wanted(&options->shared.figure))
+        *figure = asks_who_pays(options) ? veil_who_pays_figure_new(answer)
+                                         : veil_study_figure_new(study, &options->look);
+    return !invocation->common.json || veil_who_pays_add_json(answer, invocation->json, job, error);
 }
 
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     Options *options = invocation->options;
-    if (!veil_figure_options_check(&options->figure, error) ||
-        !veil_save_option_check(options->save, job, error))
-        return FALSE;
-    g_autoptr(VeilCohort) cohort =
-        veil_invocation_open_study_cohort(invocation, &options->cohort, job, error);
-    if (cohort == NULL)
-        return FALSE;
-    if (options->preset != VEIL_UNSET)
-        veil_preset_apply(veil_preset_at(options->preset), cohort,
-                          (const char *const *)invocation->given, &options->study);
-    VeilWhoPaysQuestion question;
-    if (!veil_who_pays_read_settings(&options->who_pays, cohort, &options->study, &question, error))
-        return FALSE;
-    g_autoptr(VeilStudy) study = veil_study_run(cohort, &options->study, job, error);
-    if (study == NULL ||
-        !veil_save_option_add_study(options->save, study, question.decision, job, error))
-        return FALSE;
-    g_autoptr(VeilWhoPays) answer = veil_who_pays_new(study, &question, job, error);
-    if (answer == NULL)
-        return FALSE;
-    report(answer, invocation);
-    if (invocation->common.json && !veil_who_pays_add_json(answer, invocation->json, job, error))
-        return FALSE;
-    if (!veil_figure_options_wanted(&options->figure))
-        return TRUE;
-    g_autoptr(VeilFigure) figure = asks_who_pays(options)
-                                       ? veil_who_pays_figure_new(answer)
-                                       : veil_study_figure_new(study, &options->look);
-    return veil_figure_options_save(&options->figure, figure, error);
+    const VeilAnalysisSteps steps = {&veil_trade_off_analysis, &options->study, prepare, report};
+    return veil_invocation_run_analysis(invocation, &steps, job, error);
 }
 
 const VeilCommand veil_train_command = {
@@ -170,8 +151,7 @@ const VeilCommand veil_train_command = {
                {veil_study_settings, offsetof(Options, study)},
                {veil_study_look_settings, offsetof(Options, look)},
                {veil_who_pays_settings, offsetof(Options, who_pays)},
-               VEIL_COHORT_OPTION_GROUPS(offsetof(Options, cohort)),
-               VEIL_FIGURE_OPTION_GROUPS(offsetof(Options, figure))},
+               VEIL_ANALYSIS_OPTION_GROUPS},
     .outputs = {VEIL_FIGURE_OUTPUTS(RESULTS_START), VEIL_SAVE_OUTPUT},
     .run = run,
 };

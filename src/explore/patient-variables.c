@@ -102,7 +102,7 @@ VeilVariable *veil_variable_new_exposure(const VeilCohort *cohort, const VeilMem
     if (audit == NULL || !veil_cohorts_have_same_patients(cohort, audit->cohort))
         return NULL;
     const guint index = veil_membership_get_headline(audit);
-    if (index >= audit->result_count || audit->results[index]->exposure == NULL)
+    if (index >= audit->point_count || audit->results[index]->exposure == NULL)
         return NULL;
     const VeilMembershipResult *result = audit->results[index];
     g_autofree char *model = veil_study_point_title(&result->point);

@@ -124,7 +124,7 @@ static double read_audit(const VeilMembership *audit, Quantity quantity,
                          const VeilMeasureFilter *filter)
 {
     const guint rate = VEIL_RATE_COUNT - 1;
-    for (guint i = 0; i < audit->result_count; i++) {
+    for (guint i = 0; i < audit->point_count; i++) {
         const VeilMembershipResult *result = audit->results[i];
         const VeilAttackResult *online = &result->attacks[VEIL_ATTACK_ONLINE];
         if (fits(&result->point, filter))

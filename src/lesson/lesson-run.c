@@ -11,7 +11,7 @@ static void clear_run(gpointer data)
     VeilStepRun *run = data;
     for (guint i = 0; i < run->step->stop_count; i++)
         veil_trial_clear(&run->trials[i]);
-    veil_study_unref(run->study);
+    veil_result_unref(run->study);
     veil_lesson_unref(run->lesson);
 }
 
@@ -146,8 +146,8 @@ static VeilStepRun *compute(const VeilLesson *lesson, guint step, guint stop, gb
             return NULL;
     if (run->trials[stop].study == NULL)
         return g_steal_pointer(&run);
-    run->study =
-        draws_curve(run->step) ? join_studies(run, error) : veil_study_ref(run->trials[stop].study);
+    run->study = draws_curve(run->step) ? join_studies(run, error)
+                                        : veil_result_ref(run->trials[stop].study);
     return run->study != NULL ? g_steal_pointer(&run) : NULL;
 }
 

@@ -82,7 +82,8 @@ static gboolean choose_data(VeilLessonSetup *setup, const char *data, GError **e
 gboolean veil_lesson_setup_init(VeilLessonSetup *setup, VeilLessonPage page, const char *data,
                                 GError **error)
 {
-    *setup = (VeilLessonSetup){.page = page, .attack = veil_membership_default_settings()};
+    *setup = (VeilLessonSetup){.page = page};
+    veil_analysis_init_settings(&veil_membership_analysis, &setup->attack);
     if (page != VEIL_LESSON_AUDIT)
         veil_settings_init(veil_study_settings, &setup->attack.study);
     veil_settings_init(veil_cohort_settings, &setup->cohort);
@@ -175,8 +176,8 @@ VeilTrial veil_trial_copy(const VeilTrial *trial)
     return (VeilTrial){
         .cohort = trial->cohort != NULL ? veil_cohort_ref(trial->cohort) : NULL,
         .tables = trial->tables != NULL ? veil_two_tables_ref(trial->tables) : NULL,
-        .study = trial->study != NULL ? veil_study_ref(trial->study) : NULL,
-        .audit = trial->audit != NULL ? veil_membership_ref(trial->audit) : NULL,
+        .study = trial->study != NULL ? veil_result_ref(trial->study) : NULL,
+        .audit = trial->audit != NULL ? veil_result_ref(trial->audit) : NULL,
         .newcomer = trial->newcomer != NULL ? veil_newcomer_ref(trial->newcomer) : NULL,
         .session = trial->session != NULL ? veil_session_ref(trial->session) : NULL,
     };
@@ -186,8 +187,8 @@ void veil_trial_clear(VeilTrial *trial)
 {
     g_clear_pointer(&trial->cohort, veil_cohort_unref);
     g_clear_pointer(&trial->tables, veil_two_tables_unref);
-    g_clear_pointer(&trial->study, veil_study_unref);
-    g_clear_pointer(&trial->audit, veil_membership_unref);
+    g_clear_pointer(&trial->study, veil_result_unref);
+    g_clear_pointer(&trial->audit, veil_result_unref);
     g_clear_pointer(&trial->newcomer, veil_newcomer_unref);
     g_clear_pointer(&trial->session, veil_session_unref);
 }

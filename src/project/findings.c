@@ -18,12 +18,8 @@ VeilFindings veil_findings_copy(const VeilFindings *findings)
         veil_cohort_ref(copy.cohort);
     if (copy.positions != NULL)
         veil_positions_ref(copy.positions);
-    if (copy.trade_off != NULL)
-        veil_study_ref(copy.trade_off);
-    if (copy.homophily != NULL)
-        veil_study_ref(copy.homophily);
-    for (guint kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++)
-        copy.audits[kind] = veil_audit_copy(findings->audits[kind]);
+    for (guint row = 0; row < VEIL_MAX_ANALYSES; row++)
+        veil_result_ref(copy.results[row]);
     return copy;
 }
 
@@ -31,10 +27,28 @@ void veil_findings_clear(VeilFindings *findings)
 {
     g_clear_pointer(&findings->cohort, veil_cohort_unref);
     g_clear_pointer(&findings->positions, veil_positions_unref);
-    g_clear_pointer(&findings->trade_off, veil_study_unref);
-    g_clear_pointer(&findings->homophily, veil_study_unref);
-    for (guint kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++)
-        veil_audit_clear(&findings->audits[kind]);
+    for (guint row = 0; row < VEIL_MAX_ANALYSES; row++)
+        g_clear_pointer(&findings->results[row], veil_result_unref);
+}
+
+static guint find_row(const VeilAnalysis *analysis)
+{
+    guint row = 0;
+    for (; veil_analyses[row].analysis != analysis; row++)
+        g_assert(veil_analyses[row].analysis != NULL);
+    return row;
+}
+
+gconstpointer veil_findings_get(const VeilFindings *findings, const VeilAnalysis *analysis)
+{
+    return findings->results[find_row(analysis)];
+}
+
+void veil_findings_set(VeilFindings *findings, const VeilAnalysis *analysis, gconstpointer result)
+{
+    VeilResult **place = &findings->results[find_row(analysis)];
+    g_autoptr(VeilResult) previous = *place;
+    *place = veil_result_ref(result);
 }
 
 void veil_findings_set_cohort(VeilFindings *findings, const VeilCohort *cohort)
@@ -47,8 +61,9 @@ void veil_findings_set_cohort(VeilFindings *findings, const VeilCohort *cohort)
     }
     VeilFindings fresh = veil_findings_new(cohort);
     /* A sweep over made-up patients does not depend on the cohort. */
-    if (findings->homophily != NULL && findings->homophily->cohort->is_synthetic)
-        fresh.homophily = g_steal_pointer(&findings->homophily);
+    const VeilResult *sweep = veil_findings_get(findings, &veil_homophily_analysis);
+    if (sweep != NULL && sweep->cohort->is_synthetic)
+        veil_findings_set(&fresh, &veil_homophily_analysis, sweep);
     veil_findings_clear(findings);
     *findings = fresh;
 }
@@ -59,14 +74,6 @@ static gboolean have_same_links(const VeilGraph *a, const VeilGraph *b)
            memcmp(a->neighbours, b->neighbours, veil_graph_edge_count(a) * sizeof(guint32)) == 0;
 }
 
-static void take_study(VeilStudy **place, const VeilStudy *study)
-{
-    if (study == NULL)
-        return;
-    g_autoptr(VeilStudy) previous = *place;
-    *place = veil_study_ref(study);
-}
-
 gboolean veil_findings_merge(VeilFindings *findings, const VeilFindings *found)
 {
     if (findings->cohort == NULL) {
@@ -75,20 +82,16 @@ gboolean veil_findings_merge(VeilFindings *findings, const VeilFindings *found)
         if (!have_same_links(findings->cohort->graph, found->cohort->graph))
             g_clear_pointer(&findings->positions, veil_positions_unref);
         veil_findings_set_cohort(findings, found->cohort);
-    } else if (found->homophily == NULL || !found->cohort->is_synthetic) {
+    } else if (veil_findings_get(found, &veil_homophily_analysis) == NULL ||
+               !found->cohort->is_synthetic) {
         return FALSE;
     }
     const VeilDecision usual = veil_decision_for_cohort(found->cohort);
     if (findings->cohort == found->cohort &&
         (!isnan(found->decision.threshold) || found->decision.positive != usual.positive))
         findings->decision = found->decision;
-    take_study(&findings->trade_off, found->trade_off);
-    take_study(&findings->homophily, found->homophily);
-    for (guint kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++) {
-        if (veil_audit_count_results(found->audits[kind]) == 0)
-            continue;
-        veil_audit_clear(&findings->audits[kind]);
-        findings->audits[kind] = veil_audit_copy(found->audits[kind]);
-    }
+    for (guint row = 0; row < VEIL_MAX_ANALYSES; row++)
+        if (found->results[row] != NULL)
+            veil_findings_set(findings, veil_analyses[row].analysis, found->results[row]);
     return TRUE;
 }

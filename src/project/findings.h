@@ -2,18 +2,17 @@
  * a report prints. */
 #pragma once
 
-#include "audit/audit.h"
 #include "graph/layout.h"
 #include "learn/decision.h"
+#include "project/analyses.h"
+#include "study/study.h"
 
 /* A plain value that owns a reference to each part. Any part may be NULL. A result names the cohort
  * that it was found on, which may be the same patients with an earlier graph. */
 typedef struct {
     VeilCohort *cohort;
     VeilPositions *positions;
-    VeilStudy *trade_off;
-    VeilStudy *homophily;
-    VeilAudit audits[VEIL_AUDIT_KIND_COUNT];
+    VeilResult *results[VEIL_MAX_ANALYSES]; /* one for each row of veil_analyses */
     VeilDecision decision;
 } VeilFindings;
 
@@ -22,6 +21,11 @@ VeilFindings veil_findings_new(const VeilCohort *cohort);
 VeilFindings veil_findings_copy(const VeilFindings *findings);
 void veil_findings_clear(VeilFindings *findings);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilFindings, veil_findings_clear)
+
+/* A borrowed result of the analysis's own type, or NULL. */
+gconstpointer veil_findings_get(const VeilFindings *findings, const VeilAnalysis *analysis);
+/* Takes a reference, and NULL forgets. */
+void veil_findings_set(VeilFindings *findings, const VeilAnalysis *analysis, gconstpointer result);
 
 /* Takes a reference. What was found on other patients, or other outcomes, is forgotten. */
 void veil_findings_set_cohort(VeilFindings *findings, const VeilCohort *cohort);

@@ -1,4 +1,5 @@
 core_sources += files(
+  'analyses.c',
   'findings.c',
   'project-audit.c',
   'project-cohort.c',

@@ -1,4 +1,7 @@
 /* The three audits. */
+#include "audit/canary.h"
+#include "audit/links.h"
+#include "audit/membership.h"
 #include "project/project-parts.h"
 
 #include <math.h>
@@ -75,8 +78,8 @@ static void describe_membership_result(VeilArchive *archive, VeilShelf *shelf,
 {
     if (!describe_subject(archive, shelf, audit->cohort, &result->cohort))
         return;
-    veil_project_describe_point(archive, &result->point, audit->result_count);
-    veil_archive_count(archive, "twin", &result->twin, audit->result_count - 1);
+    veil_project_describe_point(archive, &result->point, audit->point_count);
+    veil_archive_count(archive, "twin", &result->twin, audit->point_count - 1);
     veil_archive_count(archive, "shadows-done", &result->shadows_done, audit->settings.shadows);
     veil_archive_share(archive, "shadow-accuracy", &result->accuracy);
     describe_attacks(archive, result->attacks);
@@ -93,22 +96,19 @@ static void describe_membership_result(VeilArchive *archive, VeilShelf *shelf,
                                            result->cohort->labels[i] != VEIL_NO_LABEL));
 }
 
-static void describe_membership(VeilArchive *archive, VeilShelf *shelf, VeilMembership *audit)
+void veil_project_describe_membership(VeilArchive *archive, VeilShelf *shelf, gpointer result)
 {
     const gboolean is_reading = veil_archive_is_reading(archive);
-    if (!veil_archive_require(archive,
-                              veil_project_refer_to_cohort(archive, shelf, &audit->cohort)))
-        return;
+    VeilMembership *audit = result;
     veil_archive_settings(archive, "study-settings", veil_study_settings, &audit->settings.study);
     veil_archive_settings(archive, "settings", veil_membership_settings, &audit->settings);
     veil_archive_count(archive, "patients", &audit->patient_count, audit->cohort->patient_count);
-    veil_archive_flag(archive, "is-complete", &audit->is_complete);
-    veil_archive_length(archive, "results", &audit->result_count, VEIL_PROJECT_MAX_POINTS);
+    veil_archive_length(archive, "results", &audit->point_count, VEIL_PROJECT_MAX_POINTS);
     if (is_reading)
-        audit->results = g_new0(VeilMembershipResult *, audit->result_count);
-    veil_archive_count(archive, "requested", &audit->requested_count, audit->result_count);
+        audit->results = g_new0(VeilMembershipResult *, audit->point_count);
+    veil_archive_count(archive, "requested", &audit->requested_count, audit->point_count);
     veil_archive_require(archive, audit->requested_count > 0 && audit->patient_count > 0);
-    for (guint i = 0; i < audit->result_count && veil_archive_is_sound(archive); i++) {
+    for (guint i = 0; i < audit->point_count && veil_archive_is_sound(archive); i++) {
         if (is_reading)
             audit->results[i] = g_atomic_rc_box_new0(VeilMembershipResult);
         veil_archive_enter_item(archive, "results", i);
@@ -119,8 +119,9 @@ static void describe_membership(VeilArchive *archive, VeilShelf *shelf, VeilMemb
 
 /* ---- Links and canaries ---- */
 
-static void describe_links(VeilArchive *archive, VeilLinkOutcome *links, guint32 patient_count)
+static void describe_links(VeilArchive *archive, gpointer outcome, guint32 patient_count)
 {
+    VeilLinkOutcome *links = outcome;
     static const char *const names[VEIL_LINK_ATTACK_COUNT] = {
         [VEIL_LINK_ATTACK_QUERIES] = "queries",
         [VEIL_LINK_ATTACK_FEATURES] = "features",
@@ -143,49 +144,40 @@ static void describe_links(VeilArchive *archive, VeilLinkOutcome *links, guint32
     veil_archive_require(archive, links->epsilon_after_queries >= 0);
 }
 
-static void describe_canary(VeilArchive *archive, VeilCanaryOutcome *canary)
+static void describe_canary(VeilArchive *archive, gpointer outcome,
+                            G_GNUC_UNUSED guint32 patient_count)
 {
+    VeilCanaryOutcome *canary = outcome;
     veil_archive_count(archive, "right", &canary->right, VEIL_CANARY_GUESSES);
     veil_archive_number(archive, "epsilon-lower", &canary->epsilon_lower);
     veil_archive_require(archive, canary->epsilon_lower >= 0 && canary->epsilon_lower < 1e9);
     veil_project_describe_guarantee(archive, &canary->guarantee);
 }
 
-static void describe_probe_result(VeilArchive *archive, VeilShelf *shelf, const VeilProbe *probe,
-                                  VeilProbeResult *result)
-{
-    if (!describe_subject(archive, shelf, probe->cohort, &result->cohort))
-        return;
-    veil_project_describe_point(archive, &result->point, probe->result_count);
-    veil_archive_enter(archive, "outcome");
-    if (probe->kind == VEIL_PROBE_LINKS)
-        describe_links(archive, &result->links, result->cohort->patient_count);
-    else
-        describe_canary(archive, &result->canary);
-    veil_archive_leave(archive);
-}
-
-static void describe_probe(VeilArchive *archive, VeilShelf *shelf, VeilProbe *probe)
+void veil_project_describe_probe(VeilArchive *archive, VeilShelf *shelf, gpointer result,
+                                 void (*describe_outcome)(VeilArchive *archive, gpointer outcome,
+                                                          guint32 patient_count))
 {
     const gboolean is_reading = veil_archive_is_reading(archive);
-    if (!veil_archive_require(archive,
-                              veil_project_refer_to_cohort(archive, shelf, &probe->cohort)))
-        return;
-    veil_archive_settings(archive, "study-settings", veil_study_settings, &probe->settings.study);
-    veil_archive_settings(archive, "settings", veil_probe_get_settings_table(probe->kind),
-                          &probe->settings);
-    veil_archive_flag(archive, "is-complete", &probe->is_complete);
+    VeilProbe *probe = result;
+    veil_archive_settings(archive, "study-settings", veil_study_settings, &probe->settings);
+    veil_archive_settings(archive, "settings", probe->analysis->settings, &probe->settings);
     /* Results that were not finished take no room, so the file's size sets no limit here. */
-    veil_archive_count(archive, "results", &probe->result_count, VEIL_PROJECT_MAX_POINTS);
+    veil_archive_count(archive, "results", &probe->point_count, VEIL_PROJECT_MAX_POINTS);
     if (is_reading)
-        probe->results = g_new0(VeilProbeResult *, probe->result_count);
-    for (guint i = 0; i < probe->result_count && veil_archive_is_sound(archive); i++) {
+        probe->results = g_new0(VeilProbeResult *, probe->point_count);
+    for (guint i = 0; i < probe->point_count && veil_archive_is_sound(archive); i++) {
         veil_archive_enter_item(archive, "results", i);
         if (veil_archive_has(archive, "cohort", probe->results[i] != NULL)) {
             if (is_reading)
-                probe->results[i] = g_atomic_rc_box_new0(VeilProbeResult);
-            if (probe->results[i] != NULL)
-                describe_probe_result(archive, shelf, probe, probe->results[i]);
+                probe->results[i] = veil_probe_result_new(probe);
+            VeilProbeResult *one = probe->results[i];
+            if (one != NULL && describe_subject(archive, shelf, probe->cohort, &one->cohort)) {
+                veil_project_describe_point(archive, &one->point, probe->point_count);
+                veil_archive_enter(archive, "outcome");
+                describe_outcome(archive, one->outcome, one->cohort->patient_count);
+                veil_archive_leave(archive);
+            }
         } else {
             veil_archive_require(archive, !probe->is_complete);
         }
@@ -193,21 +185,12 @@ static void describe_probe(VeilArchive *archive, VeilShelf *shelf, VeilProbe *pr
     }
 }
 
-void veil_project_describe_audit(VeilArchive *archive, VeilShelf *shelf, VeilAuditKind kind,
-                                 VeilAudit *audit)
+void veil_project_describe_links(VeilArchive *archive, VeilShelf *shelf, gpointer result)
 {
-    const gboolean is_reading = veil_archive_is_reading(archive);
-    if (kind == VEIL_AUDIT_MEMBERSHIP) {
-        if (is_reading)
-            audit->membership = g_atomic_rc_box_new0(VeilMembership);
-        describe_membership(archive, shelf, audit->membership);
-    } else {
-        if (is_reading) {
-            audit->probe = g_atomic_rc_box_new0(VeilProbe);
-            audit->probe->kind = kind == VEIL_AUDIT_LINKS ? VEIL_PROBE_LINKS : VEIL_PROBE_CANARY;
-        }
-        describe_probe(archive, shelf, audit->probe);
-    }
-    if (veil_archive_is_sound(archive))
-        veil_archive_require(archive, veil_audit_count_results(*audit) > 0);
+    veil_project_describe_probe(archive, shelf, result, describe_links);
+}
+
+void veil_project_describe_canary(VeilArchive *archive, VeilShelf *shelf, gpointer result)
+{
+    veil_project_describe_probe(archive, shelf, result, describe_canary);
 }

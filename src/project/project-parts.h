@@ -11,8 +11,6 @@ extern const VeilDatabaseFormat veil_project_format;
 void veil_project_describe_table(VeilArchive *archive, VeilTable **place);
 
 /* The tables and cohorts of one file. Each is stored once, and results refer to it by number. */
-typedef struct VeilShelf VeilShelf;
-
 VeilShelf *veil_shelf_new(void);
 void veil_shelf_free(VeilShelf *shelf);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilShelf, veil_shelf_free)
@@ -25,9 +23,14 @@ void veil_project_describe_shelf(VeilArchive *archive, VeilShelf *shelf);
 gboolean veil_project_refer_to_cohort(VeilArchive *archive, VeilShelf *shelf, VeilCohort **cohort);
 
 /* Each of these describes the whole of the group that has been entered. */
-void veil_project_describe_study(VeilArchive *archive, VeilShelf *shelf, VeilStudy **place);
-void veil_project_describe_audit(VeilArchive *archive, VeilShelf *shelf, VeilAuditKind kind,
-                                 VeilAudit *audit);
+void veil_project_describe_study(VeilArchive *archive, VeilShelf *shelf, gpointer result);
+void veil_project_describe_membership(VeilArchive *archive, VeilShelf *shelf, gpointer result);
+void veil_project_describe_links(VeilArchive *archive, VeilShelf *shelf, gpointer result);
+void veil_project_describe_canary(VeilArchive *archive, VeilShelf *shelf, gpointer result);
+/* For any audit on the loop of audit/probe.h. */
+void veil_project_describe_probe(VeilArchive *archive, VeilShelf *shelf, gpointer result,
+                                 void (*describe_outcome)(VeilArchive *archive, gpointer outcome,
+                                                          guint32 patient_count));
 void veil_project_describe_point(VeilArchive *archive, VeilStudyPoint *point, guint point_count);
 
 /* Each of these is stored under a name of its own. */

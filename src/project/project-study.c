@@ -139,19 +139,14 @@ static void describe_predictions(VeilArchive *archive, VeilStudy *study)
     }
 }
 
-void veil_project_describe_study(VeilArchive *archive, VeilShelf *shelf, VeilStudy **place)
+void veil_project_describe_study(VeilArchive *archive, G_GNUC_UNUSED VeilShelf *shelf,
+                                 gpointer result)
 {
     const gboolean is_reading = veil_archive_is_reading(archive);
-    if (is_reading)
-        *place = g_atomic_rc_box_new0(VeilStudy);
-    VeilStudy *study = *place;
-    if (!veil_archive_require(archive,
-                              veil_project_refer_to_cohort(archive, shelf, &study->cohort)))
-        return;
+    VeilStudy *study = result;
     veil_archive_settings(archive, "settings", veil_study_settings, &study->settings);
     veil_archive_count(archive, "train-count", &study->train_count, study->cohort->patient_count);
     veil_archive_count(archive, "test-count", &study->test_count, study->cohort->patient_count);
-    veil_archive_flag(archive, "is-complete", &study->is_complete);
     veil_archive_enter(archive, "guessing");
     for (int score = 0; score < VEIL_SCORE_COUNT; score++)
         describe_score(archive, veil_scores[score].name, &study->guessing[score]);

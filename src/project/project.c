@@ -66,23 +66,24 @@ static void describe_cohort(VeilArchive *archive, VeilShelf *shelf, VeilFindings
     veil_archive_leave(archive);
 }
 
-/* A result is of the project's patients, or else of made-up ones. */
-static void check_subject(VeilArchive *archive, const VeilCohort *own, const VeilCohort *studied)
+static void describe_result(VeilArchive *archive, const Contents *contents, guint row)
 {
-    if (veil_archive_is_sound(archive))
-        veil_archive_require(archive, studied->is_synthetic ||
-                                          veil_cohorts_have_same_patients(own, studied));
-}
-
-static void describe_study(VeilArchive *archive, const Contents *contents, const char *name,
-                           VeilStudy **study)
-{
-    if (!veil_archive_enter_if(archive, name, *study != NULL))
+    VeilFindings *findings = &contents->project->findings;
+    if (veil_archive_is_reading(archive))
+        findings->results[row] = veil_result_new(veil_analyses[row].analysis);
+    VeilResult *result = findings->results[row];
+    g_assert(result != NULL);
+    if (!veil_archive_require(
+            archive, veil_project_refer_to_cohort(archive, contents->shelf, &result->cohort)))
         return;
-    veil_project_describe_study(archive, contents->shelf, study);
-    g_assert(*study != NULL);
-    check_subject(archive, contents->project->findings.cohort, (*study)->cohort);
-    veil_archive_leave(archive);
+    veil_archive_flag(archive, "is-complete", &result->is_complete);
+    veil_analyses[row].describe(archive, contents->shelf, result);
+    /* A result is of the project's patients, or else of made-up ones. */
+    if (veil_archive_is_sound(archive))
+        veil_archive_require(
+            archive, result->point_count > 0 &&
+                         (result->cohort->is_synthetic ||
+                          veil_cohorts_have_same_patients(findings->cohort, result->cohort)));
 }
 
 /* A view that cannot be parsed is no reason to refuse the results. */
@@ -99,24 +100,15 @@ static void describe_view(VeilArchive *archive, GKeyFile *view)
 
 static void describe_project(VeilArchive *archive, gpointer data)
 {
-    static const char *const audit_names[VEIL_AUDIT_KIND_COUNT] = {
-        [VEIL_AUDIT_MEMBERSHIP] = "membership-audit",
-        [VEIL_AUDIT_LINKS] = "link-audit",
-        [VEIL_AUDIT_CANARY] = "canary-audit",
-    };
     const Contents *contents = data;
     VeilFindings *findings = &contents->project->findings;
     veil_project_describe_shelf(archive, contents->shelf);
     describe_cohort(archive, contents->shelf, findings);
-    describe_study(archive, contents, "trade-off-study", &findings->trade_off);
-    describe_study(archive, contents, "homophily-study", &findings->homophily);
-    for (VeilAuditKind kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++) {
-        VeilAudit *audit = &findings->audits[kind];
-        if (!veil_archive_enter_if(archive, audit_names[kind],
-                                   veil_audit_get_subject(*audit) != NULL))
+    for (guint row = 0; veil_analyses[row].analysis != NULL; row++) {
+        if (!veil_archive_enter_if(archive, veil_analyses[row].analysis->key,
+                                   findings->results[row] != NULL))
             continue;
-        veil_project_describe_audit(archive, contents->shelf, kind, audit);
-        check_subject(archive, findings->cohort, veil_audit_get_subject(*audit));
+        describe_result(archive, contents, row);
         veil_archive_leave(archive);
     }
     describe_view(archive, contents->project->view);
@@ -182,16 +174,14 @@ static gboolean check_replaceable(const char *path, GError **error)
 static void shelve_findings(VeilShelf *shelf, const VeilFindings *findings, VeilJob *job)
 {
     veil_shelf_add(shelf, findings->cohort, job);
-    if (findings->trade_off != NULL)
-        veil_shelf_add(shelf, findings->trade_off->cohort, job);
-    if (findings->homophily != NULL)
-        veil_shelf_add(shelf, findings->homophily->cohort, job);
-    for (VeilAuditKind kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++) {
-        const VeilAudit audit = findings->audits[kind];
-        veil_shelf_add(shelf, veil_audit_get_subject(audit), job);
-        for (guint i = 0; i < veil_audit_count_results(audit); i++)
-            if (audit.membership != NULL || audit.probe->results[i] != NULL)
-                veil_shelf_add(shelf, veil_audit_get_cohort(audit, i), job);
+    for (guint row = 0; row < VEIL_MAX_ANALYSES; row++) {
+        const VeilResult *result = findings->results[row];
+        if (result == NULL)
+            continue;
+        const VeilAnalysis *analysis = result->analysis;
+        veil_shelf_add(shelf, result->cohort, job);
+        for (guint i = 0; analysis->get_cohort != NULL && i < result->point_count; i++)
+            veil_shelf_add(shelf, analysis->get_cohort(result, i), job);
     }
 }
 

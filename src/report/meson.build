@@ -4,6 +4,7 @@ core_sources += files(
   'report-commands.c',
   'report-findings.c',
   'report-methods.c',
+  'report-sections.c',
   'report-summary.c',
   'report.c',
 )

@@ -72,16 +72,15 @@ static void add_command(VeilDocument *document, char *command)
 void veil_report_add_commands(const VeilReport *report, VeilDocument *document)
 {
     const VeilFindings *findings = report->findings;
-    const VeilReportPages *pages = &report->pages;
-    if (findings->cohort == NULL && pages->trade_off + pages->homophily + pages->audits == 0)
+    if (findings->cohort == NULL && report->commands->len == 0)
         return;
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("Repeating the results"));
     veil_document_add(document, VEIL_TEXT_INTRODUCTION,
                       _("Given the same files, these commands repeat the results in this report. "
                         "Where one has “…”, the data holder fills in a value that the report "
                         "withholds, since it may be a patient’s."));
-    const VeilCohort *studied =
-        findings->trade_off != NULL ? findings->trade_off->cohort : findings->cohort;
+    const VeilStudy *study = veil_findings_get(findings, &veil_trade_off_analysis);
+    const VeilCohort *studied = study != NULL ? study->cohort : findings->cohort;
     if (studied != NULL && veil_cohort_has_ranges(studied) && studied->settings.ranges == NULL)
         veil_document_add(document, VEIL_TEXT_INTRODUCTION,
                           _("The public ranges were typed in the window. Save them as a file, and "
@@ -91,15 +90,8 @@ void veil_report_add_commands(const VeilReport *report, VeilDocument *document)
         veil_cohort_append_options(findings->cohort, command);
         add_command(document, g_string_free(command, FALSE));
     }
-    if (veil_report_study_has_results(findings->trade_off))
-        add_command(document, veil_study_to_command(findings->trade_off));
-    if (report->who_pays_command != NULL)
-        add_command(document, g_strdup(report->who_pays_command));
-    if (veil_report_study_has_results(findings->homophily))
-        add_command(document, veil_study_to_command(findings->homophily));
-    for (int kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++)
-        if (veil_audit_get_headline(findings->audits[kind]) != VEIL_UNSET)
-            add_command(document, veil_audit_to_command(findings->audits[kind]));
+    for (guint i = 0; i < report->commands->len; i++)
+        add_command(document, g_strdup(report->commands->pdata[i]));
     if (report->ledger.released == NULL)
         return;
     veil_document_add(document, VEIL_TEXT_BODY,

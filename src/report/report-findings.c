@@ -1,6 +1,4 @@
 /* The report's figures, each with its computed sentence. */
-#include "audit/membership-figures.h"
-#include "audit/probe-figures.h"
 #include "base/i18n.h"
 #include "base/number.h"
 #include "draw/chart-figure.h"
@@ -56,11 +54,12 @@ static gboolean add_graph(VeilReport *report, VeilDocument *document, VeilJob *j
                                              : veil_lay_out(&request, job, error);
     if (positions == NULL)
         return FALSE;
-    report->pages.graph = add_section(
+    report->graph_page = add_section(
         document, _("Who resembles whom"),
         _("Some methods learn from a patient’s neighbours as well as from the patient’s own "
           "record. That helps only if linked patients tend to share their outcome."),
         veil_graph_figure_new(cohort, positions), _("The population graph, coloured by outcome."));
+    veil_report_list_page(report, _("Who resembles whom"), report->graph_page);
     return TRUE;
 }
 
@@ -109,25 +108,9 @@ static void tabulate_study(const VeilStudy *study, VeilDocument *document)
         veil_number_show_upward(study->settings.delta, 3).text);
 }
 
-/* Returns its page, or 0 without results. */
-static guint add_study(const VeilReport *report, const VeilStudy *study, const char *heading,
-                       const char *introduction, VeilDocument *document)
-{
-    if (!veil_report_study_has_results(study))
-        return 0;
-    VeilStudyLook look;
-    veil_settings_init(veil_study_look_settings, &look);
-    const guint page =
-        add_section(document, heading, introduction, veil_study_figure_new(study, &look), NULL);
-    note_cohort(report, study->cohort, document);
-    if (!veil_study_is_drawn_as_sweep(&study->settings))
-        tabulate_study(study, document);
-    return page;
-}
-
 const VeilStudyPoint *veil_report_find_rehearsal(const VeilReport *report, double epsilon)
 {
-    const VeilStudy *study = report->findings->trade_off;
+    const VeilStudy *study = veil_report_get_result(report, &veil_trade_off_analysis);
     const VeilReleased *released = report->ledger.released;
     for (guint i = 0; study != NULL && released != NULL && i < study->point_count; i++) {
         const VeilStudyPoint *point = &study->points[i];
@@ -144,9 +127,7 @@ const VeilStudyPoint *veil_report_find_rehearsal(const VeilReport *report, doubl
 static gboolean add_who_pays(VeilReport *report, VeilDocument *document, VeilJob *job,
                              GError **error)
 {
-    const VeilStudy *study = report->findings->trade_off;
-    if (!veil_report_study_has_results(study))
-        return TRUE;
+    const VeilStudy *study = veil_report_get_result(report, &veil_trade_off_analysis);
     VeilWhoPaysQuestion question = veil_who_pays_question(report->findings->decision);
     const VeilStudyPoint *rehearsal = veil_report_find_rehearsal(report, NAN);
     if (rehearsal != NULL)
@@ -155,59 +136,45 @@ static gboolean add_who_pays(VeilReport *report, VeilDocument *document, VeilJob
     if (answer == NULL)
         return FALSE;
     report->who_pays = veil_who_pays_summarise(answer);
-    report->who_pays_command = veil_who_pays_to_command(answer);
-    report->pages.who_pays = add_section(
+    g_ptr_array_add(report->commands, veil_who_pays_to_command(answer));
+    const guint page = add_section(
         document, _("Who pays for privacy"),
         _("A good overall score can hide a model that misses most patients with a rare outcome, "
           "and noise often costs those patients most. The figure shows the share of each "
           "outcome’s test patients that the study’s models found (sensitivity)."),
         veil_who_pays_figure_new(answer), NULL);
+    veil_report_list_page(report, _("Who pays for privacy"), page);
     return TRUE;
 }
 
-static VeilFigure *make_audit_figure(VeilAuditKind kind, VeilAudit audit, guint index)
+static void list_other_points(const VeilResult *result, guint headline, VeilDocument *document)
 {
-    if (kind == VEIL_AUDIT_MEMBERSHIP)
-        return veil_membership_figure_new(audit.membership, index, TRUE);
-    return kind == VEIL_AUDIT_LINKS ? veil_links_figure_new(audit.probe, index, TRUE)
-                                    : veil_canary_figure_new(audit.probe);
+    for (guint i = 0, listed = 0; i < result->point_count && listed < MAX_TABLED_RESULTS; i++) {
+        if (i == headline || veil_result_get_point(result, i) == NULL)
+            continue;
+        if (listed++ == 0)
+            veil_document_add(document, VEIL_TEXT_SUBHEADING, _("The other results"));
+        g_autofree char *other = result->analysis->summarise(result, i);
+        veil_document_add_item(document, "•", other);
+    }
 }
 
-static void add_audits(VeilReport *report, VeilDocument *document)
+static void add_result(VeilReport *report, const VeilReportSection *section,
+                       const VeilResult *result, VeilDocument *document)
 {
-    static const char *const headings[VEIL_AUDIT_KIND_COUNT] = {
-        [VEIL_AUDIT_MEMBERSHIP] = N_("Simulated attack: who was in the data?"),
-        [VEIL_AUDIT_LINKS] = N_("Simulated attack: who is linked to whom?"),
-        [VEIL_AUDIT_CANARY] = N_("Simulated attack: is the noise really there?"),
-    };
-    for (VeilAuditKind kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++) {
-        const VeilAudit audit = report->findings->audits[kind];
-        const guint headline = veil_audit_get_headline(audit);
-        if (headline == VEIL_UNSET)
-            continue;
-        g_autofree char *summary = veil_audit_summarise(audit, headline);
-        const guint page = add_section(
-            document, _(headings[kind]),
-            _("The attack was made on models trained for the purpose, not on a released one. An "
-              "attack that succeeds shows a leak. One that fails proves nothing, since a better "
-              "attack may exist."),
-            make_audit_figure(kind, audit, headline), summary);
-        if (report->pages.audits == 0)
-            report->pages.audits = page;
-        note_cohort(report,
-                    audit.membership != NULL ? audit.membership->cohort : audit.probe->cohort,
-                    document);
-
-        for (guint i = 0, listed = 0;
-             i < veil_audit_count_results(audit) && listed < MAX_TABLED_RESULTS; i++) {
-            if (i == headline || veil_audit_get_point(audit, i) == NULL)
-                continue;
-            if (listed++ == 0)
-                veil_document_add(document, VEIL_TEXT_SUBHEADING, _("The other results"));
-            g_autofree char *other = veil_audit_summarise(audit, i);
-            veil_document_add_item(document, "•", other);
-        }
-    }
+    const VeilAnalysis *analysis = section->analysis;
+    const gboolean is_study = section->opening != NULL;
+    const guint headline = veil_result_get_headline(result);
+    g_autofree char *caption = is_study ? NULL : analysis->summarise(result, headline);
+    const guint page = add_section(document, _(section->heading), _(section->introduction),
+                                   analysis->new_figure(result, headline, TRUE), caption);
+    veil_report_list_page(report, is_study ? _(section->heading) : _("Simulated attacks"), page);
+    g_ptr_array_add(report->commands, veil_result_to_command(result));
+    note_cohort(report, result->cohort, document);
+    if (!is_study)
+        list_other_points(result, headline, document);
+    else if (!veil_study_is_drawn_as_sweep(veil_result_get_settings(result)))
+        tabulate_study((const VeilStudy *)result, document);
 }
 
 gboolean veil_report_add_findings(VeilReport *report, VeilDocument *document, VeilJob *job,
@@ -215,19 +182,15 @@ gboolean veil_report_add_findings(VeilReport *report, VeilDocument *document, Ve
 {
     if (!add_graph(report, document, job, error))
         return FALSE;
-    report->pages.trade_off = add_study(
-        report, report->findings->trade_off, _("What privacy costs"),
-        _("More noise means more privacy (a smaller ε) and usually a worse model. The data holder "
-          "trained models with different amounts of noise, and tested each on patients whose "
-          "outcomes it had not learnt from."),
-        document);
-    if (!add_who_pays(report, document, job, error))
-        return FALSE;
-    report->pages.homophily = add_study(
-        report, report->findings->homophily, _("How much the links matter"),
-        _("Homophily is the share of a patient’s neighbours who have the same outcome. This study "
-          "changed the links on purpose, to see how much each method relies on them."),
-        document);
-    add_audits(report, document);
+    for (const VeilReportSection *section = veil_report_sections; section->analysis != NULL;
+         section++) {
+        const VeilResult *result = veil_report_get_result(report, section->analysis);
+        if (result == NULL)
+            continue;
+        add_result(report, section, result, document);
+        if (section->analysis == &veil_trade_off_analysis &&
+            !add_who_pays(report, document, job, error))
+            return FALSE;
+    }
     return veil_job_check(job, error);
 }

@@ -15,9 +15,6 @@ typedef enum {
     SOURCE_DP_SGD,
     SOURCE_DP_GCN,
     SOURCE_GAP,
-    SOURCE_LIRA,
-    SOURCE_LINKTELLER,
-    SOURCE_ONE_RUN,
     SOURCE_COUNT
 } Source;
 
@@ -41,31 +38,28 @@ static const char *const references[SOURCE_COUNT] = {
     [SOURCE_GAP] = "Sajadmanesh S, Shamsabadi AS, Bellet A, Gatica-Perez D. GAP: differentially "
                    "private graph neural networks with aggregation perturbation. USENIX Security "
                    "Symposium, 2023.",
-    [SOURCE_LIRA] = "Carlini N, Chien S, Nasr M, Song S, Terzis A, Tramèr F. Membership inference "
-                    "attacks from first principles. IEEE Symposium on Security and Privacy, "
-                    "1897–1914, 2022.",
-    [SOURCE_LINKTELLER] = "Wu F, Long Y, Zhang C, Li B. LinkTeller: recovering private edges from "
-                          "graph neural networks via influence analysis. IEEE Symposium on "
-                          "Security and Privacy, 2005–2024, 2022.",
-    [SOURCE_ONE_RUN] = "Steinke T, Nasr M, Jagielski M. Privacy auditing with one (1) training "
-                       "run. Advances in Neural Information Processing Systems 36, 2023.",
 };
 
 typedef struct {
     VeilDocument *document;
     GString *paragraph;
-    Source cited[SOURCE_COUNT]; /* in the order of their numbers */
+    const char *cited[SOURCE_COUNT + VEIL_MAX_ANALYSES]; /* in the order of their numbers */
     guint cited_count;
     guint32 methods; /* a bit for the index of each that was used */
 } Writer;
 
-static guint cite(Writer *writer, Source source)
+static guint cite_text(Writer *writer, const char *reference)
 {
     for (guint i = 0; i < writer->cited_count; i++)
-        if (writer->cited[i] == source)
+        if (writer->cited[i] == reference)
             return i + 1;
-    writer->cited[writer->cited_count++] = source;
+    writer->cited[writer->cited_count++] = reference;
     return writer->cited_count;
+}
+
+static guint cite(Writer *writer, Source source)
+{
+    return cite_text(writer, references[source]);
 }
 
 #define WRITE(writer, ...) VEIL_SAY((writer)->paragraph, __VA_ARGS__)
@@ -174,8 +168,6 @@ static void tabulate_recipes(VeilDocument *document, const VeilStudy *study)
 
 static void write_study(Writer *writer, const VeilStudy *study, const char *opening)
 {
-    if (!veil_report_study_has_results(study))
-        return;
     const VeilStudySettings *settings = &study->settings;
     const gboolean has_ranges = veil_cohort_has_ranges(study->cohort);
     WRITE(writer, "%s", opening);
@@ -197,28 +189,22 @@ static void write_study(Writer *writer, const VeilStudy *study, const char *open
     tabulate_recipes(writer->document, study);
 }
 
-static void write_audits(Writer *writer, const VeilAudit *audits)
+/* The audits share a paragraph. */
+static void write_analyses(Writer *writer, const VeilReport *report)
 {
-    for (VeilAuditKind kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++) {
-        const VeilAudit audit = audits[kind];
-        const guint headline = veil_audit_get_headline(audit);
-        if (headline == VEIL_UNSET)
-            continue;
-        if (kind == VEIL_AUDIT_MEMBERSHIP)
-            WRITE(writer,
-                  _("The membership audit used the likelihood-ratio attack [%u], with %u shadow "
-                    "models."),
-                  cite(writer, SOURCE_LIRA), audit.membership->results[headline]->shadows_done);
-        else if (kind == VEIL_AUDIT_LINKS)
-            WRITE(writer, _("The audit of links used LinkTeller [%u]."),
-                  cite(writer, SOURCE_LINKTELLER));
-        else
-            WRITE(writer, _("The audit of the noise planted canaries in one training run [%u]."),
-                  cite(writer, SOURCE_ONE_RUN));
-        write_epsilons(writer, audit.membership != NULL ? &audit.membership->settings.study
-                                                        : &audit.probe->settings.study);
-        if (!(audit.membership != NULL ? audit.membership->is_complete : audit.probe->is_complete))
-            WRITE(writer, "%s", _("It was stopped early."));
+    for (const VeilReportSection *section = veil_report_sections; section->analysis != NULL;
+         section++) {
+        const VeilResult *result = veil_report_get_result(report, section->analysis);
+        if (result != NULL && section->opening != NULL) {
+            write_study(writer, (const VeilStudy *)result, _(section->opening));
+        } else if (result != NULL) {
+            g_autofree char *attack =
+                section->describe_attack(result, cite_text(writer, section->reference));
+            WRITE(writer, "%s", attack);
+            write_epsilons(writer, veil_result_get_settings(result));
+            if (!result->is_complete)
+                WRITE(writer, "%s", _("It was stopped early."));
+        }
     }
     end_paragraph(writer);
 }
@@ -283,16 +269,14 @@ void veil_report_add_methods(VeilReport *report, VeilDocument *document)
     end_paragraph(&writer);
     if (report->ledger.released != NULL)
         write_release(&writer, report->ledger.released);
-    write_study(&writer, findings->trade_off, _("A study measured what privacy costs."));
-    write_study(&writer, findings->homophily, _("A study measured how much the links matter."));
-    write_audits(&writer, findings->audits);
+    write_analyses(&writer, report);
     list_methods(&writer);
-    report->pages.methods = veil_document_find_heading(document, _("Methods"));
+    veil_report_list_page(report, _("Methods"), veil_document_find_heading(document, _("Methods")));
     veil_report_add_commands(report, document);
 
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("References"));
     for (guint i = 0; i < writer.cited_count; i++) {
         g_autofree char *label = g_strdup_printf("[%u]", i + 1);
-        veil_document_add_item(document, label, references[writer.cited[i]]);
+        veil_document_add_item(document, label, writer.cited[i]);
     }
 }

@@ -21,16 +21,11 @@ static inline guint veil_report_count_releases(const VeilReportLedger *ledger)
     return ledger->account != NULL ? ledger->account->entries->len : 0;
 }
 
-/* The page numbers that the first page cites. Each is 0 if there is no such page. */
+/* A page that the first page cites, counted from the first after the summary. */
 typedef struct {
-    guint cohort;
-    guint graph;
-    guint trade_off;
-    guint who_pays;
-    guint homophily;
-    guint audits;
-    guint methods;
-} VeilReportPages;
+    const char *title;
+    guint page;
+} VeilReportEntry;
 
 typedef struct {
     const VeilFindings *findings;
@@ -40,17 +35,35 @@ typedef struct {
     GPtrArray *others;         /* the VeilLedgerAccounts of these patients under other names */
     gboolean is_named_by_hand; /* the ledger does not link the account to these patients */
     gboolean has_other_tables; /* the ledger has releases, but none that is linked to them */
-    VeilReportPages pages;     /* counted from the first after the summary */
-    char *who_pays;            /* that figure's sentence and command, or NULL */
-    char *who_pays_command;
+    GArray *entries;
+    guint graph_page;    /* 0 without one */
+    GPtrArray *commands; /* that repeat the results, in the order of their sections */
+    char *who_pays;      /* that figure's sentence, or NULL */
 } VeilReport;
+
+/* What the report says of one analysis. Texts are marked with N_(). */
+typedef struct {
+    const VeilAnalysis *analysis;
+    const char *heading;
+    const char *introduction;
+    /* Under "Methods": a study has an opening sentence, and an audit the other two. */
+    const char *opening;
+    const char *reference;
+    char *(*describe_attack)(gconstpointer result, guint citation);
+} VeilReportSection;
+
+/* Ended by a row without an analysis. */
+extern const VeilReportSection veil_report_sections[];
+
+/* Lists the page, unless the last entry has the same title. */
+void veil_report_list_page(VeilReport *report, const char *title, guint page);
 
 /* Appends a sentence to a GString. */
 #define VEIL_SAY(text, ...)                                                                        \
     g_string_append_printf((text)->len > 0 ? g_string_append_c(text, ' ') : (text), __VA_ARGS__)
 
-/* Whether there is any result to show. `study` may be NULL. */
-gboolean veil_report_study_has_results(const VeilStudy *study);
+/* The analysis's result, of its own type; NULL unless it has something to show. */
+gconstpointer veil_report_get_result(const VeilReport *report, const VeilAnalysis *analysis);
 
 /* The trade-off study's result for the released method at `epsilon`, which is NaN for any; or NULL.
  */

@@ -97,7 +97,7 @@ static void answer_protection(const VeilReport *report, GString *text)
 
 static void describe_study(const VeilReport *report, GString *text)
 {
-    const VeilStudy *study = report->findings->trade_off;
+    const VeilStudy *study = veil_report_get_result(report, &veil_trade_off_analysis);
     const VeilReleased *released = report->ledger.released;
     const VeilScore score = veil_score_for_cohort(study->cohort);
     const VeilStudyPoint *noisy =
@@ -123,12 +123,12 @@ static void describe_study(const VeilReport *report, GString *text)
 
 static void answer_cost(const VeilReport *report, GString *text)
 {
-    const VeilStudy *study = report->findings->trade_off;
+    const VeilStudy *study = veil_report_get_result(report, &veil_trade_off_analysis);
     if (report->ledger.released != NULL) {
         g_autofree char *test = veil_report_describe_test(report->ledger.released);
         VEIL_SAY(text, "%s", test);
     }
-    if (!veil_report_study_has_results(study)) {
+    if (study == NULL) {
         VEIL_SAY(
             text, "%s",
             _("No study has compared models with and without noise, so what the protection costs "
@@ -190,8 +190,8 @@ static void add_page_notice(const VeilReport *report, const VeilReportContents *
     else
         VEIL_SAY(text, "%s",
                  _("No page holds exact patient-derived figures: no real patient was used."));
-    if (report->pages.graph > 0 && !report->findings->cohort->is_synthetic)
-        VEIL_SAY(text, _("Page %u shows the patients one by one."), offset + report->pages.graph);
+    if (report->graph_page > 0 && !report->findings->cohort->is_synthetic)
+        VEIL_SAY(text, _("Page %u shows the patients one by one."), offset + report->graph_page);
     if (contents->first_card == contents->pages)
         VEIL_SAY(text, _("The privacy card, on page %u, holds nothing exact and may be handed on."),
                  contents->first_card);
@@ -207,25 +207,14 @@ static void add_page_notice(const VeilReport *report, const VeilReportContents *
 static void add_contents(const VeilReport *report, guint first_card, guint offset,
                          VeilDocument *document)
 {
-    const VeilReportPages *pages = &report->pages;
-    const struct {
-        const char *title;
-        guint page;
-    } entries[] = {
-        {_("The patients"), pages->cohort},
-        {_("Who resembles whom"), pages->graph},
-        {_("What privacy costs"), pages->trade_off},
-        {_("Who pays for privacy"), pages->who_pays},
-        {_("How much the links matter"), pages->homophily},
-        {_("Simulated attacks"), pages->audits},
-        {_("Methods"), pages->methods},
-        {_("Privacy card"), first_card - offset},
-    };
     g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(entries); i++)
-        if (entries[i].page > 0)
-            /* Translators: a heading, and its page after a space that does not break. */
-            VEIL_SAY(text, _("%s, page\u00a0%u."), entries[i].title, offset + entries[i].page);
+    const VeilReportEntry card = {_("Privacy card"), first_card - offset};
+    for (guint i = 0; i <= report->entries->len; i++) {
+        const VeilReportEntry entry =
+            i < report->entries->len ? g_array_index(report->entries, VeilReportEntry, i) : card;
+        /* Translators: a heading, and its page after a space that does not break. */
+        VEIL_SAY(text, _("%s, page\u00a0%u."), entry.title, offset + entry.page);
+    }
     veil_document_add_fact(document, _("Where is the rest?"), "%s", text->str);
 }
 
@@ -262,7 +251,8 @@ void veil_report_add_summary(const VeilReport *report, const VeilReportContents 
                         "that limit. A study is the data holder’s own experiment, and is not "
                         "private. A release is one model made to be shared. The ledger adds up "
                         "the releases made on this computer."));
-    if (report->pages.trade_off > 0 || report->ledger.released != NULL)
+    if (veil_report_get_result(report, &veil_trade_off_analysis) != NULL ||
+        report->ledger.released != NULL)
         veil_document_add(document, VEIL_TEXT_SMALL,
                           _("Short names such as mlp and anchor are ways of training a model, "
                             "which “Methods” explains."));

@@ -30,12 +30,18 @@ VeilShortName veil_report_show_loss(double epsilon, double delta)
     return shown;
 }
 
-gboolean veil_report_study_has_results(const VeilStudy *study)
+gconstpointer veil_report_get_result(const VeilReport *report, const VeilAnalysis *analysis)
 {
-    for (guint i = 0; study != NULL && i < study->point_count; i++)
-        if (study->points[i].repeats_done > 0)
-            return TRUE;
-    return FALSE;
+    const VeilResult *result = veil_findings_get(report->findings, analysis);
+    return veil_result_has_points(result) ? result : NULL;
+}
+
+void veil_report_list_page(VeilReport *report, const char *title, guint page)
+{
+    GArray *entries = report->entries;
+    if (entries->len == 0 ||
+        !g_str_equal(g_array_index(entries, VeilReportEntry, entries->len - 1).title, title))
+        g_array_append_vals(entries, &(VeilReportEntry){title, page}, 1);
 }
 
 static void clear_report(VeilReport *report)
@@ -44,7 +50,8 @@ static void clear_report(VeilReport *report)
     g_clear_pointer(&report->ledger.released, veil_released_unref);
     g_clear_pointer(&report->others, g_ptr_array_unref);
     g_free(report->who_pays);
-    g_free(report->who_pays_command);
+    g_array_unref(report->entries);
+    g_ptr_array_unref(report->commands);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilReport, clear_report)
 
@@ -126,15 +133,9 @@ static gboolean read_for_whole(VeilReport *report, const char *name, VeilJob *jo
 
 static gboolean has_real_patients(const VeilFindings *findings)
 {
-    const VeilStudy *const studies[] = {findings->trade_off, findings->homophily};
     gboolean is_real = findings->cohort != NULL && !findings->cohort->is_synthetic;
-    for (size_t i = 0; i < G_N_ELEMENTS(studies); i++)
-        is_real |= studies[i] != NULL && !studies[i]->cohort->is_synthetic;
-    for (int kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++) {
-        const VeilAudit audit = findings->audits[kind];
-        const guint headline = veil_audit_get_headline(audit);
-        is_real |= headline != VEIL_UNSET && !veil_audit_get_cohort(audit, headline)->is_synthetic;
-    }
+    for (guint row = 0; row < VEIL_MAX_ANALYSES; row++)
+        is_real |= findings->results[row] != NULL && !findings->results[row]->cohort->is_synthetic;
     return is_real;
 }
 
@@ -182,7 +183,7 @@ static GBytes *render_whole(VeilReport *report, const char *name, VeilReportCont
     g_autoptr(VeilDocument) body = veil_document_new(footer);
     if (cohort != NULL) {
         veil_report_add_cohort(cohort, body);
-        report->pages.cohort = 1;
+        veil_report_list_page(report, _("The patients"), 1);
     }
     if (!veil_report_add_findings(report, body, job, error))
         return NULL;
@@ -216,7 +217,11 @@ gboolean veil_report_write(const VeilReportRequest *request, const char *path,
 {
     if (!veil_file_check_writable(path, error))
         return FALSE;
-    g_auto(VeilReport) report = {.findings = request->is_card_only ? NULL : request->findings};
+    g_auto(VeilReport) report = {
+        .findings = request->is_card_only ? NULL : request->findings,
+        .entries = g_array_new(FALSE, FALSE, sizeof(VeilReportEntry)),
+        .commands = g_ptr_array_new_with_free_func(g_free),
+    };
     VeilReportContents found = {0};
     g_autoptr(GBytes) pdf = (request->is_card_only ? render_card : render_whole)(
         &report, request->ledger_name, &found, job, error);

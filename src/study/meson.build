@@ -1,8 +1,9 @@
 core_sources += files(
+  'analysis.c',
   'plan.c',
-  'presets.c',
   'rates.c',
   'scores.c',
+  'study-analysis.c',
   'study-export.c',
   'study-figures.c',
   'study-settings.c',

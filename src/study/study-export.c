@@ -16,14 +16,6 @@ void veil_study_append_options(const VeilStudySettings *settings, GString *comma
     }
 }
 
-char *veil_study_to_command(const VeilStudy *study)
-{
-    GString *command = g_string_new("graphveil-cli train");
-    veil_cohort_append_options(study->cohort, command);
-    veil_study_append_options(&study->settings, command);
-    return g_string_free(command, FALSE);
-}
-
 static double or_nothing(guint setting)
 {
     return setting > 0 ? (double)setting : NAN;
@@ -116,7 +108,7 @@ void veil_study_add_json(const VeilStudy *study, JsonBuilder *json)
         veil_json_add_number(json, veil_scores[score].key, study->guessing[score]);
     json_builder_end_object(json);
 
-    g_autofree char *command = veil_study_to_command(study);
+    g_autofree char *command = veil_result_to_command(study);
     veil_json_add_text(json, "command", command);
     veil_json_add_text(json, "notice", veil_study_notice());
 }

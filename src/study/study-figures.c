@@ -217,8 +217,7 @@ VeilChart *veil_study_chart_new(const VeilStudy *study, VeilScore score)
     chart->y = score_axis(study, score);
     g_autofree char *summary = veil_study_summarise(study, score);
     chart->summary = veil_chart_text(chart, "%s", summary);
-    chart->source =
-        (VeilChartSource){veil_study_ref(study), study_to_csv, (GDestroyNotify)veil_study_unref};
+    chart->source = (VeilChartSource){veil_result_ref(study), study_to_csv, veil_result_unref};
     return chart;
 }
 

@@ -36,25 +36,6 @@ typedef struct {
     guint point;
 } CurveTarget;
 
-static void clear_study(gpointer data)
-{
-    VeilStudy *study = data;
-    veil_cohort_unref(study->cohort);
-    g_free(study->points);
-    veil_test_predictions_unref(study->test_predictions);
-}
-
-VeilStudy *veil_study_ref(const VeilStudy *study)
-{
-    return g_atomic_rc_box_acquire((gpointer)study);
-}
-
-void veil_study_unref(VeilStudy *study)
-{
-    if (study != NULL)
-        g_atomic_rc_box_release_full(study, clear_study);
-}
-
 static VeilStudy *take_snapshot(const VeilStudy *draft)
 {
     VeilStudy *study = g_atomic_rc_box_new(VeilStudy);
@@ -68,7 +49,7 @@ static VeilStudy *take_snapshot(const VeilStudy *draft)
 
 static void publish(const Sweep *sweep)
 {
-    veil_job_publish(sweep->job, take_snapshot(&sweep->draft), (GDestroyNotify)veil_study_unref);
+    veil_job_publish(sweep->job, take_snapshot(&sweep->draft), veil_result_unref);
 }
 
 /* Summed in the order of the repeats, so that the order in which they finished leaves no trace. */
@@ -264,9 +245,12 @@ VeilStudy *veil_study_run(const VeilCohort *cohort, const VeilStudySettings *set
         return NULL;
     const size_t run_count = (size_t)points->len * settings->repeats;
     g_autofree Outcome *outcomes = g_new0(Outcome, run_count);
+    const VeilAnalysis *analysis =
+        veil_study_varies_homophily(settings) ? &veil_homophily_analysis : &veil_trade_off_analysis;
     Sweep sweep = {
         .job = job,
-        .draft = {.cohort = (VeilCohort *)cohort,
+        .draft = {.analysis = analysis,
+                  .cohort = (VeilCohort *)cohort,
                   .settings = *settings,
                   .series_count = g_array_index(points, VeilStudyPoint, points->len - 1).series + 1,
                   .point_count = points->len,

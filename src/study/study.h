@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "learn/decision.h"
 #include "methods/method.h"
+#include "study/analysis.h"
 #include "study/scores.h"
 
 /* Holds nothing that needs freeing, so it may be copied by assignment. */
@@ -49,7 +50,7 @@ typedef struct {
 } VeilCurve;
 
 /* One combination of settings. */
-typedef struct {
+struct VeilStudyPoint {
     const VeilMethod *method;
     VeilVariant variant;
     guint k;
@@ -76,7 +77,7 @@ typedef struct {
     double noise;            /* standard deviation over sensitivity */
     VeilCurve curve;         /* of the first repeat; it grows while that trains */
     guint64 kept_repeats;    /* a bit for each repeat whose predictions can be read */
-} VeilStudyPoint;
+};
 
 /* Training accuracy less test accuracy: how much of what was learnt holds for the training patients
  * alone. */
@@ -96,28 +97,32 @@ typedef struct VeilTestPredictions VeilTestPredictions;
 /* Immutable. Points come series by series, each in the order of the settings' epsilons. A variant
  * without noise has one point, at infinity. */
 typedef struct {
-    VeilCohort *cohort;
+    VEIL_RESULT_BASE;
     VeilStudySettings settings;
     guint series_count;
-    guint point_count;
     guint32 train_count; /* patients in each repeat */
     guint32 test_count;
     VeilStudyPoint *points;
     guint latest_point;                /* one whose curve is growing, or grew last */
     double guessing[VEIL_SCORE_COUNT]; /* what always naming the commonest class scores */
-    gboolean is_complete;
     VeilTestPredictions
         *test_predictions; /* on the test patients, for study/rates.h; may be NULL */
 } VeilStudy;
+
+/* Both make a VeilStudy. They differ in their defaults, and have a place each in a project. A study
+ * names the second as its own if it varies homophily. */
+extern const VeilAnalysis veil_trade_off_analysis;
+extern const VeilAnalysis veil_homophily_analysis;
+
+/* The experiments of the population-graph paper (Mueller et al.); NULL past the last. */
+const char *veil_study_preset_name_at(guint index);
 
 /* Publishes VeilStudy snapshots on `job` as runs advance: first one with no repeats done, and last,
  * also when stopped, one with everything that was finished. Returns NULL if stopped or refused. */
 VeilStudy *veil_study_run(const VeilCohort *cohort, const VeilStudySettings *settings, VeilJob *job,
                           GError **error);
 
-VeilStudy *veil_study_ref(const VeilStudy *study);
-void veil_study_unref(VeilStudy *study);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilStudy, veil_study_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilStudy, veil_result_unref)
 
 /* For project files. The predictions, with every point's `kept_repeats`; NULL if there are none. */
 GBytes *veil_study_pack_predictions(const VeilStudy *study);
@@ -130,10 +135,8 @@ double veil_study_estimate_seconds(const VeilCohort *cohort, const VeilStudySett
 /* The result that the summary is about: the best where privacy is affordable. NULL if none yet. */
 const VeilStudyPoint *veil_study_find_focus(const VeilStudy *study, VeilScore score);
 
-/* The caller frees these three. What the results so far show, in a sentence or two: */
+/* The caller frees these two. What the results so far show, in a sentence or two: */
 char *veil_study_summarise(const VeilStudy *study, VeilScore score);
-/* The command line that reproduces the study: */
-char *veil_study_to_command(const VeilStudy *study);
 /* One row for each point that has a result, with its guarantee: */
 char *veil_study_to_csv(const VeilStudy *study);
 

@@ -34,7 +34,7 @@ char *veil_who_pays_to_command(const VeilWhoPays *answer)
             g_str_equal(first->label, first->method->name) ? (char *)first->label : number.text,
         .epsilon = question->epsilon > 0 ? question->epsilon : NAN,
     };
-    g_autofree char *train = veil_study_to_command(answer->study);
+    g_autofree char *train = veil_result_to_command(answer->study);
     GString *command = g_string_new(train);
     veil_settings_append_options(veil_who_pays_settings, &settings, command);
     return g_string_free(command, FALSE);

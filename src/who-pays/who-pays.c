@@ -100,7 +100,7 @@ gboolean veil_who_pays_read_settings(const VeilWhoPaysSettings *settings, const 
 static void clear_answer(gpointer data)
 {
     VeilWhoPays *answer = data;
-    veil_study_unref(answer->study);
+    veil_result_unref(answer->study);
     g_strfreev(answer->group_names);
     veil_subgroups_clear(&answer->subgroups);
     g_free(answer->everyone);
@@ -175,7 +175,7 @@ VeilWhoPays *veil_who_pays_new(const VeilStudy *study, const VeilWhoPaysQuestion
                                VeilJob *job, GError **error)
 {
     g_autoptr(VeilWhoPays) answer = g_atomic_rc_box_new0(VeilWhoPays);
-    answer->study = veil_study_ref(study);
+    answer->study = veil_result_ref(study);
     answer->question = *question;
     if (question->decision.positive >= study->cohort->class_count)
         answer->question.decision = veil_decision_for_cohort(study->cohort);

@@ -46,3 +46,15 @@ foreach path : names
     timeout: 900,
   )
 endforeach
+
+# This one brings a job bar of its own, and needs no display.
+runner_sources = [
+  'frame/test-runner.c',
+  '../../src/app/frame/runner.c',
+  '../../src/app/frame/workspace.c',
+]
+test('runner', executable('test-app-runner', runner_sources, dependencies: [support, toolkit]),
+  suite: 'app',
+  env: test_variables,
+  protocol: 'tap',
+)

@@ -50,7 +50,7 @@ static char *run_study(GtkWidget *window)
     veil_drive_type(page, "epsilon", "2, inf");
     veil_drive_type(page, "repeats", "3");
     veil_drive_wait_until(!is_busy(page));
-    const VeilStudy *study = get_findings(window)->trade_off;
+    const VeilStudy *study = veil_findings_get(get_findings(window), &veil_trade_off_analysis);
     g_assert_true(study->is_complete);
     g_assert_cmpuint(study->point_count, ==, 2);
     g_assert_cmpuint(study->settings.repeats, ==, 3);
@@ -80,8 +80,10 @@ static void save_and_quit(GtkWidget *window, const char *project)
 static void reopen(GtkWidget *window, const char *project, const char *sentence)
 {
     veil_drive_activate(window, "win.open-source", project);
-    veil_drive_wait_until(get_findings(window)->trade_off != NULL);
-    g_autoptr(VeilStudy) saved = veil_study_ref(get_findings(window)->trade_off);
+    veil_drive_wait_until(veil_findings_get(get_findings(window), &veil_trade_off_analysis) !=
+                          NULL);
+    g_autoptr(VeilStudy) saved =
+        veil_result_ref(veil_findings_get(get_findings(window), &veil_trade_off_analysis));
     GtkWidget *page = veil_drive_show_page(window, "trade-off");
     /* A study that ran again would be under way, or be another object. */
     g_assert_false(is_busy(page));

@@ -36,8 +36,9 @@ static VeilCohort *open_wide_cohort(gboolean with_ranges)
 
 static VeilMembership *run_audit(const VeilCohort *cohort, const char *options)
 {
-    VeilMembershipSettings settings = veil_membership_default_settings();
-    veil_membership_preset_apply(&(VeilMembershipPreset){.options = options}, NULL, &settings);
+    VeilMembershipSettings settings;
+    veil_analysis_init_settings(&veil_membership_analysis, &settings);
+    veil_analysis_set_options(&veil_membership_analysis, options, NULL, &settings);
     g_autoptr(GError) error = NULL;
     VeilMembership *audit = veil_membership_run(cohort, &settings, NULL, &error);
     g_assert_no_error(error);

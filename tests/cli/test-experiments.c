@@ -1,5 +1,5 @@
 /* The population-graph paper's experiments, on the command line. */
-#include "study/presets.h"
+#include "study/study.h"
 #include "support/support.h"
 
 static JsonArray *get_results(JsonObject *output)
@@ -67,11 +67,11 @@ static void test_degree_follows_k(void)
 
 static void test_every_preset_runs_and_repeats(void)
 {
-    for (guint i = 0; veil_preset_at(i) != NULL; i++) {
+    for (guint i = 0; veil_study_preset_name_at(i) != NULL; i++) {
         g_autoptr(JsonObject) output = veil_test_run_cli_json(
             "train synthetic --patients 210 --k 4 --preset %s --epsilon 5 --steps 1 --repeats 1 "
             "--seed 3",
-            veil_preset_name_at(i));
+            veil_study_preset_name_at(i));
         const char *command = json_object_get_string_member(output, "command");
         g_autoptr(JsonObject) again = veil_test_run_cli_json("%s", strchr(command, ' '));
         g_assert_true(json_array_equal(get_results(output), get_results(again)));

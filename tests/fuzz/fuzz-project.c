@@ -5,8 +5,8 @@
  * "-MEMBER" removes one. Any other input is opened as it is. */
 #include "fuzz.h"
 
+#include "audit/links.h"
 #include "audit/membership-figures.h"
-#include "audit/probe-figures.h"
 #include "cohort/open.h"
 #include "explore/homophily-figures.h"
 #include "picture/graph-figure.h"
@@ -212,7 +212,7 @@ static void use_study(Use *use, const VeilStudy *study)
     veil_settings_init(veil_study_look_settings, &look);
     veil_fuzz_take_text(veil_study_summarise(study, VEIL_SCORE_AUC));
     veil_fuzz_take_text(veil_study_to_csv(study));
-    g_free(veil_study_to_command(study));
+    g_free(veil_result_to_command(study));
     show(use, veil_study_figure_new(study, &look));
     if (study->point_count > 0)
         show(use, veil_training_figure_new(study, study->latest_point));
@@ -220,35 +220,29 @@ static void use_study(Use *use, const VeilStudy *study)
         use_who_pays(use, study);
 }
 
-static void use_audit(Use *use, VeilAuditKind kind)
+static void use_audit(Use *use, const VeilResult *audit)
 {
-    const VeilAudit audit = use->findings->audits[kind];
-    if (veil_audit_get_subject(audit) == NULL)
-        return;
-    g_free(veil_audit_to_command(audit));
-    for (guint i = 0; i < veil_audit_count_results(audit); i++) {
-        if (veil_audit_get_point(audit, i) == NULL)
+    const VeilAnalysis *analysis = audit->analysis;
+    g_free(veil_result_to_command(audit));
+    for (guint i = 0; i < audit->point_count; i++) {
+        if (veil_result_get_point(audit, i) == NULL)
             continue;
-        veil_fuzz_take_text(veil_audit_summarise(audit, i));
-        veil_fuzz_take_text(veil_audit_explain(audit, i));
+        veil_fuzz_take_text(analysis->summarise(audit, i));
+        veil_fuzz_take_text(analysis->explain(audit, i));
     }
-    const guint index = veil_audit_get_headline(audit);
+    const guint index = veil_result_get_headline(audit);
     if (index == VEIL_UNSET)
         return;
     const VeilPositions *positions = use->findings->positions;
     const gboolean has_picture =
-        positions != NULL && positions->count == veil_audit_get_cohort(audit, index)->patient_count;
-    if (kind == VEIL_AUDIT_MEMBERSHIP) {
-        show(use, veil_membership_figure_new(audit.membership, index, TRUE));
-        show(use, veil_membership_overview_figure_new(audit.membership, FALSE));
+        positions != NULL && positions->count == analysis->get_cohort(audit, index)->patient_count;
+    show(use, analysis->new_figure(audit, index, analysis == &veil_membership_analysis));
+    if (analysis == &veil_membership_analysis) {
+        show(use, veil_membership_overview_figure_new((const VeilMembership *)audit, FALSE));
         if (has_picture)
-            show(use, veil_exposure_figure_new(audit.membership, index, positions));
-    } else if (kind == VEIL_AUDIT_LINKS) {
-        show(use, veil_links_figure_new(audit.probe, index, FALSE));
-        if (has_picture)
-            show(use, veil_guesses_figure_new(audit.probe, index, positions));
-    } else {
-        show(use, veil_canary_figure_new(audit.probe));
+            show(use, veil_exposure_figure_new((const VeilMembership *)audit, index, positions));
+    } else if (analysis == &veil_links_analysis && has_picture) {
+        show(use, veil_guesses_figure_new((const VeilProbe *)audit, index, positions));
     }
 }
 
@@ -257,12 +251,13 @@ static void use_project(const VeilFuzzInput *input, const VeilFindings *findings
     Use use = {input, findings, 0};
     if (findings->cohort != NULL)
         use_cohort(&use, findings->cohort);
-    if (findings->trade_off != NULL)
-        use_study(&use, findings->trade_off);
-    if (findings->homophily != NULL)
-        use_study(&use, findings->homophily);
-    for (VeilAuditKind kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++)
-        use_audit(&use, kind);
+    for (guint row = 0; row < VEIL_MAX_ANALYSES; row++) {
+        const VeilResult *result = findings->results[row];
+        if (result != NULL && result->analysis->summarise == NULL)
+            use_study(&use, (const VeilStudy *)result);
+        else if (result != NULL)
+            use_audit(&use, result);
+    }
     if (!veil_fuzz_is_due(input, 0, REPORTED_ONE_IN))
         return;
     GError *error = NULL;

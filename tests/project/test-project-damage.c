@@ -1,6 +1,5 @@
 /* Projects under a killed program, a full disk, damage and forgery. */
 #include "audit/membership-figures.h"
-#include "audit/probe-figures.h"
 #include "base/error.h"
 #include "picture/graph-figure.h"
 #include "study/study-figures.h"
@@ -226,7 +225,7 @@ static void use_study(const VeilStudy *study)
     if (study == NULL)
         return;
     g_free(veil_study_summarise(study, VEIL_SCORE_AUC));
-    g_free(veil_study_to_command(study));
+    g_free(veil_result_to_command(study));
     g_free(veil_study_to_csv(study));
     if (!g_test_thorough())
         return;
@@ -236,43 +235,41 @@ static void use_study(const VeilStudy *study)
     draw(veil_training_figure_new(study, study->latest_point));
 }
 
-static void use_audit(VeilAudit audit, const VeilPositions *positions)
+static void use_audit(const VeilResult *audit, const VeilPositions *positions)
 {
-    for (guint i = 0; i < veil_audit_count_results(audit); i++) {
-        if (veil_audit_get_point(audit, i) == NULL)
+    for (guint i = 0; audit != NULL && i < audit->point_count; i++) {
+        const VeilAnalysis *analysis = audit->analysis;
+        const gboolean is_membership = analysis == &veil_membership_analysis;
+        if (veil_result_get_point(audit, i) == NULL)
             continue;
-        g_free(veil_audit_summarise(audit, i));
-        g_free(veil_audit_explain(audit, i));
-        g_free(veil_audit_to_command(audit));
-        g_free(audit.probe != NULL ? veil_probe_to_csv(audit.probe)
-                                   : veil_membership_exposure_to_csv(audit.membership, i));
+        g_free(analysis->summarise(audit, i));
+        g_free(analysis->explain(audit, i));
+        g_free(veil_result_to_command(audit));
+        g_free(is_membership ? veil_membership_exposure_to_csv((const VeilMembership *)audit, i)
+                             : veil_probe_to_csv(audit));
         if (!g_test_thorough() || positions == NULL)
             continue;
-        if (audit.membership != NULL) {
-            draw(veil_membership_figure_new(audit.membership, i, TRUE));
-            draw(veil_exposure_figure_new(audit.membership, i, positions));
-        } else if (audit.probe->kind == VEIL_PROBE_LINKS) {
-            draw(veil_links_figure_new(audit.probe, i, TRUE));
-            draw(veil_guesses_figure_new(audit.probe, i, positions));
-        } else {
-            draw(veil_canary_figure_new(audit.probe));
-        }
+        draw(analysis->new_figure(audit, i, TRUE));
+        if (is_membership)
+            draw(veil_exposure_figure_new((const VeilMembership *)audit, i, positions));
+        else if (analysis == &veil_links_analysis)
+            draw(veil_guesses_figure_new((const VeilProbe *)audit, i, positions));
     }
 }
 
 /* Only what the member can reach, to save time. */
 static void use(const VeilFindings *findings, const char *member)
 {
-    static const char *const audits[VEIL_AUDIT_KIND_COUNT] = {"membership", "link", "canary"};
     const gboolean is_shared =
         g_str_has_prefix(member, "cohorts") || g_str_has_prefix(member, "layout");
-    if (is_shared || g_str_has_prefix(member, "trade-off"))
-        use_study(findings->trade_off);
-    if (is_shared || g_str_has_prefix(member, "homophily"))
-        use_study(findings->homophily);
-    for (VeilAuditKind kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++)
-        if (is_shared || g_str_has_prefix(member, audits[kind]))
-            use_audit(findings->audits[kind], findings->positions);
+    for (guint row = 0; veil_analyses[row].analysis != NULL; row++) {
+        if (!is_shared && !g_str_has_prefix(member, veil_analyses[row].analysis->key))
+            continue;
+        if (veil_analyses[row].analysis->summarise == NULL)
+            use_study((const VeilStudy *)findings->results[row]);
+        else
+            use_audit(findings->results[row], findings->positions);
+    }
     if (is_shared && g_test_thorough() && findings->positions != NULL)
         draw(veil_graph_figure_new(findings->cohort, findings->positions));
 }

@@ -188,9 +188,9 @@ static void compare_memberships(const VeilMembership *a, const VeilMembership *b
     SAME_SETTINGS(veil_membership_settings, settings);
     SAME(patient_count);
     SAME(requested_count);
-    SAME(result_count);
+    SAME(point_count);
     SAME(is_complete);
-    for (guint i = 0; i < a->result_count; i++) {
+    for (guint i = 0; i < a->point_count; i++) {
         compare_points(&a->results[i]->point, &b->results[i]->point);
         compare_cohorts(a->results[i]->cohort, b->results[i]->cohort);
         for (int attack = 0; attack < VEIL_ATTACK_COUNT; attack++)
@@ -224,22 +224,28 @@ static void compare_links(const VeilLinkOutcome *a, const VeilLinkOutcome *b)
     SAME(epsilon_after_queries);
 }
 
+static void compare_canaries(const VeilCanaryOutcome *a, const VeilCanaryOutcome *b)
+{
+    SAME(right);
+    SAME(epsilon_lower);
+    compare_guarantees(&a->guarantee, &b->guarantee);
+}
+
 static void compare_probes(const VeilProbe *a, const VeilProbe *b)
 {
-    SAME(kind);
+    SAME(analysis);
     compare_cohorts(a->cohort, b->cohort);
     SAME_SETTINGS(veil_study_settings, settings);
-    SAME_SETTINGS(veil_probe_get_settings_table(a->kind), settings);
-    SAME(result_count);
+    SAME_SETTINGS(a->analysis->settings, settings);
+    SAME(point_count);
     SAME(is_complete);
-    for (guint i = 0; i < a->result_count; i++) {
+    for (guint i = 0; i < a->point_count; i++) {
         compare_points(&a->results[i]->point, &b->results[i]->point);
         compare_cohorts(a->results[i]->cohort, b->results[i]->cohort);
-        if (a->kind == VEIL_PROBE_LINKS)
-            compare_links(&a->results[i]->links, &b->results[i]->links);
-        SAME(results[i]->canary.right);
-        SAME(results[i]->canary.epsilon_lower);
-        compare_guarantees(&a->results[i]->canary.guarantee, &b->results[i]->canary.guarantee);
+        if (a->analysis == &veil_links_analysis)
+            compare_links(a->results[i]->outcome, b->results[i]->outcome);
+        else
+            compare_canaries(a->results[i]->outcome, b->results[i]->outcome);
     }
 }
 
@@ -250,12 +256,14 @@ static void compare_findings(const VeilFindings *a, const VeilFindings *b)
                     b->positions, sizeof(VeilPositions) + b->positions->count * sizeof(VeilPoint));
     SAME(decision.positive);
     SAME(decision.threshold);
-    compare_studies(a->trade_off, b->trade_off);
-    compare_studies(a->homophily, b->homophily);
-    compare_memberships(a->audits[VEIL_AUDIT_MEMBERSHIP].membership,
-                        b->audits[VEIL_AUDIT_MEMBERSHIP].membership);
-    for (VeilAuditKind kind = VEIL_AUDIT_LINKS; kind <= VEIL_AUDIT_CANARY; kind++)
-        compare_probes(a->audits[kind].probe, b->audits[kind].probe);
+    compare_studies(veil_kept_trade_off(a), veil_kept_trade_off(b));
+    compare_studies(veil_kept_homophily(a), veil_kept_homophily(b));
+    compare_memberships(veil_findings_get(a, &veil_membership_analysis),
+                        veil_findings_get(b, &veil_membership_analysis));
+    compare_probes(veil_findings_get(a, &veil_links_analysis),
+                   veil_findings_get(b, &veil_links_analysis));
+    compare_probes(veil_findings_get(a, &veil_canary_analysis),
+                   veil_findings_get(b, &veil_canary_analysis));
 }
 
 static VeilProject *load(const char *path)
@@ -292,8 +300,9 @@ static void test_round_trip(void)
 
     /* The window tells by this which results are up to date. */
     const VeilFindings *opened = &project->findings;
-    g_assert_true(opened->audits[VEIL_AUDIT_CANARY].probe->cohort == opened->cohort);
-    g_assert_true(opened->trade_off->cohort == opened->cohort->origin);
+    const VeilResult *canary = veil_findings_get(opened, &veil_canary_analysis);
+    g_assert_true(canary->cohort == opened->cohort);
+    g_assert_true(veil_kept_trade_off(opened)->cohort == opened->cohort->origin);
 }
 
 /* Public ranges read each cell afresh, so what the file said about its cells must be there. */
@@ -331,9 +340,9 @@ static void test_work_goes_on(void)
 {
     const VeilFindings *findings = veil_kept_findings();
     g_autoptr(VeilProject) project = save_and_load(findings, NULL);
-    const VeilStudy *saved = project->findings.trade_off;
+    const VeilStudy *saved = veil_kept_trade_off(&project->findings);
     g_autoptr(VeilStudy) again = veil_study_run(saved->cohort, &saved->settings, NULL, NULL);
-    compare_studies(findings->trade_off, again);
+    compare_studies(veil_kept_trade_off(findings), again);
 
     g_autoptr(GError) error = NULL;
     const VeilCohort *cohorts[] = {findings->cohort, project->findings.cohort};
@@ -354,10 +363,11 @@ static void test_work_goes_on(void)
 static void test_without_cohort(void)
 {
     g_auto(VeilFindings) findings = veil_findings_new(NULL);
-    findings.homophily = veil_study_ref(veil_kept_findings()->homophily);
+    veil_findings_set(&findings, &veil_homophily_analysis,
+                      veil_kept_homophily(veil_kept_findings()));
     g_autoptr(VeilProject) project = save_and_load(&findings, NULL);
     g_assert_null(project->findings.cohort);
-    compare_studies(findings.homophily, project->findings.homophily);
+    compare_studies(veil_kept_homophily(&findings), veil_kept_homophily(&project->findings));
 }
 
 /* Its features span several rows of the file. */
@@ -397,20 +407,22 @@ static void test_version_1(void)
     g_autofree char *page = g_key_file_get_string(project->view, "window", "page", NULL);
     g_assert_cmpstr(page, ==, "cohort;");
 
-    const VeilStudyPoint *point = &findings->trade_off->points[0];
-    g_assert_cmpuint(findings->trade_off->point_count, ==, 4);
-    g_assert_nonnull(findings->trade_off->test_predictions);
+    const VeilStudyPoint *point = &veil_kept_trade_off(findings)->points[0];
+    g_assert_cmpuint(veil_kept_trade_off(findings)->point_count, ==, 4);
+    g_assert_nonnull(veil_kept_trade_off(findings)->test_predictions);
     g_assert_cmpstr(point->method->name, ==, "anchor");
     g_assert_cmpfloat(point->guarantee.epsilon, ==, 1.9999999990000017);
     g_assert_cmpfloat(point->guarantee.delta, ==, 1e-5);
     g_assert_true(point->guarantee.covers & VEIL_ASPECT(ANCHORS));
     g_assert_cmpfloat(point->scores[VEIL_SCORE_ACCURACY].mean, ==, 0.3318181818181818);
-    g_assert_cmpuint(findings->homophily->point_count, ==, 2);
-    g_assert_nonnull(findings->audits[VEIL_AUDIT_MEMBERSHIP].membership->results[0]->exposure);
-    g_assert_true(
-        veil_study_point_is_void(veil_audit_get_point(findings->audits[VEIL_AUDIT_LINKS], 0)));
-    g_assert_true(findings->audits[VEIL_AUDIT_CANARY].probe->is_complete);
-    g_autofree char *command = veil_study_to_command(findings->trade_off);
+    g_assert_cmpuint(veil_kept_homophily(findings)->point_count, ==, 2);
+    const VeilMembership *membership = veil_findings_get(findings, &veil_membership_analysis);
+    g_assert_nonnull(membership->results[0]->exposure);
+    g_assert_true(veil_study_point_is_void(
+        veil_result_get_point(veil_findings_get(findings, &veil_links_analysis), 0)));
+    const VeilResult *canary = veil_findings_get(findings, &veil_canary_analysis);
+    g_assert_true(canary->is_complete);
+    g_autofree char *command = veil_result_to_command(veil_kept_trade_off(findings));
     veil_assert_contains(command, "--rename years=age");
 
     g_autoptr(VeilProject) again = save_and_load(findings, project->view);
@@ -428,7 +440,7 @@ static void test_version_2(void)
                     "age,18,110,,number,,997..999\n"
                     "weight,30,250,,number,kg,\n"
                     "outcome,,,well|ill,category,,\n");
-    g_assert_cmpuint(project->findings.trade_off->point_count, ==, 1);
+    g_assert_cmpuint(veil_kept_trade_off(&project->findings)->point_count, ==, 1);
     g_autoptr(VeilProject) again = save_and_load(&project->findings, project->view);
     compare_cohorts(project->findings.cohort, again->findings.cohort);
 }
@@ -453,10 +465,8 @@ static void test_commands_add(void)
     g_assert_true(veil_project_is_at(path));
     g_autoptr(VeilProject) project = load(path);
     const VeilFindings *findings = &project->findings;
-    g_assert_true(findings->trade_off->cohort == findings->cohort);
-    g_assert_true(findings->homophily->cohort == findings->cohort);
-    for (VeilAuditKind kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++)
-        g_assert_true(veil_audit_get_subject(findings->audits[kind]) == findings->cohort);
+    for (guint row = 0; veil_analyses[row].analysis != NULL; row++)
+        g_assert_true(findings->results[row]->cohort == findings->cohort);
 
     g_auto(VeilCliResult) other = veil_test_run_cli(
         "train synthetic --patients 50 --steps 3 --repeats 1 --method mlp --save %s", path);
@@ -464,10 +474,10 @@ static void test_commands_add(void)
     veil_assert_contains(other.errors, "other patients");
     g_autoptr(VeilProject) replaced = load(path);
     g_assert_cmpuint(replaced->findings.cohort->patient_count, ==, 50);
-    g_assert_null(replaced->findings.homophily);
+    g_assert_null(veil_kept_homophily(&replaced->findings));
     g_autofree char *aside = g_strconcat(path, "~", NULL);
     g_autoptr(VeilProject) earlier = load(aside);
-    compare_studies(findings->trade_off, earlier->findings.trade_off);
+    compare_studies(veil_kept_trade_off(findings), veil_kept_trade_off(&earlier->findings));
 }
 
 int main(int argc, char **argv)

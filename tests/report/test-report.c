@@ -99,7 +99,8 @@ static void test_unmarked_pages_hold_nothing_exact(void)
 {
     g_autoptr(VeilCohort) cohort = make_cohort(1437, 3, "x");
     g_auto(VeilFindings) findings = veil_findings_new(cohort);
-    findings.trade_off = run_study(cohort);
+    g_autoptr(VeilStudy) trade_off = run_study(cohort);
+    veil_findings_set(&findings, &veil_trade_off_analysis, trade_off);
     release(cohort, "Ward");
     VeilReportContents contents;
     g_auto(GStrv) pages = write_report((VeilReportRequest){.findings = &findings}, &contents);
@@ -171,7 +172,8 @@ static void test_a_study_alone_claims_nothing(void)
 {
     g_autoptr(VeilCohort) cohort = make_cohort(120, 3, "x");
     g_auto(VeilFindings) findings = veil_findings_new(cohort);
-    findings.trade_off = run_study(cohort);
+    g_autoptr(VeilStudy) trade_off = run_study(cohort);
+    veil_findings_set(&findings, &veil_trade_off_analysis, trade_off);
     VeilReportContents contents;
     g_auto(GStrv) pages = write_report((VeilReportRequest){.findings = &findings}, &contents);
     veil_assert_contains(pages[0], "Nothing has been released");
@@ -206,7 +208,8 @@ static void test_nothing_and_made_up_patients(void)
     veil_assert_contains(empty[0], "No table of patients was opened");
 
     g_autoptr(VeilCohort) cohort = veil_cohort_open("synthetic", NULL, NULL, NULL, NULL);
-    findings.homophily = run_study(cohort);
+    g_autoptr(VeilStudy) homophily = run_study(cohort);
+    veil_findings_set(&findings, &veil_homophily_analysis, homophily);
     g_auto(GStrv) pages = write_report((VeilReportRequest){.findings = &findings}, &contents);
     g_assert_cmpuint(contents.last_exact, ==, 0);
     veil_assert_contains(pages[1], "made-up patients");

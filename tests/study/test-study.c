@@ -87,7 +87,7 @@ static void stop_at_first_result(VeilJob *job, const VeilJobStatus *status, gpoi
     Watched *watched = data;
     VeilStudy *snapshot = veil_job_take_snapshot(job);
     if (snapshot != NULL) {
-        veil_study_unref(watched->latest);
+        veil_result_unref(watched->latest);
         watched->latest = snapshot;
         if (snapshot->points[0].repeats_done > 0)
             veil_job_stop(job);

@@ -4,7 +4,6 @@
 #include "draw/chart-hover.h"
 #include "methods/list.h"
 #include "study/plan.h"
-#include "study/presets.h"
 #include "study/study-figures.h"
 #include "support/support.h"
 
@@ -25,16 +24,17 @@ static double make_up_score(const VeilStudyPoint *point)
 static VeilStudy *make_up_study(const char *source, const char *preset)
 {
     g_autoptr(VeilCohort) cohort = veil_cohort_open(source, NULL, NULL, NULL, NULL);
-    VeilStudySettings settings = veil_default_homophily_sweep();
-    for (guint i = 0; veil_preset_at(i) != NULL; i++) {
-        if (g_strcmp0(preset, veil_preset_name_at(i)) == 0) {
-            veil_settings_init(veil_study_settings, &settings);
-            veil_preset_apply(veil_preset_at(i), cohort, NULL, &settings);
-        }
-    }
+    const VeilAnalysis *analysis =
+        preset != NULL ? &veil_trade_off_analysis : &veil_homophily_analysis;
+    VeilStudySettings settings;
+    veil_analysis_init_settings(analysis, &settings);
+    if (preset != NULL)
+        veil_analysis_apply_preset(analysis, veil_analysis_find_preset(analysis, preset), cohort,
+                                   NULL, &settings);
     g_autoptr(GArray) points = veil_study_plan(cohort, &settings, NULL);
     VeilStudy *study = g_atomic_rc_box_new(VeilStudy);
-    *study = (VeilStudy){.cohort = veil_cohort_ref(cohort),
+    *study = (VeilStudy){.analysis = analysis,
+                         .cohort = veil_cohort_ref(cohort),
                          .settings = settings,
                          .point_count = points->len,
                          .test_count = 200,
@@ -84,8 +84,8 @@ static void test_real_cohort_is_marked(void)
 
 static void test_presets_stay_readable(void)
 {
-    for (guint preset = 0; veil_preset_at(preset) != NULL; preset++) {
-        g_autoptr(VeilStudy) study = make_up_study("synthetic", veil_preset_name_at(preset));
+    for (guint preset = 0; veil_study_preset_name_at(preset) != NULL; preset++) {
+        g_autoptr(VeilStudy) study = make_up_study("synthetic", veil_study_preset_name_at(preset));
         g_autoptr(VeilFigure) figure = veil_study_figure_new(study, &usual);
         const VeilChart *chart = veil_figure_get_chart(figure);
         guint curves = 0;

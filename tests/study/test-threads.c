@@ -18,8 +18,9 @@ typedef struct {
 
 static VeilMembershipSettings make_settings(const char *options)
 {
-    VeilMembershipSettings settings = veil_membership_default_settings();
-    veil_membership_preset_apply(&(VeilMembershipPreset){.options = options}, NULL, &settings);
+    VeilMembershipSettings settings;
+    veil_analysis_init_settings(&veil_membership_analysis, &settings);
+    veil_analysis_set_options(&veil_membership_analysis, options, NULL, &settings);
     return settings;
 }
 

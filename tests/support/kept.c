@@ -55,27 +55,22 @@ static void shorten(VeilStudySettings *settings, const char *methods, const char
     set(veil_study_settings, settings, "seed", "18446744073709551615");
 }
 
-static void run_audits(VeilFindings *findings)
+void veil_kept_run(VeilFindings *findings, const VeilAnalysis *analysis, const VeilCohort *cohort,
+                   gconstpointer settings)
 {
-    const VeilCohort *cohort = findings->cohort;
-    VeilMembershipSettings membership = veil_membership_default_settings();
-    shorten(&membership.study, "mlp", "2");
-    membership.shadows = 4;
-    findings->audits[VEIL_AUDIT_MEMBERSHIP].membership =
-        veil_membership_run(cohort, &membership, NULL, NULL);
+    g_autoptr(VeilResult) result = analysis->run(analysis, cohort, settings, NULL, NULL);
+    g_assert_true(veil_result_has_points(result));
+    veil_findings_set(findings, analysis, result);
+}
 
-    VeilProbeSettings links = veil_probe_default_settings(VEIL_PROBE_LINKS);
-    shorten(&links.study, "gap-edge", "1");
-    set(veil_study_settings, &links.study, "homophily", "0.4");
-    findings->audits[VEIL_AUDIT_LINKS].probe =
-        veil_probe_run(VEIL_PROBE_LINKS, cohort, &links, NULL, NULL);
-
-    VeilProbeSettings canary = veil_probe_default_settings(VEIL_PROBE_CANARY);
-    shorten(&canary.study, "mlp", "1");
-    findings->audits[VEIL_AUDIT_CANARY].probe =
-        veil_probe_run(VEIL_PROBE_CANARY, cohort, &canary, NULL, NULL);
-    for (VeilAuditKind kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++)
-        g_assert_cmpuint(veil_audit_count_results(findings->audits[kind]), >, 0);
+static void run_audit(VeilFindings *findings, const VeilAnalysis *analysis, const char *method,
+                      const char *epsilon, const char *options)
+{
+    g_autofree gpointer settings = g_malloc(analysis->settings_size);
+    veil_analysis_init_settings(analysis, settings);
+    shorten(settings, method, epsilon);
+    veil_analysis_set_options(analysis, options, NULL, settings);
+    veil_kept_run(findings, analysis, findings->cohort, settings);
 }
 
 const VeilFindings *veil_kept_findings(void)
@@ -92,8 +87,7 @@ const VeilFindings *veil_kept_findings(void)
     VeilStudySettings settings;
     veil_settings_init(veil_study_settings, &settings);
     shorten(&settings, "anchor,gcn", "0.7,inf");
-    findings.trade_off = veil_study_run(first, &settings, NULL, NULL);
-    g_assert_nonnull(findings.trade_off);
+    veil_kept_run(&findings, &veil_trade_off_analysis, first, &settings);
 
     VeilCohortSettings shape;
     veil_settings_init(veil_cohort_settings, &shape);
@@ -102,9 +96,10 @@ const VeilFindings *veil_kept_findings(void)
     g_autoptr(VeilCohort) made_up = veil_cohort_open("synthetic", NULL, &shape, NULL, NULL);
     shorten(&settings, "gap", "5");
     set(veil_study_settings, &settings, "homophily", "0.2,0.9");
-    findings.homophily = veil_study_run(made_up, &settings, NULL, NULL);
-    g_assert_nonnull(findings.homophily);
-    run_audits(&findings);
+    veil_kept_run(&findings, &veil_homophily_analysis, made_up, &settings);
+    run_audit(&findings, &veil_membership_analysis, "mlp", "2", "shadows 4");
+    run_audit(&findings, &veil_links_analysis, "gap-edge", "1", "homophily 0.4");
+    run_audit(&findings, &veil_canary_analysis, "mlp", "1", NULL);
     return &findings;
 }
 

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "app/frame/workspace.h"
-#include "audit/audit.h"
 
 #include <adwaita.h>
 
@@ -14,5 +13,5 @@ G_DECLARE_FINAL_TYPE(VeilAuditPage, veil_audit_page, VEIL, AUDIT_PAGE, AdwBin)
 
 GtkWidget *veil_audit_page_new(VeilWorkspace *workspace);
 
-/* The audit on show, finished or not; borrowed. */
-VeilAudit veil_audit_page_get_audit(VeilAuditPage *self);
+/* The audit on show, finished or not; borrowed, and may be NULL. */
+const VeilResult *veil_audit_page_get_audit(VeilAuditPage *self);

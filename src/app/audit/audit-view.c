@@ -1,11 +1,8 @@
 #include "app/audit/audit-view.h"
 
-#include "app/audit/audit-facts.h"
 #include "app/widgets/chart-view.h"
 #include "app/widgets/graph-view.h"
 #include "app/widgets/template.h"
-#include "audit/membership-figures.h"
-#include "audit/probe-figures.h"
 #include "study/study-figures.h"
 
 struct _VeilAuditView {
@@ -20,7 +17,8 @@ struct _VeilAuditView {
     VeilGraphView *graph;
     AdwBin *facts;
 
-    VeilAudit audit;
+    const VeilAuditTab *tab;
+    VeilResult *audit;
     GArray *listed; /* the index of each of the titles */
     guint chosen;   /* by the user; until then the headline is shown */
     gboolean is_listing;
@@ -35,9 +33,9 @@ G_DEFINE_FINAL_TYPE(VeilAuditView, veil_audit_view, GTK_TYPE_BOX)
 
 guint veil_audit_view_get_index(VeilAuditView *self)
 {
-    return veil_audit_get_point(self->audit, self->chosen) != NULL
+    return veil_result_get_point(self->audit, self->chosen) != NULL
                ? self->chosen
-               : veil_audit_get_headline(self->audit);
+               : veil_result_get_headline(self->audit);
 }
 
 const VeilFigure *veil_audit_view_get_figure(VeilAuditView *self)
@@ -47,7 +45,7 @@ const VeilFigure *veil_audit_view_get_figure(VeilAuditView *self)
 
 static gboolean has_one_look(VeilAuditView *self)
 {
-    return self->audit.probe != NULL && self->audit.probe->kind == VEIL_PROBE_CANARY;
+    return self->tab->new_sheet == NULL;
 }
 
 static gboolean shows_graph(VeilAuditView *self)
@@ -58,8 +56,7 @@ static gboolean shows_graph(VeilAuditView *self)
 void veil_audit_view_append_options(VeilAuditView *self, GString *command)
 {
     if (shows_graph(self))
-        g_string_append(command, self->audit.membership != NULL ? " --exposure exposure.png"
-                                                                : " --guesses guesses.png");
+        g_string_append(command, self->tab->sheet_option);
     else if (!gtk_toggle_button_get_active(self->use_log) && !has_one_look(self))
         g_string_append(command, " --linear");
 }
@@ -121,24 +118,16 @@ static VeilFigure *make_sheet(VeilAuditView *self, guint index)
 {
     if (index == VEIL_UNSET)
         return NULL;
-    want_layout(self, veil_audit_get_cohort(self->audit, index));
-    if (self->positions == NULL)
-        return NULL;
-    return self->audit.membership != NULL
-               ? veil_exposure_figure_new(self->audit.membership, index, self->positions)
-               : veil_guesses_figure_new(self->audit.probe, index, self->positions);
+    want_layout(self, self->audit->analysis->get_cohort(self->audit, index));
+    return self->positions != NULL ? self->tab->new_sheet(self->audit, index, self->positions)
+                                   : NULL;
 }
 
 static VeilFigure *make_chart(VeilAuditView *self, guint index)
 {
     const gboolean is_log = gtk_toggle_button_get_active(self->use_log);
-    if (self->audit.membership != NULL)
-        return veil_membership_figure_new(self->audit.membership, index != VEIL_UNSET ? index : 0,
-                                          is_log);
-    if (self->audit.probe == NULL)
-        return NULL;
-    return has_one_look(self) ? veil_canary_figure_new(self->audit.probe)
-                              : veil_links_figure_new(self->audit.probe, index, is_log);
+    return self->audit != NULL ? self->audit->analysis->new_figure(self->audit, index, is_log)
+                               : NULL;
 }
 
 static void show_figure(VeilAuditView *self)
@@ -163,9 +152,10 @@ static void show_result(VeilAuditView *self)
             gtk_drop_down_set_selected(self->result, i);
     self->is_listing = FALSE;
     show_figure(self);
-    adw_bin_set_child(self->facts, index != VEIL_UNSET
-                                       ? veil_audit_facts_new(self->audit, index, shows_graph(self))
-                                       : NULL);
+    adw_bin_set_child(self->facts,
+                      index != VEIL_UNSET
+                          ? veil_audit_facts_new(self->tab, self->audit, index, shows_graph(self))
+                          : NULL);
     g_signal_emit_by_name(self, "chosen");
 }
 
@@ -174,8 +164,9 @@ static void list_results(VeilAuditView *self)
 {
     self->is_listing = TRUE;
     guint place = 0;
-    for (guint index = 0; index < veil_audit_count_results(self->audit); index++) {
-        const VeilStudyPoint *point = veil_audit_get_point(self->audit, index);
+    const guint count = self->audit != NULL ? self->audit->point_count : 0;
+    for (guint index = 0; index < count; index++) {
+        const VeilStudyPoint *point = veil_result_get_point(self->audit, index);
         if (point == NULL)
             continue;
         if (place == self->listed->len || g_array_index(self->listed, guint, place) != index) {
@@ -191,13 +182,24 @@ static void list_results(VeilAuditView *self)
     self->is_listing = FALSE;
 }
 
-void veil_audit_view_show(VeilAuditView *self, VeilAudit audit)
+static gboolean are_of_one_run(const VeilResult *a, const VeilResult *b)
 {
-    VeilAudit old = self->audit;
-    self->audit = veil_audit_copy(audit);
-    veil_audit_clear(&old);
-    if (veil_audit_count_results(audit) == 0)
+    return a != NULL && b != NULL && a->analysis == b->analysis && a->cohort == b->cohort &&
+           veil_analysis_settings_equal(a->analysis, veil_result_get_settings(a),
+                                        veil_result_get_settings(b));
+}
+
+void veil_audit_view_show(VeilAuditView *self, const VeilAuditTab *tab, const VeilResult *audit)
+{
+    g_autoptr(VeilResult) old = g_steal_pointer(&self->audit);
+    if (old != NULL && !are_of_one_run(old, audit)) {
         self->chosen = VEIL_UNSET;
+        list_results(self);
+    }
+    if (tab != self->tab)
+        self->chosen = VEIL_UNSET;
+    self->tab = tab;
+    self->audit = veil_result_ref(audit);
     gtk_widget_set_visible(self->looks, !has_one_look(self));
     list_results(self);
     show_result(self);
@@ -239,7 +241,7 @@ static void dispose(GObject *object)
 static void finalize(GObject *object)
 {
     VeilAuditView *self = VEIL_AUDIT_VIEW(object);
-    veil_audit_clear(&self->audit);
+    veil_result_unref(self->audit);
     g_clear_pointer(&self->figure, veil_figure_unref);
     g_array_unref(self->listed);
     G_OBJECT_CLASS(veil_audit_view_parent_class)->finalize(object);
@@ -272,5 +274,6 @@ static void veil_audit_view_init(VeilAuditView *self)
 {
     self->listed = g_array_new(FALSE, FALSE, sizeof(guint));
     self->chosen = VEIL_UNSET;
+    self->tab = veil_audit_tabs;
     gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -4,16 +4,15 @@
  * Its widgets are named "result", "use_log", "use_linear", "use_graph", "chart" and "graph". */
 #pragma once
 
-#include "audit/audit.h"
-#include "draw/figure.h"
+#include "app/audit/audit-tabs.h"
 
 #include <adwaita.h>
 
 #define VEIL_TYPE_AUDIT_VIEW (veil_audit_view_get_type())
 G_DECLARE_FINAL_TYPE(VeilAuditView, veil_audit_view, VEIL, AUDIT_VIEW, GtkBox)
 
-/* Takes a reference. An empty audit forgets which result the user chose. */
-void veil_audit_view_show(VeilAuditView *self, VeilAudit audit);
+/* Takes a reference. Another run forgets which result the user chose. */
+void veil_audit_view_show(VeilAuditView *self, const VeilAuditTab *tab, const VeilResult *audit);
 
 /* Shows the result at `index` once there is one, as if the user had picked it. */
 void veil_audit_view_choose(VeilAuditView *self, guint index);

@@ -1,5 +1,5 @@
 app_sources += files(
-  'audit-facts.c',
   'audit-page.c',
+  'audit-tabs.c',
   'audit-view.c',
 )

@@ -205,9 +205,9 @@ void veil_explorer_forget_predictions(VeilExplorer *self)
 static void adopt_audit(VeilExplorer *self)
 {
     const VeilMembership *audit =
-        veil_workspace_get_findings(self->workspace)->audits[VEIL_AUDIT_MEMBERSHIP].membership;
-    g_clear_pointer(&self->audit, veil_membership_unref);
-    self->audit = audit != NULL ? veil_membership_ref(audit) : NULL;
+        veil_findings_get(veil_workspace_get_findings(self->workspace), &veil_membership_analysis);
+    g_clear_pointer(&self->audit, veil_result_unref);
+    self->audit = veil_result_ref(audit);
     set_kind(self, VEIL_VARIABLE_EXPOSURE, veil_variable_new_exposure(self->cohort, audit));
 }
 
@@ -222,7 +222,7 @@ static void on_findings_changed(VeilExplorer *self)
     const gboolean redecides =
         self->predictions != NULL && (now.positive != self->decision.positive || !same_threshold);
     const gboolean has_new_audit =
-        findings->audits[VEIL_AUDIT_MEMBERSHIP].membership != self->audit;
+        veil_findings_get(findings, &veil_membership_analysis) != self->audit;
     if (redecides)
         decide(self);
     if (has_new_audit)
@@ -336,7 +336,7 @@ static void finalize(GObject *object)
         drop_work(&self->works[kind]);
     veil_job_free(self->search);
     veil_selection_unref(self->selection);
-    g_clear_pointer(&self->audit, veil_membership_unref);
+    g_clear_pointer(&self->audit, veil_result_unref);
     g_clear_pointer(&self->predictions, veil_out_of_fold_free);
     g_ptr_array_unref(self->variables);
     veil_cohort_unref(self->cohort);

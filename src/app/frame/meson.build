@@ -5,6 +5,7 @@ app_sources += files(
   'file-chooser.c',
   'page-actions.c',
   'page-frame.c',
+  'runner.c',
   'wording.c',
   'workspace.c',
 )

@@ -122,47 +122,25 @@ const VeilFindings *veil_workspace_get_findings(VeilWorkspace *self)
     return &self->findings;
 }
 
-/* `changed` owns nothing: it is a plain copy of the findings, with some parts exchanged. */
-static void adopt_findings(VeilWorkspace *self, const VeilFindings *changed)
+void veil_workspace_set_positions(VeilWorkspace *self, const VeilPositions *positions)
 {
-    g_auto(VeilFindings) previous = self->findings;
-    self->findings = veil_findings_copy(changed);
+    g_autoptr(VeilPositions) previous = self->findings.positions;
+    self->findings.positions = positions != NULL ? veil_positions_ref(positions) : NULL;
     g_signal_emit_by_name(self, "findings-changed");
 }
 
-void veil_workspace_set_positions(VeilWorkspace *self, const VeilPositions *positions)
+void veil_workspace_set_result(VeilWorkspace *self, const VeilAnalysis *analysis,
+                               gconstpointer result)
 {
-    VeilFindings changed = self->findings;
-    changed.positions = (VeilPositions *)positions;
-    adopt_findings(self, &changed);
-}
-
-void veil_workspace_set_trade_off(VeilWorkspace *self, const VeilStudy *study)
-{
-    VeilFindings changed = self->findings;
-    changed.trade_off = (VeilStudy *)study;
-    adopt_findings(self, &changed);
-}
-
-void veil_workspace_set_homophily(VeilWorkspace *self, const VeilStudy *study)
-{
-    VeilFindings changed = self->findings;
-    changed.homophily = (VeilStudy *)study;
-    adopt_findings(self, &changed);
-}
-
-void veil_workspace_set_audit(VeilWorkspace *self, VeilAuditKind kind, VeilAudit audit)
-{
-    VeilFindings changed = self->findings;
-    changed.audits[kind] = audit;
-    adopt_findings(self, &changed);
+    g_auto(VeilFindings) previous = veil_findings_copy(&self->findings);
+    veil_findings_set(&self->findings, analysis, result);
+    g_signal_emit_by_name(self, "findings-changed");
 }
 
 void veil_workspace_set_decision(VeilWorkspace *self, VeilDecision decision)
 {
-    VeilFindings changed = self->findings;
-    changed.decision = decision;
-    adopt_findings(self, &changed);
+    self->findings.decision = decision;
+    g_signal_emit_by_name(self, "findings-changed");
 }
 
 void veil_workspace_note_edit(VeilWorkspace *self)

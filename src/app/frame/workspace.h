@@ -44,9 +44,8 @@ const VeilFindings *veil_workspace_get_findings(VeilWorkspace *self);
 
 /* Each takes a reference, and NULL forgets. Pages call them when a job has ended. */
 void veil_workspace_set_positions(VeilWorkspace *self, const VeilPositions *positions);
-void veil_workspace_set_trade_off(VeilWorkspace *self, const VeilStudy *study);
-void veil_workspace_set_homophily(VeilWorkspace *self, const VeilStudy *study);
-void veil_workspace_set_audit(VeilWorkspace *self, VeilAuditKind kind, VeilAudit audit);
+void veil_workspace_set_result(VeilWorkspace *self, const VeilAnalysis *analysis,
+                               gconstpointer result);
 void veil_workspace_set_decision(VeilWorkspace *self, VeilDecision decision);
 
 /* The user has changed a setting or asked for a run, which makes even a sample worth saving. */

@@ -3,6 +3,7 @@
 #include "app/frame/destination.h"
 #include "app/frame/export-button.h"
 #include "app/frame/page-frame.h"
+#include "app/frame/runner.h"
 #include "app/generate/gallery-view.h"
 #include "app/generate/generate-form.h"
 #include "app/generate/save-button.h"
@@ -232,13 +233,14 @@ static void start(VeilGeneratePage *self, gboolean runs_again)
     show_bench(self);
 }
 
+static void start_unasked(gpointer page)
+{
+    start(page, FALSE);
+}
+
 static void on_run(VeilGeneratePage *self)
 {
-    AdwPreferencesRow *mistake = veil_generate_form_find_mistake(self->form);
-    if (mistake != NULL)
-        veil_workspace_toast(self->workspace, _("Correct “%s” first"),
-                             adw_preferences_row_get_title(mistake));
-    else
+    if (veil_run_check_form(self->workspace, veil_generate_form_find_mistake(self->form)))
         start(self, !veil_bench_figure_needs_sweep(chosen_figure(self)));
 }
 
@@ -264,10 +266,8 @@ static void catch_up(VeilGeneratePage *self)
     const gboolean is_current = veil_session_plans_equal(&plan, &self->started);
     const gboolean owes_sweep = plan.wants_sweep && !self->started.wants_sweep &&
                                 !veil_job_bar_is_busy(job_bar(self)) && self->failure == NULL;
-    if (is_current ? owes_sweep : is_cheap(self, &plan))
-        start(self, FALSE);
-    else
-        veil_job_bar_set_out_of_date(job_bar(self), !is_current || shows_older_run(self, &plan));
+    veil_run_catch_up(job_bar(self), !is_current || owes_sweep || shows_older_run(self, &plan),
+                      is_current ? owes_sweep : is_cheap(self, &plan), start_unasked, self);
 }
 
 static void on_figure_chosen(VeilGeneratePage *self)

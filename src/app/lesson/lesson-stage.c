@@ -29,11 +29,11 @@ VeilFindings veil_step_run_to_findings(const VeilStepRun *run)
         return veil_findings_new(NULL);
     VeilFindings findings = veil_findings_new(trial->cohort);
     if (trial->audit != NULL)
-        findings.audits[VEIL_AUDIT_MEMBERSHIP].membership = veil_membership_ref(trial->audit);
+        veil_findings_set(&findings, &veil_membership_analysis, trial->audit);
     else if (run->step->setup.page == VEIL_LESSON_HOMOPHILY)
-        findings.homophily = veil_study_ref(run->study);
+        veil_findings_set(&findings, &veil_homophily_analysis, run->study);
     else
-        findings.trade_off = veil_study_ref(run->study);
+        veil_findings_set(&findings, &veil_trade_off_analysis, run->study);
     return findings;
 }
 

@@ -56,7 +56,8 @@ const char *veil_project_controller_get_path(VeilProjectController *self)
 
 gboolean veil_project_controller_can_save(VeilProjectController *self)
 {
-    return get_findings(self)->cohort != NULL || get_findings(self)->homophily != NULL;
+    return get_findings(self)->cohort != NULL ||
+           veil_findings_get(get_findings(self), &veil_homophily_analysis) != NULL;
 }
 
 gboolean veil_project_controller_is_saving(VeilProjectController *self)
@@ -81,8 +82,7 @@ static gboolean differ_in_choices(const VeilFindings *a, const VeilFindings *b)
 /* Ignores the graph's layout, which is computed unasked and can be computed again. */
 static gboolean differ_in_results(const VeilFindings *a, const VeilFindings *b)
 {
-    return a->cohort != b->cohort || a->trade_off != b->trade_off || a->homophily != b->homophily ||
-           memcmp(a->audits, b->audits, sizeof a->audits) != 0;
+    return a->cohort != b->cohort || memcmp(a->results, b->results, sizeof a->results) != 0;
 }
 
 gboolean veil_project_controller_is_unsaved(VeilProjectController *self)

@@ -275,7 +275,7 @@ static void on_progress(VeilJob *job, const VeilJobStatus *status, gpointer data
     VeilShareRehearsal *self = data;
     VeilStudy *study = veil_job_take_snapshot(job);
     if (study != NULL) {
-        g_clear_pointer(&self->study, veil_study_unref);
+        g_clear_pointer(&self->study, veil_result_unref);
         self->study = study;
     }
     if (status->error != NULL)
@@ -288,7 +288,7 @@ static void run(VeilShareRehearsal *self)
 {
     const Rehearsal rehearsal = {veil_rows_ref(self->sharing->intake->rows),
                                  veil_release_plan_rehearsal(&self->sharing->settings)};
-    g_clear_pointer(&self->study, veil_study_unref);
+    g_clear_pointer(&self->study, veil_result_unref);
     g_clear_pointer(&self->failure, g_free);
     g_clear_pointer(&self->intake, veil_intake_unref);
     self->intake = veil_intake_ref(self->sharing->intake);
@@ -325,7 +325,7 @@ static void unmap(GtkWidget *widget)
     VeilShareRehearsal *self = VEIL_SHARE_REHEARSAL(widget);
     if (veil_job_bar_is_busy(self->job_bar)) {
         veil_job_bar_reset(self->job_bar);
-        g_clear_pointer(&self->study, veil_study_unref);
+        g_clear_pointer(&self->study, veil_result_unref);
     }
     GTK_WIDGET_CLASS(veil_share_rehearsal_parent_class)->unmap(widget);
 }
@@ -336,7 +336,7 @@ static void dispose(GObject *object)
     self->sharing = NULL;
     g_clear_pointer(&self->failure, g_free);
     g_clear_pointer(&self->intake, veil_intake_unref);
-    g_clear_pointer(&self->study, veil_study_unref);
+    g_clear_pointer(&self->study, veil_result_unref);
     G_OBJECT_CLASS(veil_share_rehearsal_parent_class)->dispose(object);
 }
 

@@ -134,7 +134,7 @@ void veil_graph_preview_show(VeilGraphPreview *self, const VeilStudy *study, dou
                              guint k)
 {
     g_autoptr(VeilStudy) old = self->study;
-    self->study = study != NULL ? veil_study_ref(study) : NULL;
+    self->study = study != NULL ? veil_result_ref(study) : NULL;
     self->homophily = homophily;
     self->k = k;
     if (study == NULL || old == NULL || study->cohort != old->cohort ||
@@ -162,7 +162,7 @@ static void dispose(GObject *object)
     VeilGraphPreview *self = VEIL_GRAPH_PREVIEW(object);
     g_clear_pointer(&self->job, veil_job_free);
     g_clear_pointer(&self->drawings, g_ptr_array_unref);
-    g_clear_pointer(&self->study, veil_study_unref);
+    g_clear_pointer(&self->study, veil_result_unref);
     G_OBJECT_CLASS(veil_graph_preview_parent_class)->dispose(object);
 }
 

@@ -129,7 +129,7 @@ static void update(VeilResultsTable *self)
 void veil_results_table_set_study(VeilResultsTable *self, const VeilStudy *study)
 {
     g_autoptr(VeilStudy) old = self->study;
-    self->study = study != NULL ? veil_study_ref(study) : NULL;
+    self->study = study != NULL ? veil_result_ref(study) : NULL;
     update(self);
 }
 
@@ -155,7 +155,7 @@ static void on_selected(VeilResultsTable *self)
 static void finalize(GObject *object)
 {
     VeilResultsTable *self = VEIL_RESULTS_TABLE(object);
-    g_clear_pointer(&self->study, veil_study_unref);
+    g_clear_pointer(&self->study, veil_result_unref);
     g_hash_table_unref(self->cells);
     G_OBJECT_CLASS(veil_results_table_parent_class)->finalize(object);
 }

@@ -169,7 +169,7 @@ gboolean veil_study_view_show(VeilStudyView *self, const VeilStudy *study,
                              !veil_settings_equal(veil_study_look_settings, look, &self->look) ||
                              !have_same_results(study, self->study);
     g_autoptr(VeilStudy) old = self->study;
-    self->study = study != NULL ? veil_study_ref(study) : NULL;
+    self->study = study != NULL ? veil_result_ref(study) : NULL;
     self->look = *look;
     self->is_live = is_live;
     if (!is_same_study) {
@@ -281,7 +281,7 @@ static void measure(G_GNUC_UNUSED GtkWidget *widget, GtkOrientation orientation,
 static void dispose(GObject *object)
 {
     gtk_widget_dispose_template(GTK_WIDGET(object), VEIL_TYPE_STUDY_VIEW);
-    g_clear_pointer(&VEIL_STUDY_VIEW(object)->study, veil_study_unref);
+    g_clear_pointer(&VEIL_STUDY_VIEW(object)->study, veil_result_unref);
     G_OBJECT_CLASS(veil_study_view_parent_class)->dispose(object);
 }
 

@@ -127,7 +127,7 @@ typedef struct {
 static void free_request(gpointer data)
 {
     Request *request = data;
-    veil_study_unref(request->study);
+    veil_result_unref(request->study);
     g_free(request);
 }
 
@@ -172,7 +172,7 @@ static void catch_up(VeilWhoPaysView *self)
         return;
     self->is_stale = FALSE;
     Request *request = g_new(Request, 1);
-    *request = (Request){veil_study_ref(self->study), get_question(self)};
+    *request = (Request){veil_result_ref(self->study), get_question(self)};
     self->job = veil_job_new(1);
     veil_job_watch(self->job, on_job_changed, self);
     veil_job_start(self->job, answer_request, request, free_request);
@@ -187,7 +187,7 @@ static void ask_again(VeilWhoPaysView *self)
 void veil_who_pays_view_set_study(VeilWhoPaysView *self, const VeilStudy *study)
 {
     g_autoptr(VeilStudy) old = self->study;
-    self->study = study != NULL ? veil_study_ref(study) : NULL;
+    self->study = study != NULL ? veil_result_ref(study) : NULL;
     /* Out of sight, an old answer would be the first thing seen, and could be exported. */
     if (study == NULL || !gtk_widget_get_mapped(GTK_WIDGET(self))) {
         g_clear_pointer(&self->job, veil_job_free);
@@ -304,7 +304,7 @@ static void dispose(GObject *object)
         g_signal_handlers_disconnect_by_data(self->workspace, self);
     g_clear_object(&self->workspace);
     g_clear_pointer(&self->job, veil_job_free);
-    g_clear_pointer(&self->study, veil_study_unref);
+    g_clear_pointer(&self->study, veil_result_unref);
     G_OBJECT_CLASS(veil_who_pays_view_parent_class)->dispose(object);
 }
 

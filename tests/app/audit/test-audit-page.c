@@ -1,14 +1,18 @@
 #include "app/audit/audit-page.h"
 #include "app/driver.h"
 #include "app/widgets/graph-view.h"
+#include "app/widgets/job-bar.h"
+#include "app/window.h"
+#include "audit/membership.h"
+#include "cohort/open.h"
 
 #include <glib/gstdio.h>
 
 static gboolean is_complete(GtkWidget *page)
 {
-    const VeilAudit audit = veil_audit_page_get_audit(VEIL_AUDIT_PAGE(page));
-    return (audit.membership != NULL && audit.membership->is_complete) ||
-           (audit.probe != NULL && audit.probe->is_complete);
+    const VeilResult *audit = veil_audit_page_get_audit(VEIL_AUDIT_PAGE(page));
+    return audit != NULL && audit->is_complete &&
+           !veil_job_bar_is_busy(VEIL_JOB_BAR(veil_drive_find_type(page, VEIL_TYPE_JOB_BAR)));
 }
 
 static GtkWidget *open_page(GtkWidget *window)
@@ -51,7 +55,8 @@ static void test_membership(void)
 
     veil_drive_activate(page, "audit.preset", "overfit");
     veil_drive_wait_until(is_complete(page));
-    const VeilMembership *audit = veil_audit_page_get_audit(VEIL_AUDIT_PAGE(page)).membership;
+    const VeilMembership *audit =
+        (const VeilMembership *)veil_audit_page_get_audit(VEIL_AUDIT_PAGE(page));
     g_assert_cmpfloat(audit->results[0]->attacks[VEIL_ATTACK_ONLINE].roc.auc, >=, 0.7);
     g_assert_true(veil_drive_shows_text(page, "without privacy can tell who was trained on"));
     look(window, "audit-overfit");
@@ -93,11 +98,38 @@ static void test_canaries_and_closing_in_mid_run(void)
     veil_drive_close_window(window);
 }
 
+static void test_new_graph_keeps_the_result(void)
+{
+    GtkWidget *window = veil_drive_open_window();
+    GtkWidget *page = open_page(window);
+    veil_drive_click(page, "canary");
+    veil_drive_wait_until(is_complete(page));
+    g_autoptr(VeilResult) before =
+        veil_result_ref(veil_audit_page_get_audit(VEIL_AUDIT_PAGE(page)));
+    /* So costly that it does not start by itself. */
+    veil_drive_type(page, "steps", "1000000");
+    g_assert_true(is_complete(page));
+
+    VeilWorkspace *workspace = veil_window_get_workspace(VEIL_WINDOW(window));
+    g_autoptr(VeilCohort) relinked = veil_cohort_new_with_k(before->cohort, 3, NULL, NULL);
+    veil_workspace_set_cohort(workspace, relinked);
+    look(window, "audit-out-of-date");
+    g_assert_true(veil_audit_page_get_audit(VEIL_AUDIT_PAGE(page)) == before);
+    g_assert_true(gtk_widget_get_visible(veil_drive_find(page, "out-of-date")));
+    g_assert_true(veil_drive_shows_text(page, "does not prove"));
+
+    g_autoptr(VeilCohort) others = veil_cohort_open("synthetic", NULL, NULL, NULL, NULL);
+    veil_workspace_set_cohort(workspace, others);
+    g_assert_null(veil_audit_page_get_audit(VEIL_AUDIT_PAGE(page)));
+    veil_drive_close_window(window);
+}
+
 int main(int argc, char **argv)
 {
     veil_drive_init(&argc, &argv);
     g_test_add_func("/audit-page/membership", test_membership);
     g_test_add_func("/audit-page/links", test_links);
     g_test_add_func("/audit-page/canaries", test_canaries_and_closing_in_mid_run);
+    g_test_add_func("/audit-page/new-graph", test_new_graph_keeps_the_result);
     return g_test_run();
 }

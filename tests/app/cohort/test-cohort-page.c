@@ -1,6 +1,7 @@
 #include "app/driver.h"
 #include "app/widgets/graph-view.h"
 #include "app/widgets/job-bar.h"
+#include "audit/membership.h"
 #include "base/number.h"
 #include "cohort/open.h"
 #include "cohort/samples.h"
@@ -267,12 +268,12 @@ static void test_colours(Fixture *f, G_GNUC_UNUSED gconstpointer data)
     choose(f, "colour_by", "Exposure");
     g_assert_true(veil_drive_shows_text(f->page, "has not run on these patients"));
     look(f, "explore-no-audit");
-    VeilMembershipSettings settings = veil_membership_default_settings();
+    VeilMembershipSettings settings;
+    veil_analysis_init_settings(&veil_membership_analysis, &settings);
     settings.shadows = 8;
     settings.study.steps = 10;
     g_autoptr(VeilMembership) audit = veil_membership_run(shared_cohort(f), &settings, NULL, NULL);
-    veil_workspace_set_audit(get_workspace(f), VEIL_AUDIT_MEMBERSHIP,
-                             (VeilAudit){.membership = audit});
+    veil_workspace_set_result(get_workspace(f), &veil_membership_analysis, audit);
     g_assert_cmpfloat(veil_variable_get(f->picture->colouring->variable, 7), ==,
                       audit->results[veil_membership_get_headline(audit)]->exposure[7]);
     g_assert_false(veil_drive_shows_text(f->page, "has not run on these patients"));

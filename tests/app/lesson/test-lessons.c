@@ -157,7 +157,8 @@ static void test_work_is_kept(void)
     answer_dialog(window, "cancel");
     veil_drive_click(window, "to_pages");
     g_assert_true(veil_workspace_get_cohort(workspace) == own);
-    g_assert_null(veil_workspace_get_findings(workspace)->trade_off);
+    g_assert_null(
+        veil_findings_get(veil_workspace_get_findings(workspace), &veil_trade_off_analysis));
     g_assert_true(veil_project_controller_is_unsaved(project_controller));
 
     /* The lesson goes on where it was left, and hands over its results once that is allowed. */

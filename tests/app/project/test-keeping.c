@@ -1,5 +1,6 @@
 /* Saving, opening and recovering projects in the real window. */
 #include "app/audit/audit-page.h"
+#include "app/audit/audit-tabs.h"
 #include "app/driver.h"
 #include "app/project/recent.h"
 #include "app/project/recovery.h"
@@ -117,23 +118,22 @@ static void test_results_are_shown(void)
 
     /* This study was run on an earlier graph, and is cheap enough that it would be run again. */
     GtkWidget *page = veil_drive_show_page(window, "trade-off");
-    g_assert_true(veil_study_page_get_study(VEIL_STUDY_PAGE(page)) == opened.trade_off);
+    g_assert_true(veil_study_page_get_study(VEIL_STUDY_PAGE(page)) == veil_kept_trade_off(&opened));
     assert_idle(page, TRUE);
     veil_drive_screenshot(window, "project-trade-off");
 
     page = veil_drive_show_page(window, "homophily");
-    g_assert_true(veil_study_page_get_study(VEIL_STUDY_PAGE(page)) == opened.homophily);
+    g_assert_true(veil_study_page_get_study(VEIL_STUDY_PAGE(page)) == veil_kept_homophily(&opened));
     g_assert_true(veil_drive_shows_text(page, "40 patients"));
     assert_idle(page, FALSE);
     veil_drive_screenshot(window, "project-homophily");
 
-    static const char *const tabs[VEIL_AUDIT_KIND_COUNT] = {"membership", "links", "canary"};
     page = veil_drive_show_page(window, "audit");
-    for (VeilAuditKind kind = 0; kind < VEIL_AUDIT_KIND_COUNT; kind++) {
-        veil_drive_click(page, tabs[kind]);
+    for (const VeilAuditTab *tab = veil_audit_tabs; tab->analysis != NULL; tab++) {
+        veil_drive_click(page, tab->name);
         veil_drive_settle(window);
-        const VeilAudit shown = veil_audit_page_get_audit(VEIL_AUDIT_PAGE(page));
-        g_assert_cmpmem(&shown, sizeof shown, &opened.audits[kind], sizeof shown);
+        g_assert_true(veil_audit_page_get_audit(VEIL_AUDIT_PAGE(page)) ==
+                      veil_findings_get(&opened, tab->analysis));
         assert_idle(page, FALSE);
     }
     veil_drive_screenshot(window, "project-audit");
@@ -154,10 +154,10 @@ static void test_save_and_reopen(void)
     veil_drive_type(page, "epsilon", "3");
     g_assert_true(is_marked(window));
     veil_drive_type(page, "repeats", "1");
-    veil_drive_wait_until(get_findings(window)->trade_off != NULL &&
-                          get_findings(window)->trade_off->settings.repeats == 1);
+    veil_drive_wait_until(veil_kept_trade_off(get_findings(window)) != NULL &&
+                          veil_kept_trade_off(get_findings(window))->settings.repeats == 1);
     veil_drive_click(page, "show_table");
-    g_autofree char *csv = veil_study_to_csv(get_findings(window)->trade_off);
+    g_autofree char *csv = veil_study_to_csv(veil_kept_trade_off(get_findings(window)));
 
     g_autofree char *path = veil_test_scratch_path("mine.graphveil");
     veil_project_controller_save_to(get_project_controller(window), path);
@@ -288,7 +288,7 @@ static void test_recovery(void)
     veil_drive_click(window, "recover");
     veil_drive_wait_until(get_findings(window)->cohort != NULL);
     g_assert_cmpfloat(get_findings(window)->decision.threshold, ==, 0.125);
-    g_assert_nonnull(get_findings(window)->trade_off);
+    g_assert_nonnull(veil_kept_trade_off(get_findings(window)));
     g_assert_true(is_marked(window));
     g_assert_cmpuint(count_leftovers(), ==, 0);
     g_assert_cmpuint(count_copies(), ==, 1);

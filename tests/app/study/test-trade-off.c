@@ -118,7 +118,7 @@ static void test_run_stop_run_export(void)
 
     /* The command that the page offers must give the numbers that it exports. */
     g_autofree char *exported = export_as(&visit, "figure.csv");
-    g_autofree char *command = veil_study_to_command(get_study(&visit));
+    g_autofree char *command = veil_result_to_command(get_study(&visit));
     g_autofree char *path = veil_test_scratch_path("again.csv");
     g_auto(VeilCliResult) result = veil_test_run_cli("%s --csv %s", strchr(command, ' '), path);
     g_autofree char *repeated = NULL;

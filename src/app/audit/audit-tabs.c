@@ -1,7 +1,9 @@
-#include "app/audit/audit-facts.h"
+#include "app/audit/audit-tabs.h"
 
 #include "app/widgets/label.h"
-#include "audit/probe-figures.h"
+#include "audit/canary.h"
+#include "audit/links.h"
+#include "audit/membership-figures.h"
 #include "base/i18n.h"
 #include "base/number.h"
 
@@ -67,8 +69,17 @@ static void add_exposure(GtkBox *box, const VeilMembership *audit, guint index)
     add_text(box, description, "dim-label");
 }
 
-static void add_links(GtkBox *box, const VeilLinkOutcome *links)
+static void add_membership(GtkBox *box, gconstpointer audit, guint index, gboolean is_beside_graph)
 {
+    (is_beside_graph ? add_exposure : add_rates)(box, audit, index);
+}
+
+static void add_links(GtkBox *box, gconstpointer probe, guint index, gboolean is_beside_graph)
+{
+    const VeilLinkOutcome *links = ((const VeilProbe *)probe)->results[index]->outcome;
+    g_autofree char *key = veil_guesses_describe_key(links);
+    if (is_beside_graph)
+        add_text(box, key, "dim-label");
     add_text(box, _("Guesses that are right (precision)"), "aspect");
     for (VeilLinkAttack attack = 0; attack < VEIL_LINK_ATTACK_COUNT; attack++)
         if (links->attacks[attack].roc.count > 0)
@@ -82,13 +93,28 @@ static void add_links(GtkBox *box, const VeilLinkOutcome *links)
     add_fact(box, _("ε after them"), veil_number_show_upward(links->epsilon_after_queries, 3).text);
 }
 
-static void add_canary(GtkBox *box, const VeilCanaryOutcome *canary)
+static void add_canary(GtkBox *box, gconstpointer probe, guint index,
+                       G_GNUC_UNUSED gboolean is_beside_graph)
 {
+    const VeilCanaryOutcome *canary = ((const VeilProbe *)probe)->results[index]->outcome;
     add_text(box, _("Privacy loss (ε)"), "aspect");
     add_fact(box, _("Claimed: at most"),
              veil_number_show_upward(canary->guarantee.epsilon, 3).text);
     add_fact(box, _("Shown: at least"), veil_canary_show_bound(canary).text);
 }
+
+const VeilAuditTab veil_audit_tabs[] = {
+    {&veil_membership_analysis, "membership", "membership-form", N_("Members"),
+     N_("Can an attacker tell who was in the training data (membership inference)?"),
+     add_membership, veil_exposure_figure_new, " --exposure exposure.png"},
+    {&veil_links_analysis, "links", "links-form", N_("Links"),
+     N_("Can an attacker who queries the model learn who is linked to whom?"), add_links,
+     veil_guesses_figure_new, " --guesses guesses.png"},
+    {&veil_canary_analysis, "canary", "canary-form", N_("Canaries"),
+     N_("Does training leak more than its ε claims? Planted examples (canaries) tell."),
+     .add_facts = add_canary},
+    {0},
+};
 
 static void add_guarantee(GtkBox *box, const VeilGuarantee *guarantee)
 {
@@ -105,27 +131,18 @@ static void add_guarantee(GtkBox *box, const VeilGuarantee *guarantee)
     add_text(box, not_covered, "");
 }
 
-GtkWidget *veil_audit_facts_new(VeilAudit audit, guint index, gboolean is_beside_graph)
+GtkWidget *veil_audit_facts_new(const VeilAuditTab *tab, const VeilResult *result, guint index,
+                                gboolean is_beside_graph)
 {
     GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 3));
     gtk_widget_add_css_class(GTK_WIDGET(box), "guarantee");
-    const VeilGuarantee *guarantee = &veil_audit_get_point(audit, index)->guarantee;
+    const VeilGuarantee *guarantee = &veil_result_get_point(result, index)->guarantee;
     g_auto(GStrv) caveats = veil_guarantee_describe_caveats(guarantee);
     for (char **caveat = caveats; *caveat != NULL; caveat++)
         add_text(box, *caveat, "caveat");
 
-    if (audit.membership != NULL) {
-        (is_beside_graph ? add_exposure : add_rates)(box, audit.membership, index);
-    } else if (audit.probe->kind == VEIL_PROBE_CANARY) {
-        add_canary(box, &audit.probe->results[index]->canary);
-    } else {
-        const VeilLinkOutcome *links = &audit.probe->results[index]->links;
-        g_autofree char *key = veil_guesses_describe_key(links);
-        if (is_beside_graph)
-            add_text(box, key, "dim-label");
-        add_links(box, links);
-    }
-    g_autofree char *explanation = veil_audit_explain(audit, index);
+    tab->add_facts(box, result, index, is_beside_graph);
+    g_autofree char *explanation = tab->analysis->explain(result, index);
     add_text(box, _("What was done"), "aspect");
     add_text(box, explanation, "");
     add_guarantee(box, guarantee);
