@@ -3,7 +3,7 @@
 #pragma once
 
 #include "audit/audit-settings.h"
-#include "draw/chart.h"
+#include "draw/chart-figure.h"
 
 /* What one such audit adds to the loop: the `details` of its analysis. */
 typedef struct {
