@@ -22,7 +22,7 @@ const char *veil_link_attack_title(VeilLinkAttack attack);
 
 /* LinkTeller's right and wrong guesses on the population graph (picture/graph-sheet.h); as CSV,
  * every guess. */
-VeilFigure *veil_guesses_figure_new(gconstpointer probe, guint index,
+VeilFigure *veil_guesses_figure_new(gconstpointer data, guint index,
                                     const VeilPositions *positions);
 
 /* How to read that figure. The caller frees it. */

@@ -14,7 +14,7 @@ VeilFigure *veil_membership_overview_figure_new(const VeilMembership *audit, gbo
 
 /* The population graph coloured by exposure; as CSV, the patients from most to least exposed. Keeps
  * a reference to both arguments. It shows real patients, and says so. */
-VeilFigure *veil_exposure_figure_new(gconstpointer audit, guint index,
+VeilFigure *veil_exposure_figure_new(gconstpointer data, guint index,
                                      const VeilPositions *positions);
 
 /* Its parts, for a view that zooms and pans. The picture fails only when `job` is stopped. The

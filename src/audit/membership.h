@@ -99,9 +99,9 @@ guint veil_membership_get_headline(const VeilMembership *audit);
 GArray *veil_membership_rank_patients(const VeilMembership *audit, guint index);
 
 /* The caller frees these five. The closing sentence about the result at `index`: */
-char *veil_membership_summarise(gconstpointer audit, guint index);
+char *veil_membership_summarise(gconstpointer data, guint index);
 /* Which game was played, and what the ceilings mean for that result, in a few sentences: */
-char *veil_membership_explain(gconstpointer audit, guint index);
+char *veil_membership_explain(gconstpointer data, guint index);
 /* What exposure means, and how many patients stand out: */
 char *veil_membership_describe_exposure(const VeilMembership *audit, guint index);
 /* One row for each point of every curve: */

@@ -4,13 +4,13 @@
 #include "base/archive.h"
 #include "study/analysis.h"
 
-typedef struct VeilShelf VeilShelf; /* see project-parts.h */
+struct VeilShelf; /* see project-parts.h */
 
 typedef struct {
     const VeilAnalysis *analysis;
     const char *page; /* the name of the window's page that shows it */
     /* Reads or writes all of a result but its cohort, which is in place. */
-    void (*describe)(VeilArchive *archive, VeilShelf *shelf, gpointer result);
+    void (*describe)(VeilArchive *archive, struct VeilShelf *shelf, gpointer result);
 } VeilAnalysisRow;
 
 enum {

@@ -4,13 +4,15 @@
 #pragma once
 
 #include "base/archive.h"
-#include "project/findings.h"
+#include "study/study.h"
 
 extern const VeilDatabaseFormat veil_project_format;
 
 void veil_project_describe_table(VeilArchive *archive, VeilTable **place);
 
 /* The tables and cohorts of one file. Each is stored once, and results refer to it by number. */
+typedef struct VeilShelf VeilShelf;
+
 VeilShelf *veil_shelf_new(void);
 void veil_shelf_free(VeilShelf *shelf);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilShelf, veil_shelf_free)

@@ -1,4 +1,5 @@
 core_sources += files(
+  'analysis-settings.c',
   'analysis.c',
   'plan.c',
   'rates.c',

@@ -346,7 +346,8 @@ static void finalize(GObject *object)
 
 static void veil_explorer_class_init(VeilExplorerClass *class)
 {
-    static const char *const signals[] = {"cohort-changed", "selection-changed", "variables-changed"};
+    static const char *const signals[] = {"cohort-changed", "selection-changed",
+                                          "variables-changed"};
     G_OBJECT_CLASS(class)->finalize = finalize;
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         g_signal_new(signals[i], VEIL_TYPE_EXPLORER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
