@@ -2,6 +2,7 @@
 #include "base/startup.h"
 #include "cohort/synthetic.h"
 #include "study/presets.h"
+#include "study/run.h"
 
 #include <time.h>
 

@@ -5,6 +5,7 @@
 #include "cohort/open.h"
 #include "cohort/synthetic.h"
 #include "graph/nearest.h"
+#include "study/run.h"
 #include "study/study.h"
 #include "support/support.h"
 

@@ -25,7 +25,7 @@ static const VeilSetting settings[] = {
      .type = VEIL_SETTING_CHOICE,
      .offset = offsetof(Options, shown),
      .fallback = "gallery",
-     .choice = veil_bench_figure_name_at,
+     .choice = veil_session_figure_name_at,
      .placeholder = "NAME",
      .help = N_("Which figure to draw")},
     {.name = "seed",
@@ -36,23 +36,24 @@ static const VeilSetting settings[] = {
     {0},
 };
 
-static void report(const VeilGenerationSession *bench, VeilBenchFigure figure,
+static void report(const VeilGenerationSession *session, VeilSessionFigure figure,
                    VeilInvocation *invocation)
 {
-    g_autofree char *summary = veil_bench_figure_summarise(bench, figure);
-    g_autofree char *note = veil_bench_figure_note(bench, figure);
+    g_autofree char *summary = veil_session_figure_summarise(session, figure);
+    g_autofree char *note = veil_session_figure_note(session, figure);
     veil_text_append_paragraph(invocation->text, "", summary);
     if (note != NULL)
         veil_text_append_paragraph(invocation->text, "", note);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (guint i = 0; i < bench->warnings->len; i++)
-        g_strv_builder_add(builder, bench->warnings->pdata[i]);
+    for (guint i = 0; i < session->warnings->len; i++)
+        g_strv_builder_add(builder, session->warnings->pdata[i]);
     g_auto(GStrv) warnings = g_strv_builder_end(builder);
     veil_invocation_warn(invocation, warnings);
-    veil_local_privacy_add_json(&bench->current->seen.privacy, invocation->json);
-    veil_json_add_count(invocation->json, "graphs", veil_session_samples(bench)->count);
-    if (veil_session_current_row(bench) != NULL)
-        veil_scoreboard_add_json(bench->board, veil_session_current_row(bench), invocation->json);
+    veil_local_privacy_add_json(&session->current->seen.privacy, invocation->json);
+    veil_json_add_count(invocation->json, "graphs", veil_session_samples(session)->count);
+    if (veil_session_current_row(session) != NULL)
+        veil_scoreboard_add_json(session->board, veil_session_current_row(session),
+                                 invocation->json);
 }
 
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
@@ -75,16 +76,16 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
     plan.source = cohort == NULL ? invocation->operands[0] : NULL;
     plan.run.method = plan.run.method != VEIL_UNSET ? plan.run.method : 0;
     plan.run.seeded_noise = options->seed != NULL;
-    plan.wants_sweep = veil_bench_figure_needs_sweep(options->shown);
-    g_autoptr(VeilGenerationSession) bench = veil_session_new(&plan, NULL, FALSE, job, error);
-    if (bench == NULL)
+    plan.wants_sweep = veil_session_figure_needs_sweep(options->shown);
+    g_autoptr(VeilGenerationSession) session = veil_session_new(&plan, NULL, FALSE, job, error);
+    if (session == NULL)
         return FALSE;
-    g_autoptr(VeilFigure) figure = veil_bench_figure_new(bench, options->shown);
+    g_autoptr(VeilFigure) figure = veil_session_figure_new(session, options->shown);
     if (figure == NULL) {
-        g_autofree char *reason = veil_bench_figure_summarise(bench, options->shown);
+        g_autofree char *reason = veil_session_figure_summarise(session, options->shown);
         return veil_fail(error, VEIL_ERROR_INPUT, "%s", reason);
     }
-    report(bench, options->shown, invocation);
+    report(session, options->shown, invocation);
     return veil_figure_options_save(&options->figure, figure, error);
 }
 

@@ -11,6 +11,7 @@
 #include "cohort/synthetic.h"
 #include "methods/list.h"
 #include "release/release-figures.h"
+#include "study/run.h"
 
 #include <math.h>
 

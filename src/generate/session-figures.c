@@ -10,29 +10,29 @@
 
 #include <math.h>
 
-const char *veil_bench_figure_name_at(guint figure)
+const char *veil_session_figure_name_at(guint figure)
 {
-    static const char *const names[VEIL_BENCH_FIGURE_COUNT] = {
+    static const char *const names[VEIL_SESSION_FIGURE_COUNT] = {
         "gallery", "degree",         "clustering",  "spectrum",
         "loss",    "epsilon-degree", "epsilon-gnn", "scores"};
-    return figure < VEIL_BENCH_FIGURE_COUNT ? names[figure] : NULL;
+    return figure < VEIL_SESSION_FIGURE_COUNT ? names[figure] : NULL;
 }
 
-static gboolean is_overlay(VeilBenchFigure figure)
+static gboolean is_overlay(VeilSessionFigure figure)
 {
-    return figure >= VEIL_BENCH_DEGREE && figure <= VEIL_BENCH_SPECTRUM;
+    return figure >= VEIL_SESSION_DEGREE && figure <= VEIL_SESSION_SPECTRUM;
 }
 
-static VeilTrait trait_of(VeilBenchFigure figure)
+static VeilTrait trait_of(VeilSessionFigure figure)
 {
-    return figure == VEIL_BENCH_DEGREE       ? VEIL_TRAIT_DEGREE
-           : figure == VEIL_BENCH_CLUSTERING ? VEIL_TRAIT_CLUSTERING
-                                             : VEIL_TRAIT_SPECTRAL;
+    return figure == VEIL_SESSION_DEGREE       ? VEIL_TRAIT_DEGREE
+           : figure == VEIL_SESSION_CLUSTERING ? VEIL_TRAIT_CLUSTERING
+                                               : VEIL_TRAIT_SPECTRAL;
 }
 
-static VeilSweepMeasure measure_of(VeilBenchFigure figure)
+static VeilSweepMeasure measure_of(VeilSessionFigure figure)
 {
-    return figure == VEIL_BENCH_EPSILON_DEGREE ? VEIL_SWEEP_DEGREE : VEIL_SWEEP_RANDOM_GNN;
+    return figure == VEIL_SESSION_EPSILON_DEGREE ? VEIL_SWEEP_DEGREE : VEIL_SWEEP_RANDOM_GNN;
 }
 
 /* The latest run and the user's own samples, over the reference. */
@@ -120,55 +120,55 @@ static VeilFigure *new_sweep_chart(const VeilEpsilonSweep *sweep, VeilSweepMeasu
     return veil_chart_into_figure(chart);
 }
 
-static VeilFigure *new_figure(const VeilGenerationSession *session, VeilBenchFigure figure)
+static VeilFigure *new_figure(const VeilGenerationSession *session, VeilSessionFigure figure)
 {
-    if (figure == VEIL_BENCH_GALLERY)
+    if (figure == VEIL_SESSION_GALLERY)
         return veil_gallery_figure_new(session);
     if (is_overlay(figure))
         return new_overlay(session, trait_of(figure));
-    if (figure == VEIL_BENCH_LOSS)
+    if (figure == VEIL_SESSION_LOSS)
         return new_loss_curve(session->current);
-    if (veil_bench_figure_needs_sweep(figure))
+    if (veil_session_figure_needs_sweep(figure))
         return new_sweep_chart(session->sweep, measure_of(figure));
     return session->board != NULL ? veil_scoreboard_figure_new(session->board) : NULL;
 }
 
-VeilFigure *veil_bench_figure_new(const VeilGenerationSession *session, VeilBenchFigure figure)
+VeilFigure *veil_session_figure_new(const VeilGenerationSession *session, VeilSessionFigure figure)
 {
     VeilFigure *shown = new_figure(session, figure);
     g_auto(VeilPlain) plain = veil_plain_enter();
     return veil_figure_take_plain_twin(shown, new_figure(session, figure));
 }
 
-char *veil_bench_figure_summarise(const VeilGenerationSession *session, VeilBenchFigure figure)
+char *veil_session_figure_summarise(const VeilGenerationSession *session, VeilSessionFigure figure)
 {
-    if (figure == VEIL_BENCH_GALLERY)
+    if (figure == VEIL_SESSION_GALLERY)
         return veil_session_summarise(session);
-    if (figure == VEIL_BENCH_LOSS)
+    if (figure == VEIL_SESSION_LOSS)
         return veil_session_summarise_loss(session);
-    if (veil_bench_figure_needs_sweep(figure) && session->sweep != NULL)
+    if (veil_session_figure_needs_sweep(figure) && session->sweep != NULL)
         return veil_epsilon_sweep_summarise(session->sweep, measure_of(figure));
-    if (veil_bench_figure_needs_sweep(figure) && veil_session_explain_no_sweep(session) != NULL)
+    if (veil_session_figure_needs_sweep(figure) && veil_session_explain_no_sweep(session) != NULL)
         return g_strdup(veil_session_explain_no_sweep(session));
     if (session->reference == NULL && session->current != NULL)
         return veil_session_describe_reference(session);
-    if (figure == VEIL_BENCH_SCORES && session->board != NULL)
+    if (figure == VEIL_SESSION_SCORES && session->board != NULL)
         return veil_scoreboard_summarise(session->board);
     if (is_overlay(figure) && veil_session_current_row(session) != NULL)
         return veil_session_summarise_trait(session, trait_of(figure));
     return g_strdup(_("This follows once the graphs have been generated and scored."));
 }
 
-char *veil_bench_figure_note(const VeilGenerationSession *session, VeilBenchFigure figure)
+char *veil_session_figure_note(const VeilGenerationSession *session, VeilSessionFigure figure)
 {
-    if (figure == VEIL_BENCH_GALLERY || figure == VEIL_BENCH_LOSS)
+    if (figure == VEIL_SESSION_GALLERY || figure == VEIL_SESSION_LOSS)
         return veil_session_describe_privacy(session);
-    if (veil_bench_figure_needs_sweep(figure))
+    if (veil_session_figure_needs_sweep(figure))
         return session->sweep != NULL ? g_strdup(veil_epsilon_sweep_notice()) : NULL;
     if (session->reference == NULL)
         return NULL;
     g_autofree char *reference = veil_session_describe_reference(session);
-    g_autofree char *method = figure == VEIL_BENCH_SCORES && session->board != NULL
+    g_autofree char *method = figure == VEIL_SESSION_SCORES && session->board != NULL
                                   ? veil_scoreboard_explain(session->board)
                                   : NULL;
     return g_strjoin(" ", reference, method, NULL);

@@ -7,6 +7,7 @@
 #include "cohort/samples.h"
 #include "cohort/synthetic.h"
 #include "collection/families.h"
+#include "study/run.h"
 
 #define AT(field) offsetof(VeilLessonSetup, field)
 

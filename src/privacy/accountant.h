@@ -3,18 +3,6 @@
 
 #include "privacy/mechanism.h"
 
-/* Refuses, by name, a mechanism or a delta that makes no sense. */
-gboolean veil_mechanism_check(const VeilMechanism *mechanism, double delta, GError **error);
-
-/* Whether any step can see a row at all. */
-gboolean veil_mechanism_reads_data(const VeilMechanism *mechanism);
-
-/* Whether any step sees only a sample of the rows. If none does, veil_account() is exact. */
-gboolean veil_mechanism_is_sampled(const VeilMechanism *mechanism);
-
-/* The plain Gaussian releases, with every step on a full batch counted as one. */
-double veil_mechanism_count_gaussians(const VeilMechanism *mechanism);
-
 /* The tightest valid epsilon, never below the true one. No noise gives infinity. */
 double veil_account(const VeilMechanism *mechanism, double noise, double delta);
 

@@ -23,3 +23,18 @@ typedef struct {
 
 /* Less noise than this counts as none. */
 #define VEIL_NEGLIGIBLE_NOISE 1e-100
+
+/* Refuses, by name, a mechanism or a delta that makes no sense. */
+gboolean veil_mechanism_check(const VeilMechanism *mechanism, double delta, GError **error);
+
+/* Whether any step can see a row at all. */
+gboolean veil_mechanism_reads_data(const VeilMechanism *mechanism);
+
+/* Whether any step sees only a sample of the rows. If none does, veil_account() is exact. */
+gboolean veil_mechanism_is_sampled(const VeilMechanism *mechanism);
+
+/* The plain Gaussian releases, with every step on a full batch counted as one. */
+double veil_mechanism_count_gaussians(const VeilMechanism *mechanism);
+
+/* The same run, with every step on a full batch counted as the plain Gaussian that it is. */
+VeilMechanism veil_mechanism_simplify(const VeilMechanism *mechanism);

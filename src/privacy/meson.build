@@ -9,6 +9,7 @@ core_sources += files(
   'ledger-file.c',
   'ledger.c',
   'local.c',
+  'mechanism.c',
   'noise.c',
   'normal.c',
   'overlap.c',

@@ -1,5 +1,6 @@
 /* The two studies as analyses, with their presets. */
 #include "base/i18n.h"
+#include "study/run.h"
 #include "study/study-figures.h"
 #include "study/test-predictions.h"
 

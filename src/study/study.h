@@ -117,11 +117,6 @@ extern const VeilAnalysis veil_homophily_analysis;
 /* The experiments of the population-graph paper (Mueller et al.); NULL past the last. */
 const char *veil_study_preset_name_at(guint index);
 
-/* Publishes VeilStudy snapshots on `job` as runs advance: first one with no repeats done, and last,
- * also when stopped, one with everything that was finished. Returns NULL if stopped or refused. */
-VeilStudy *veil_study_run(const VeilCohort *cohort, const VeilStudySettings *settings, VeilJob *job,
-                          GError **error);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilStudy, veil_result_unref)
 
 /* For project files. The predictions, with every point's `kept_repeats`; NULL if there are none. */

@@ -1,6 +1,7 @@
 /* What the lessons compute, against independent figures. */
 #include "cohort/synthetic.h"
 #include "lesson/lesson-run.h"
+#include "study/run.h"
 #include "support/support.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 /* A project opens as it was saved, compared here field by field. */
 #include "cohort/open.h"
 #include "import/read.h"
+#include "study/run.h"
 #include "support/kept.h"
 #include "support/support.h"
 #include "table/grid.h"

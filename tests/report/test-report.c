@@ -4,6 +4,7 @@
 #include "release/release.h"
 #include "report/report-parts.h"
 #include "report/report.h"
+#include "study/run.h"
 #include "support/pdf.h"
 #include "support/support.h"
 

@@ -3,6 +3,7 @@
 #include "methods/list.h"
 #include "picture/anchor-map.h"
 #include "study/plan.h"
+#include "study/run.h"
 #include "support/support.h"
 
 #include <math.h>

@@ -2,6 +2,7 @@
 #include "draw/chart-figure.h"
 #include "draw/chart-hover.h"
 #include "methods/list.h"
+#include "study/run.h"
 #include "study/study-figures.h"
 #include "support/support.h"
 

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "study/run.h"
 #include "study/study.h"
 #include "support/support.h"
 #include "support/toy.h"

@@ -5,6 +5,7 @@
 #include "generate/session.h"
 #include "graph/layout.h"
 #include "graph/nearest.h"
+#include "study/run.h"
 #include "support/heckler.h"
 #include "support/support.h"
 #include "support/toy.h"

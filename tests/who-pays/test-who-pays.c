@@ -1,6 +1,7 @@
 #include "cohort/open.h"
 #include "methods/list.h"
 #include "study/plan.h"
+#include "study/run.h"
 #include "study/test-predictions.h"
 #include "support/support.h"
 #include "who-pays/who-pays.h"

@@ -42,7 +42,7 @@ struct _VeilGeneratePage {
     AdwStatusPage *message;
 
     VeilWorkspace *workspace;
-    VeilGenerationSession *bench;
+    VeilGenerationSession *session;
     VeilScoreboard *board;   /* the one in `scores` */
     VeilSessionPlan started; /* by the last job; with neither source nor cohort before it */
     gint64 started_at;
@@ -54,7 +54,7 @@ G_DEFINE_FINAL_TYPE(VeilGeneratePage, veil_generate_page, ADW_TYPE_BIN)
 
 const VeilGenerationSession *veil_generate_page_get_session(VeilGeneratePage *self)
 {
-    return self->bench;
+    return self->session;
 }
 
 static VeilJobBar *job_bar(VeilGeneratePage *self)
@@ -64,15 +64,16 @@ static VeilJobBar *job_bar(VeilGeneratePage *self)
 
 /* ---- Showing ---- */
 
-static VeilBenchFigure chosen_figure(VeilGeneratePage *self)
+static VeilSessionFigure chosen_figure(VeilGeneratePage *self)
 {
     if (gtk_toggle_button_get_active(self->show_statistics))
-        return VEIL_BENCH_DEGREE + gtk_drop_down_get_selected(self->trait);
+        return VEIL_SESSION_DEGREE + gtk_drop_down_get_selected(self->trait);
     if (gtk_toggle_button_get_active(self->show_privacy))
-        return VEIL_BENCH_EPSILON_DEGREE + gtk_drop_down_get_selected(self->measure);
+        return VEIL_SESSION_EPSILON_DEGREE + gtk_drop_down_get_selected(self->measure);
     if (gtk_toggle_button_get_active(self->show_loss))
-        return VEIL_BENCH_LOSS;
-    return gtk_toggle_button_get_active(self->show_scores) ? VEIL_BENCH_SCORES : VEIL_BENCH_GALLERY;
+        return VEIL_SESSION_LOSS;
+    return gtk_toggle_button_get_active(self->show_scores) ? VEIL_SESSION_SCORES
+                                                           : VEIL_SESSION_GALLERY;
 }
 
 static void show_message(VeilGeneratePage *self, const char *text)
@@ -83,28 +84,28 @@ static void show_message(VeilGeneratePage *self, const char *text)
 }
 
 /* The widget that now shows `which`, or NULL if there is nothing to show. */
-static GtkWidget *fill_view(VeilGeneratePage *self, VeilBenchFigure which)
+static GtkWidget *fill_view(VeilGeneratePage *self, VeilSessionFigure which)
 {
-    if (which == VEIL_BENCH_GALLERY) {
-        veil_gallery_view_set_session(self->gallery, self->bench);
+    if (which == VEIL_SESSION_GALLERY) {
+        veil_gallery_view_set_session(self->gallery, self->session);
         return GTK_WIDGET(self->gallery);
     }
-    if (which != VEIL_BENCH_SCORES) {
-        g_autoptr(VeilFigure) figure = veil_bench_figure_new(self->bench, which);
+    if (which != VEIL_SESSION_SCORES) {
+        g_autoptr(VeilFigure) figure = veil_session_figure_new(self->session, which);
         veil_chart_view_set_figure(self->chart, figure);
         return figure != NULL ? GTK_WIDGET(self->chart) : NULL;
     }
-    if (self->bench->board != NULL && self->bench->board != self->board) {
+    if (self->session->board != NULL && self->session->board != self->board) {
         veil_scoreboard_unref(self->board);
-        self->board = veil_scoreboard_ref(self->bench->board);
+        self->board = veil_scoreboard_ref(self->session->board);
         gtk_scrolled_window_set_child(self->scores, veil_scoreboard_view_new(self->board));
     }
-    return self->bench->board != NULL ? GTK_WIDGET(self->scores) : NULL;
+    return self->session->board != NULL ? GTK_WIDGET(self->scores) : NULL;
 }
 
 static void show_warnings(VeilGeneratePage *self)
 {
-    const GPtrArray *warnings = self->bench->warnings;
+    const GPtrArray *warnings = self->session->warnings;
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < warnings->len; i++)
         g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "", (char *)warnings->pdata[i]);
@@ -112,17 +113,17 @@ static void show_warnings(VeilGeneratePage *self)
     gtk_widget_set_visible(GTK_WIDGET(self->warnings), warnings->len > 0);
 }
 
-static void show_bench(VeilGeneratePage *self)
+static void show_session(VeilGeneratePage *self)
 {
-    if (self->bench == NULL) {
+    if (self->session == NULL) {
         show_message(self, self->failure != NULL                 ? self->failure
                            : veil_job_bar_is_busy(job_bar(self)) ? _("Opening the graphs…")
                                                                  : _("Press Run to start."));
         return;
     }
-    const VeilBenchFigure which = chosen_figure(self);
-    g_autofree char *sentence = veil_bench_figure_summarise(self->bench, which);
-    g_autofree char *note = veil_bench_figure_note(self->bench, which);
+    const VeilSessionFigure which = chosen_figure(self);
+    g_autofree char *sentence = veil_session_figure_summarise(self->session, which);
+    g_autofree char *note = veil_session_figure_note(self->session, which);
     GtkWidget *view = fill_view(self, which);
     if (view != NULL)
         gtk_stack_set_visible_child(self->stack, view);
@@ -132,7 +133,7 @@ static void show_bench(VeilGeneratePage *self)
     veil_page_frame_set_note(self->frame, note);
     show_warnings(self);
     gtk_widget_set_sensitive(GTK_WIDGET(self->export), view != NULL);
-    veil_save_button_set_session(self->save, self->workspace, self->bench);
+    veil_save_button_set_session(self->save, self->workspace, self->session);
 }
 
 /* ---- Running ---- */
@@ -155,9 +156,9 @@ static void free_request(gpointer data)
 static gboolean run_request(VeilJob *job, gpointer data, GError **error)
 {
     const Request *request = data;
-    g_autoptr(VeilGenerationSession) bench =
+    g_autoptr(VeilGenerationSession) session =
         veil_session_new(&request->plan, request->earlier, request->runs_again, job, error);
-    return bench != NULL;
+    return session != NULL;
 }
 
 static void note_started(VeilGeneratePage *self, const VeilSessionPlan *plan)
@@ -169,7 +170,7 @@ static void note_started(VeilGeneratePage *self, const VeilSessionPlan *plan)
 static VeilSessionPlan wanted_plan(VeilGeneratePage *self)
 {
     VeilSessionPlan plan = veil_generate_form_get_plan(self->form);
-    plan.wants_sweep = veil_bench_figure_needs_sweep(chosen_figure(self));
+    plan.wants_sweep = veil_session_figure_needs_sweep(chosen_figure(self));
     return plan;
 }
 
@@ -177,9 +178,9 @@ static VeilSessionPlan wanted_plan(VeilGeneratePage *self)
 static void note_failure(VeilGeneratePage *self, const GError *error)
 {
     self->failure = g_strdup(error->message);
-    if (self->bench == NULL)
+    if (self->session == NULL)
         return;
-    veil_generate_form_restore_files(self->form, &self->bench->plan);
+    veil_generate_form_restore_files(self->form, &self->session->plan);
     const VeilSessionPlan plan = wanted_plan(self);
     note_started(self, &plan);
     veil_workspace_show_error(self->workspace, _("Could Not Generate"), error);
@@ -188,9 +189,9 @@ static void note_failure(VeilGeneratePage *self, const GError *error)
 /* Whether the graphs on the screen were made with other settings than the form's. */
 static gboolean shows_older_run(VeilGeneratePage *self, const VeilSessionPlan *plan)
 {
-    const VeilSampleRun *run = self->bench != NULL ? self->bench->current : NULL;
+    const VeilSampleRun *run = self->session != NULL ? self->session->current : NULL;
     return run != NULL && !veil_job_bar_is_busy(job_bar(self)) &&
-           (!veil_session_plans_share_graphs(plan, &self->bench->plan) ||
+           (!veil_session_plans_share_graphs(plan, &self->session->plan) ||
             !veil_generation_settings_equal(&plan->run, &run->settings));
 }
 
@@ -201,8 +202,8 @@ static void on_job_changed(VeilJob *job, const VeilJobStatus *status, gpointer d
     VeilGeneratePage *self = data;
     VeilGenerationSession *snapshot = veil_job_take_snapshot(job);
     if (snapshot != NULL) {
-        veil_session_unref(self->bench);
-        self->bench = snapshot;
+        veil_session_unref(self->session);
+        self->session = snapshot;
         if (veil_session_samples(snapshot) == NULL)
             self->was_slow =
                 g_get_monotonic_time() - self->started_at > CHEAP_SECONDS * G_TIME_SPAN_SECOND;
@@ -210,7 +211,7 @@ static void on_job_changed(VeilJob *job, const VeilJobStatus *status, gpointer d
     if (status->state == VEIL_JOB_FAILED)
         note_failure(self, status->error);
     if (snapshot != NULL || veil_job_state_has_ended(status->state))
-        show_bench(self);
+        show_session(self);
     if (status->state == VEIL_JOB_FINISHED) {
         catch_up(self);
     } else if (veil_job_state_has_ended(status->state)) {
@@ -227,10 +228,10 @@ static void start(VeilGeneratePage *self, gboolean runs_again)
     self->started_at = g_get_monotonic_time();
     Request *request = g_new0(Request, 1);
     veil_session_plan_copy(&plan, &request->plan);
-    request->earlier = self->bench != NULL ? veil_session_ref(self->bench) : NULL;
+    request->earlier = self->session != NULL ? veil_session_ref(self->session) : NULL;
     request->runs_again = runs_again;
     veil_job_bar_start(job_bar(self), run_request, request, free_request, on_job_changed, self);
-    show_bench(self);
+    show_session(self);
 }
 
 static void start_unasked(gpointer page)
@@ -241,19 +242,19 @@ static void start_unasked(gpointer page)
 static void on_run(VeilGeneratePage *self)
 {
     if (veil_run_check_form(self->workspace, veil_generate_form_find_mistake(self->form)))
-        start(self, !veil_bench_figure_needs_sweep(chosen_figure(self)));
+        start(self, !veil_session_figure_needs_sweep(chosen_figure(self)));
 }
 
 static gboolean is_cheap(VeilGeneratePage *self, const VeilSessionPlan *plan)
 {
     const VeilGenerationSettings *run = &plan->run;
-    if (self->bench == NULL || !veil_session_plans_share_graphs(plan, &self->bench->plan) ||
-        veil_generation_settings_equal(run, &self->bench->plan.run))
+    if (self->session == NULL || !veil_session_plans_share_graphs(plan, &self->session->plan) ||
+        veil_generation_settings_equal(run, &self->session->plan.run))
         return TRUE;
-    if (self->was_slow && run->method == self->bench->plan.run.method)
+    if (self->was_slow && run->method == self->session->plan.run.method)
         return FALSE;
     const guint count =
-        run->count != VEIL_UNSET ? run->count : veil_generation_source_size(&self->bench->source);
+        run->count != VEIL_UNSET ? run->count : veil_generation_source_size(&self->session->source);
     return run->preset == VEIL_PRESET_COMPACT && count * run->effort <= CHEAP_GRAPHS;
 }
 
@@ -275,7 +276,7 @@ static void on_figure_chosen(VeilGeneratePage *self)
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
     veil_gallery_view_show_all(self->gallery);
-    show_bench(self);
+    show_session(self);
     catch_up(self);
 }
 
@@ -308,14 +309,14 @@ void veil_generate_page_open(VeilGeneratePage *self, const char *source)
     veil_generate_form_open(self->form, source);
 }
 
-void veil_generate_page_adopt(VeilGeneratePage *self, const VeilGenerationSession *bench)
+void veil_generate_page_adopt(VeilGeneratePage *self, const VeilGenerationSession *session)
 {
-    g_autoptr(VeilGenerationSession) old = self->bench;
-    self->bench = veil_session_ref(bench);
+    g_autoptr(VeilGenerationSession) old = self->session;
+    self->session = veil_session_ref(session);
     veil_job_bar_reset(job_bar(self));
-    veil_generate_form_set_plan(self->form, &bench->plan);
-    note_started(self, &bench->plan);
-    show_bench(self);
+    veil_generate_form_set_plan(self->form, &session->plan);
+    note_started(self, &session->plan);
+    show_session(self);
 }
 
 /* ---- The widget ---- */
@@ -324,19 +325,20 @@ static VeilFigure *make_figure(gpointer page)
 {
     VeilGeneratePage *self = page;
     const VeilFigure *pair = veil_gallery_view_get_pair(self->gallery);
-    if (chosen_figure(self) == VEIL_BENCH_GALLERY && pair != NULL)
+    if (chosen_figure(self) == VEIL_SESSION_GALLERY && pair != NULL)
         return veil_figure_ref(pair);
-    return self->bench != NULL ? veil_bench_figure_new(self->bench, chosen_figure(self)) : NULL;
+    return self->session != NULL ? veil_session_figure_new(self->session, chosen_figure(self))
+                                 : NULL;
 }
 
 static char *make_command(gpointer page)
 {
     VeilGeneratePage *self = page;
-    if (self->bench == NULL)
+    if (self->session == NULL)
         return NULL;
-    if (chosen_figure(self) == VEIL_BENCH_SCORES)
-        return veil_session_scores_to_commands(self->bench);
-    return veil_session_to_command(self->bench, veil_bench_figure_name_at(chosen_figure(self)));
+    if (chosen_figure(self) == VEIL_SESSION_SCORES)
+        return veil_session_scores_to_commands(self->session);
+    return veil_session_to_command(self->session, veil_session_figure_name_at(chosen_figure(self)));
 }
 
 GtkWidget *veil_generate_page_new(VeilWorkspace *workspace)
@@ -357,7 +359,7 @@ GtkWidget *veil_generate_page_new(VeilWorkspace *workspace)
 static void finalize(GObject *object)
 {
     VeilGeneratePage *self = VEIL_GENERATE_PAGE(object);
-    veil_session_unref(self->bench);
+    veil_session_unref(self->session);
     veil_scoreboard_unref(self->board);
     veil_session_plan_clear(&self->started);
     g_free(self->failure);

@@ -19,4 +19,4 @@ void veil_generate_page_open(VeilGeneratePage *self, const char *source);
 const VeilGenerationSession *veil_generate_page_get_session(VeilGeneratePage *self);
 
 /* Shows a finished session of a sample family, with its settings in the form. */
-void veil_generate_page_adopt(VeilGeneratePage *self, const VeilGenerationSession *bench);
+void veil_generate_page_adopt(VeilGeneratePage *self, const VeilGenerationSession *session);

@@ -11,6 +11,7 @@
 #include "base/number.h"
 #include "release/odds-figure.h"
 #include "study/rates.h"
+#include "study/run.h"
 
 #include <math.h>
 

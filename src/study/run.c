@@ -1,4 +1,4 @@
-#include "study/study.h"
+#include "study/run.h"
 
 #include "base/capacity.h"
 #include "base/error.h"
