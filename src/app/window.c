@@ -19,7 +19,6 @@
 #include "base/number.h"
 #include "cohort/open.h"
 #include "cohort/samples.h"
-#include "cohort/synthetic.h"
 #include "collection/collection-file.h"
 #include "lesson/lesson.h"
 #include "project/project.h"

@@ -1,7 +1,6 @@
 #include "audit/canary.h"
 
 #include "base/text.h"
-#include "study/study-figures.h"
 
 #include <math.h>
 

@@ -4,9 +4,6 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "picture/graph-sheet.h"
-#include "study/study-figures.h"
-
-#include <math.h>
 
 enum {
     MOST_DRAWN = 2500 /* wrong guesses cross the whole picture, and more would only blot it */

@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "study/study-figures.h"
 
 #include <math.h>
 

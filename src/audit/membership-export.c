@@ -1,6 +1,5 @@
 /* A membership audit as JSON and as CSV. */
 #include "audit/membership.h"
-#include "base/i18n.h"
 #include "base/number.h"
 #include "base/plain.h"
 #include "base/text.h"

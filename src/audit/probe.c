@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cohort/rewire.h"
-#include "methods/list.h"
 #include "study/plan.h"
 
 #include <math.h>

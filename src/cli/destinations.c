@@ -6,7 +6,6 @@
 #include "collection/collection-file.h"
 #include "collection/neighbourhoods.h"
 #include "privacy/ledger-file.h"
-#include "privacy/ledger.h"
 
 static gboolean is_input(const VeilCommand *command, const VeilSetting *setting)
 {

@@ -8,12 +8,9 @@
 #include "cli/cohort-options.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cohort/synthetic.h"
 #include "methods/list.h"
 #include "release/release-figures.h"
 #include "study/run.h"
-
-#include <math.h>
 
 typedef struct {
     VeilReleaseSettings release;

@@ -202,16 +202,7 @@ static void clear_cohort(gpointer data)
     g_free(cohort->column_scales);
 }
 
-VeilCohort *veil_cohort_ref(const VeilCohort *cohort)
-{
-    return g_atomic_rc_box_acquire((VeilCohort *)cohort);
-}
-
-void veil_cohort_unref(VeilCohort *cohort)
-{
-    if (cohort != NULL)
-        g_atomic_rc_box_release_full(cohort, clear_cohort);
-}
+VEIL_DEFINE_SHARED(VeilCohort, veil_cohort, clear_cohort)
 
 gboolean veil_cohorts_have_same_patients(const VeilCohort *a, const VeilCohort *b)
 {

@@ -4,6 +4,7 @@
 
 #include "base/job.h"
 #include "base/matrix.h"
+#include "base/shared.h"
 #include "graph/graph.h"
 #include "ranges/rows.h"
 #include "table/table.h"
@@ -112,9 +113,7 @@ VeilCohort *veil_cohort_new_from_rows(const VeilRows *rows);
 /* The same patients, whose features are shared and not copied. Takes the reference to `graph`. */
 VeilCohort *veil_cohort_new_with_graph(const VeilCohort *cohort, VeilGraph *graph);
 
-VeilCohort *veil_cohort_ref(const VeilCohort *cohort);
-void veil_cohort_unref(VeilCohort *cohort);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilCohort, veil_cohort_unref)
+VEIL_DECLARE_SHARED(VeilCohort, veil_cohort)
 
 /* Whether both exist and differ at most in their graphs and features. */
 gboolean veil_cohorts_have_same_patients(const VeilCohort *a, const VeilCohort *b);

@@ -7,7 +7,6 @@
 #include "cohort/edge-file.h"
 #include "cohort/similarity.h"
 #include "graph/simple.h"
-#include "table/graph-file.h"
 
 const char *veil_graph_kind_name(VeilGraphKind kind)
 {

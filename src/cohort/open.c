@@ -15,7 +15,6 @@
 #include "import/read.h"
 #include "io/bytes.h"
 #include "ranges/declared.h"
-#include "table/graph-file.h"
 #include "table/identifier.h"
 
 /* A cohort under construction. */

@@ -31,15 +31,7 @@ static void clear_preview(gpointer data)
     g_array_unref(preview->leaks);
 }
 
-VeilPreview *veil_preview_ref(const VeilPreview *preview)
-{
-    return g_atomic_rc_box_acquire((VeilPreview *)preview);
-}
-
-void veil_preview_unref(VeilPreview *preview)
-{
-    g_atomic_rc_box_release_full(preview, clear_preview);
-}
+VEIL_DEFINE_SHARED(VeilPreview, veil_preview, clear_preview)
 
 /* Only the first problem is kept. */
 static GError **get_problem(VeilPreview *preview)

@@ -1,6 +1,7 @@
 /* A preview of an import, without features or a graph. Immutable, and shared by reference. */
 #pragma once
 
+#include "base/shared.h"
 #include "cohort/leak.h"
 
 typedef struct {
@@ -35,9 +36,7 @@ VeilPreview *veil_preview_new(const char *source, const VeilTableSettings *table
                               const VeilCohortSettings *settings, const VeilPreview *earlier,
                               gboolean is_lenient, VeilJob *job, GError **error);
 
-VeilPreview *veil_preview_ref(const VeilPreview *preview);
-void veil_preview_unref(VeilPreview *preview);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilPreview, veil_preview_unref)
+VEIL_DECLARE_SHARED(VeilPreview, veil_preview)
 
 /* Such as "353 patients: 190 with ICU 0, 163 with ICU 1". The caller frees it. */
 char *veil_preview_summarise(const VeilPreview *preview);

@@ -9,11 +9,6 @@ VeilCollection *veil_collection_new(const char *name)
     return collection;
 }
 
-VeilCollection *veil_collection_ref(const VeilCollection *collection)
-{
-    return g_atomic_rc_box_acquire((gpointer)collection);
-}
-
 static void clear(gpointer data)
 {
     VeilCollection *collection = data;
@@ -23,8 +18,4 @@ static void clear(gpointer data)
     g_ptr_array_unref(collection->warnings);
 }
 
-void veil_collection_unref(VeilCollection *collection)
-{
-    if (collection != NULL)
-        g_atomic_rc_box_release_full(collection, clear);
-}
+VEIL_DEFINE_SHARED(VeilCollection, veil_collection, clear)

@@ -2,6 +2,7 @@
  * Immutable once filled, so threads share it by reference. */
 #pragma once
 
+#include "base/shared.h"
 #include "graph/graph.h"
 
 typedef struct {
@@ -14,9 +15,7 @@ typedef struct {
 } VeilCollection;
 
 VeilCollection *veil_collection_new(const char *name);
-VeilCollection *veil_collection_ref(const VeilCollection *collection);
-void veil_collection_unref(VeilCollection *collection);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilCollection, veil_collection_unref)
+VEIL_DECLARE_SHARED(VeilCollection, veil_collection)
 
 /* Takes the caller's reference to `graph`. */
 static inline void veil_collection_add(VeilCollection *collection, VeilGraph *graph)

@@ -1,7 +1,6 @@
 #include "draw/chart-figure.h"
 
 #include "base/i18n.h"
-#include "base/number.h"
 #include "base/text.h"
 #include "draw/chart-draw.h"
 

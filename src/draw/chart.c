@@ -1,8 +1,5 @@
 #include "draw/chart.h"
 
-#include "base/i18n.h"
-#include "base/text.h"
-
 #include <math.h>
 
 static void clear_series(gpointer series)

@@ -55,11 +55,6 @@ VeilFigure *veil_figure_new(const VeilFigureKind *kind, gpointer data)
     return figure;
 }
 
-VeilFigure *veil_figure_ref(const VeilFigure *figure)
-{
-    return g_atomic_rc_box_acquire((VeilFigure *)figure);
-}
-
 static void clear_figure(gpointer data)
 {
     VeilFigure *figure = data;
@@ -68,10 +63,7 @@ static void clear_figure(gpointer data)
     g_clear_pointer(&figure->twin, veil_figure_unref);
 }
 
-void veil_figure_unref(VeilFigure *figure)
-{
-    g_atomic_rc_box_release_full(figure, clear_figure);
-}
+VEIL_DEFINE_SHARED(VeilFigure, veil_figure, clear_figure)
 
 gconstpointer veil_figure_get_data(const VeilFigure *figure, const VeilFigureKind *kind)
 {

@@ -4,6 +4,7 @@
 
 #include "base/job.h"
 #include "base/settings.h"
+#include "base/shared.h"
 #include "draw/theme.h"
 
 typedef struct VeilFigure VeilFigure;
@@ -22,9 +23,7 @@ typedef struct {
 
 /* Takes `data`. `kind` is static. */
 VeilFigure *veil_figure_new(const VeilFigureKind *kind, gpointer data);
-VeilFigure *veil_figure_ref(const VeilFigure *figure);
-void veil_figure_unref(VeilFigure *figure);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilFigure, veil_figure_unref)
+VEIL_DECLARE_SHARED(VeilFigure, veil_figure)
 
 /* NULL if the figure is of another kind. */
 gconstpointer veil_figure_get_data(const VeilFigure *figure, const VeilFigureKind *kind);

@@ -148,11 +148,6 @@ VeilProfiles *veil_profiles_new(const VeilCollection *collection, VeilJob *job, 
     return g_steal_pointer(&profiles);
 }
 
-VeilProfiles *veil_profiles_ref(const VeilProfiles *profiles)
-{
-    return g_atomic_rc_box_acquire((gpointer)profiles);
-}
-
 static void clear(gpointer data)
 {
     VeilProfiles *profiles = data;
@@ -166,11 +161,7 @@ static void clear(gpointer data)
     veil_collection_unref(profiles->collection);
 }
 
-void veil_profiles_unref(VeilProfiles *profiles)
-{
-    if (profiles != NULL)
-        g_atomic_rc_box_release_full(profiles, clear);
-}
+VEIL_DEFINE_SHARED(VeilProfiles, veil_profiles, clear)
 
 static GPtrArray *new_list(const VeilProfiles *profiles, gboolean keeps_edgeless)
 {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/random.h"
+#include "base/shared.h"
 #include "collection/collection.h"
 #include "evaluate/motifs.h"
 
@@ -46,9 +47,7 @@ typedef struct {
 
 /* Begins a stage of `job`. Refuses a collection in which no graph has an edge. */
 VeilProfiles *veil_profiles_new(const VeilCollection *collection, VeilJob *job, GError **error);
-VeilProfiles *veil_profiles_ref(const VeilProfiles *profiles);
-void veil_profiles_unref(VeilProfiles *profiles);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilProfiles, veil_profiles_unref)
+VEIL_DECLARE_SHARED(VeilProfiles, veil_profiles)
 
 /* Lists of borrowed `const VeilGraphProfile *`. By the published protocol a reference keeps its
  * edgeless graphs, as single nodes, and samples lose theirs. */

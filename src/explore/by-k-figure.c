@@ -5,8 +5,6 @@
 #include "draw/chart.h"
 #include "explore/homophily-figures.h"
 
-#include <math.h>
-
 const char *veil_homophily_figure_notice(const VeilCohort *cohort)
 {
     return cohort->is_synthetic ? _("These patients are made up.")

@@ -50,11 +50,6 @@ static VeilSampleRun *copy_unfinished(const VeilSampleRun *sample_run)
     return copy;
 }
 
-VeilSampleRun *veil_sample_run_ref(const VeilSampleRun *sample_run)
-{
-    return g_atomic_rc_box_acquire((gpointer)sample_run);
-}
-
 static void clear_sample_run(gpointer data)
 {
     VeilSampleRun *sample_run = data;
@@ -67,11 +62,7 @@ static void clear_sample_run(gpointer data)
     g_free(sample_run->twins);
 }
 
-void veil_sample_run_unref(VeilSampleRun *sample_run)
-{
-    if (sample_run != NULL)
-        g_atomic_rc_box_release_full(sample_run, clear_sample_run);
-}
+VEIL_DEFINE_SHARED(VeilSampleRun, veil_sample_run, clear_sample_run)
 
 static gboolean finish(VeilSampleRun *sample_run, const VeilCollection *samples,
                        const VeilProfiles *training, VeilJob *job, GError **error)

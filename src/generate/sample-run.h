@@ -1,6 +1,7 @@
 /* Generated graphs from one run of a generator, or from one of the user's files. */
 #pragma once
 
+#include "base/shared.h"
 #include "collection/stress-layout.h"
 #include "generate/generation.h"
 #include "generate/scoreboard.h"
@@ -33,9 +34,7 @@ typedef struct {
 } VeilSampleRun;
 
 VeilSampleRun *veil_sample_run_new(const char *name);
-VeilSampleRun *veil_sample_run_ref(const VeilSampleRun *sample_run);
-void veil_sample_run_unref(VeilSampleRun *sample_run);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilSampleRun, veil_sample_run_unref)
+VEIL_DECLARE_SHARED(VeilSampleRun, veil_sample_run)
 
 static inline VeilSampleSet veil_sample_run_as_set(const VeilSampleRun *sample_run)
 {

@@ -289,11 +289,6 @@ VeilScoreboard *veil_scoreboard_new(const VeilScoreboardRequest *request, VeilJo
     return g_steal_pointer(&board);
 }
 
-VeilScoreboard *veil_scoreboard_ref(const VeilScoreboard *board)
-{
-    return g_atomic_rc_box_acquire((gpointer)board);
-}
-
 static void clear(gpointer data)
 {
     VeilScoreboard *board = data;
@@ -309,8 +304,4 @@ static void clear(gpointer data)
     veil_profiles_unref(board->training);
 }
 
-void veil_scoreboard_unref(VeilScoreboard *board)
-{
-    if (board != NULL)
-        g_atomic_rc_box_release_full(board, clear);
-}
+VEIL_DEFINE_SHARED(VeilScoreboard, veil_scoreboard, clear)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/i18n.h"
+#include "base/shared.h"
 #include "evaluate/mmd.h"
 #include "evaluate/novelty.h"
 #include "generators/generator.h"
@@ -82,9 +83,7 @@ typedef struct {
 /* Begins stages of `job`. */
 VeilScoreboard *veil_scoreboard_new(const VeilScoreboardRequest *request, VeilJob *job,
                                     GError **error);
-VeilScoreboard *veil_scoreboard_ref(const VeilScoreboard *board);
-void veil_scoreboard_unref(VeilScoreboard *board);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilScoreboard, veil_scoreboard_unref)
+VEIL_DECLARE_SHARED(VeilScoreboard, veil_scoreboard)
 
 /* The sets' rows, and at `row_count` the floor. */
 static inline const VeilScoreboardRow *veil_scoreboard_row(const VeilScoreboard *board, guint index)

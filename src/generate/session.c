@@ -51,11 +51,6 @@ static VeilGenerationSession *new_copy(const VeilGenerationSession *from)
     return session;
 }
 
-VeilGenerationSession *veil_session_ref(const VeilGenerationSession *session)
-{
-    return g_atomic_rc_box_acquire((gpointer)session);
-}
-
 static void clear_session(gpointer data)
 {
     VeilGenerationSession *session = data;
@@ -71,11 +66,7 @@ static void clear_session(gpointer data)
     g_free(session->sweep);
 }
 
-void veil_session_unref(VeilGenerationSession *session)
-{
-    if (session != NULL)
-        g_atomic_rc_box_release_full(session, clear_session);
-}
+VEIL_DEFINE_SHARED(VeilGenerationSession, veil_session, clear_session)
 
 static void publish(const Draft *draft)
 {

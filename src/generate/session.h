@@ -2,6 +2,7 @@
  * the gallery command show. Immutable, so threads share it by reference. */
 #pragma once
 
+#include "base/shared.h"
 #include "cohort/cohort.h"
 #include "generate/epsilon-sweep.h"
 #include "generate/sample-run.h"
@@ -62,9 +63,7 @@ typedef struct {
 VeilGenerationSession *veil_session_new(const VeilSessionPlan *plan,
                                         const VeilGenerationSession *earlier, gboolean runs_again,
                                         VeilJob *job, GError **error);
-VeilGenerationSession *veil_session_ref(const VeilGenerationSession *session);
-void veil_session_unref(VeilGenerationSession *session);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilGenerationSession, veil_session_unref)
+VEIL_DECLARE_SHARED(VeilGenerationSession, veil_session)
 
 /* The training graphs; the reference where only their statistics are known; or NULL. */
 static inline const VeilProfiles *veil_session_real_graphs(const VeilGenerationSession *session)

@@ -5,8 +5,6 @@
 #include "generators/landmarks.h"
 #include "generators/scramble.h"
 
-#include <math.h>
-
 #define LONGEST_WALK 4
 
 /* The graph as one node sees it. Each array has a place for every node. */

@@ -1,9 +1,5 @@
 #include "generators/statistics.h"
 
-#include "base/capacity.h"
-#include "base/i18n.h"
-#include "generators/scramble.h"
-
 static const char *const descriptor_names[VEIL_DESCRIPTOR_COUNT] = {
     [VEIL_DESCRIPTOR_DEGREE] = "degree",         [VEIL_DESCRIPTOR_TRIANGLES] = "triangles",
     [VEIL_DESCRIPTOR_SQUARES] = "squares",       [VEIL_DESCRIPTOR_REACH_2] = "reach_2",
@@ -87,11 +83,6 @@ VeilStatistics *veil_statistics_new(const char *name)
     return statistics;
 }
 
-VeilStatistics *veil_statistics_ref(const VeilStatistics *statistics)
-{
-    return g_atomic_rc_box_acquire((gpointer)statistics);
-}
-
 static void clear(gpointer data)
 {
     VeilStatistics *statistics = data;
@@ -99,8 +90,4 @@ static void clear(gpointer data)
     g_ptr_array_unref(statistics->graphs);
 }
 
-void veil_statistics_unref(VeilStatistics *statistics)
-{
-    if (statistics != NULL)
-        g_atomic_rc_box_release_full(statistics, clear);
-}
+VEIL_DEFINE_SHARED(VeilStatistics, veil_statistics, clear)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "base/shared.h"
 #include "collection/collection.h"
 
 /* A whole number for each node. */
@@ -69,9 +70,7 @@ void veil_graph_statistics_sort(VeilGraphStatistics *graph);
 
 /* With no graphs, and full trust. */
 VeilStatistics *veil_statistics_new(const char *name);
-VeilStatistics *veil_statistics_ref(const VeilStatistics *statistics);
-void veil_statistics_unref(VeilStatistics *statistics);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilStatistics, veil_statistics_unref)
+VEIL_DECLARE_SHARED(VeilStatistics, veil_statistics)
 
 /* Takes `graph`. */
 static inline void veil_statistics_add(VeilStatistics *statistics, VeilGraphStatistics *graph)

@@ -61,11 +61,6 @@ GArray *veil_graph_list_within(const VeilGraph *graph, const guint32 *nodes, siz
     return list;
 }
 
-VeilGraph *veil_graph_ref(const VeilGraph *graph)
-{
-    return g_atomic_rc_box_acquire((gpointer)graph);
-}
-
 static void clear(gpointer data)
 {
     VeilGraph *graph = data;
@@ -73,8 +68,4 @@ static void clear(gpointer data)
     g_free(graph->neighbours);
 }
 
-void veil_graph_unref(VeilGraph *graph)
-{
-    if (graph != NULL)
-        g_atomic_rc_box_release_full(graph, clear);
-}
+VEIL_DEFINE_SHARED(VeilGraph, veil_graph, clear)

@@ -2,6 +2,8 @@
  * every edge in both directions. Immutable once built, so threads share it by reference. */
 #pragma once
 
+#include "base/shared.h"
+
 #include <glib.h>
 
 typedef struct {
@@ -28,9 +30,7 @@ VeilGraph *veil_graph_new_reversed(const VeilGraph *graph);
 GArray *veil_graph_list_within(const VeilGraph *graph, const guint32 *nodes, size_t count,
                                guint hops);
 
-VeilGraph *veil_graph_ref(const VeilGraph *graph);
-void veil_graph_unref(VeilGraph *graph);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilGraph, veil_graph_unref)
+VEIL_DECLARE_SHARED(VeilGraph, veil_graph)
 
 static inline guint32 veil_graph_edge_count(const VeilGraph *graph)
 {

@@ -1,6 +1,5 @@
 #include "import/formats.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
 #include "import/arff.h"

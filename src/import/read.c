@@ -6,7 +6,6 @@
 #include "import/formats.h"
 #include "io/bytes.h"
 #include "table/column.h"
-#include "table/graph-file.h"
 #include "table/layout.h"
 #include "table/region.h"
 #include "table/reshape.h"

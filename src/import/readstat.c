@@ -3,7 +3,6 @@
 #include "base/capacity.h"
 #include "base/error.h"
 #include "base/i18n.h"
-#include "base/number.h"
 #include "base/system.h"
 #include "import/value-labels.h"
 #include "io/bytes.h"

@@ -15,16 +15,7 @@ static void clear_run(gpointer data)
     veil_lesson_unref(run->lesson);
 }
 
-VeilStepRun *veil_step_run_ref(const VeilStepRun *run)
-{
-    return g_atomic_rc_box_acquire((gpointer)run);
-}
-
-void veil_step_run_unref(VeilStepRun *run)
-{
-    if (run != NULL)
-        g_atomic_rc_box_release_full(run, clear_run);
-}
+VEIL_DEFINE_SHARED(VeilStepRun, veil_step_run, clear_run)
 
 /* ---- A curve that grows as the slider moves ---- */
 

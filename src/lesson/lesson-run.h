@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "base/shared.h"
 #include "lesson/lesson-text.h"
 #include "lesson/lesson.h"
 
@@ -21,9 +22,7 @@ typedef struct {
  * line. Snapshots of all kinds pass over `job` meanwhile. */
 VeilStepRun *veil_step_run_new(const VeilLesson *lesson, guint step, guint stop, gboolean explains,
                                const VeilStepRun *earlier, VeilJob *job, GError **error);
-VeilStepRun *veil_step_run_ref(const VeilStepRun *run);
-void veil_step_run_unref(VeilStepRun *run);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilStepRun, veil_step_run_unref)
+VEIL_DECLARE_SHARED(VeilStepRun, veil_step_run)
 
 /* Of VeilStepRun: every step, explained at its last stop. */
 GPtrArray *veil_lesson_run_all(const VeilLesson *lesson, VeilJob *job, GError **error);

@@ -105,16 +105,7 @@ static void clear_lesson(gpointer data)
     g_free(lesson->summary);
 }
 
-VeilLesson *veil_lesson_ref(const VeilLesson *lesson)
-{
-    return g_atomic_rc_box_acquire((gpointer)lesson);
-}
-
-void veil_lesson_unref(VeilLesson *lesson)
-{
-    if (lesson != NULL)
-        g_atomic_rc_box_release_full(lesson, clear_lesson);
-}
+VEIL_DEFINE_SHARED(VeilLesson, veil_lesson, clear_lesson)
 
 VeilLessonSetup veil_lesson_step_get_setup(const VeilLessonStep *step, guint stop)
 {

@@ -2,6 +2,7 @@
  * docs/lessons.md describes its file. Immutable, and its texts are in the user's language. */
 #pragma once
 
+#include "base/shared.h"
 #include "lesson/lesson-measure.h"
 
 #define VEIL_LESSON_PREFIX "lesson:"
@@ -85,9 +86,7 @@ VeilLesson *veil_lesson_parse(const char *name, GBytes *bytes, const char *const
 /* Writes its file again, for a teacher to change. */
 gboolean veil_lesson_save(const VeilLesson *lesson, const char *path, GError **error);
 
-VeilLesson *veil_lesson_ref(const VeilLesson *lesson);
-void veil_lesson_unref(VeilLesson *lesson);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilLesson, veil_lesson_unref)
+VEIL_DECLARE_SHARED(VeilLesson, veil_lesson)
 
 /* The step's settings with the slider at `stop`. */
 VeilLessonSetup veil_lesson_step_get_setup(const VeilLessonStep *step, guint stop);

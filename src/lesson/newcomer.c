@@ -29,16 +29,7 @@ static void clear_newcomer(gpointer data)
     g_array_unref(newcomer->dropped);
 }
 
-VeilNewcomer *veil_newcomer_ref(const VeilNewcomer *newcomer)
-{
-    return g_atomic_rc_box_acquire((gpointer)newcomer);
-}
-
-void veil_newcomer_unref(VeilNewcomer *newcomer)
-{
-    if (newcomer != NULL)
-        g_atomic_rc_box_release_full(newcomer, clear_newcomer);
-}
+VEIL_DEFINE_SHARED(VeilNewcomer, veil_newcomer, clear_newcomer)
 
 /* An ordinary patient takes each feature from another of the cohort, and so is nobody's twin. */
 static VeilMatrix add_row(VeilMatrix features, double oddness)

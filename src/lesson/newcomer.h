@@ -1,6 +1,7 @@
 /* What one more patient does to a graph of nearest neighbours, found by building it twice. */
 #pragma once
 
+#include "base/shared.h"
 #include "cohort/cohort.h"
 #include "graph/layout.h"
 
@@ -29,9 +30,7 @@ typedef struct {
 /* `earlier` may be NULL; one of the same cohort saves building and laying out its graph. */
 VeilNewcomer *veil_newcomer_new(const VeilCohort *cohort, const VeilNewcomerSettings *settings,
                                 const VeilNewcomer *earlier, VeilJob *job, GError **error);
-VeilNewcomer *veil_newcomer_ref(const VeilNewcomer *newcomer);
-void veil_newcomer_unref(VeilNewcomer *newcomer);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilNewcomer, veil_newcomer_unref)
+VEIL_DECLARE_SHARED(VeilNewcomer, veil_newcomer)
 
 /* The newcomer's own links, those that others made to them, and those that others dropped. */
 static inline guint veil_newcomer_count_changes(const VeilNewcomer *newcomer)

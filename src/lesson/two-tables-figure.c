@@ -1,5 +1,4 @@
 #include "base/i18n.h"
-#include "draw/chart-draw.h"
 #include "draw/chart-figure.h"
 #include "lesson/lesson-figures.h"
 

@@ -78,11 +78,6 @@ VeilColouring *veil_colouring_new(const VeilVariable *variable)
     return colouring;
 }
 
-VeilColouring *veil_colouring_ref(const VeilColouring *colouring)
-{
-    return g_atomic_rc_box_acquire((VeilColouring *)colouring);
-}
-
 static void clear_colouring(gpointer data)
 {
     VeilColouring *colouring = data;
@@ -91,11 +86,7 @@ static void clear_colouring(gpointer data)
     veil_variable_unref(colouring->variable);
 }
 
-void veil_colouring_unref(VeilColouring *colouring)
-{
-    if (colouring != NULL)
-        g_atomic_rc_box_release_full(colouring, clear_colouring);
-}
+VEIL_DEFINE_SHARED(VeilColouring, veil_colouring, clear_colouring)
 
 /* ---- Markers ---- */
 

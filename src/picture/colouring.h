@@ -2,6 +2,7 @@
  * colour-blind readers can follow. Immutable and counted by reference. */
 #pragma once
 
+#include "base/shared.h"
 #include "draw/theme.h"
 #include "picture/variable.h"
 
@@ -18,9 +19,7 @@ typedef struct {
 
 /* `variable` is a number or a category. */
 VeilColouring *veil_colouring_new(const VeilVariable *variable);
-VeilColouring *veil_colouring_ref(const VeilColouring *colouring);
-void veil_colouring_unref(VeilColouring *colouring);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilColouring, veil_colouring_unref)
+VEIL_DECLARE_SHARED(VeilColouring, veil_colouring)
 
 /* For these two, a NULL `colouring` is that by outcome. */
 static inline gboolean veil_colouring_is_scale(const VeilColouring *colouring)

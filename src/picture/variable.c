@@ -84,11 +84,6 @@ VeilVariable *veil_variable_new_levels(const VeilCohort *cohort, const char *nam
     return variable;
 }
 
-VeilVariable *veil_variable_ref(const VeilVariable *variable)
-{
-    return g_atomic_rc_box_acquire((VeilVariable *)variable);
-}
-
 static void clear_variable(gpointer data)
 {
     VeilVariable *variable = data;
@@ -103,11 +98,7 @@ static void clear_variable(gpointer data)
     veil_cohort_unref(variable->cohort);
 }
 
-void veil_variable_unref(VeilVariable *variable)
-{
-    if (variable != NULL)
-        g_atomic_rc_box_release_full(variable, clear_variable);
-}
+VEIL_DEFINE_SHARED(VeilVariable, veil_variable, clear_variable)
 
 double veil_variable_get(const VeilVariable *variable, guint32 patient)
 {

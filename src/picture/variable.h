@@ -3,6 +3,7 @@
  * by reference. */
 #pragma once
 
+#include "base/shared.h"
 #include "cohort/cohort.h"
 
 typedef struct {
@@ -40,9 +41,7 @@ VeilVariable *veil_variable_new_numbers(const VeilCohort *cohort, const char *na
 VeilVariable *veil_variable_new_levels(const VeilCohort *cohort, const char *name, char *meaning,
                                        gint32 *levels, GStrv level_names);
 
-VeilVariable *veil_variable_ref(const VeilVariable *variable);
-void veil_variable_unref(VeilVariable *variable);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilVariable, veil_variable_unref)
+VEIL_DECLARE_SHARED(VeilVariable, veil_variable)
 
 /* A number, or a category's level. NaN where it is missing, and for text. */
 double veil_variable_get(const VeilVariable *variable, guint32 patient);

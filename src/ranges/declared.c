@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "table/grid.h"
 
 typedef struct {
     const VeilTable *table;

@@ -31,15 +31,7 @@ static void clear_ranges(gpointer data)
     g_array_unref(ranges->rows);
 }
 
-VeilRanges *veil_ranges_ref(const VeilRanges *ranges)
-{
-    return g_atomic_rc_box_acquire((VeilRanges *)ranges);
-}
-
-void veil_ranges_unref(VeilRanges *ranges)
-{
-    g_atomic_rc_box_release_full(ranges, clear_ranges);
-}
+VEIL_DEFINE_SHARED(VeilRanges, veil_ranges, clear_ranges)
 
 /* Spreadsheets turn 1 into 1.0, programs turn it into True, and people end a word with a full stop.
  */

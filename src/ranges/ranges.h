@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "base/shared.h"
 #include "table/table.h"
 
 #include <math.h>
@@ -47,9 +48,7 @@ VeilRanges *veil_ranges_read_bytes(GBytes *bytes, const char *name, VeilJob *job
 
 /* Empty, for veil_ranges_add(). */
 VeilRanges *veil_ranges_new(const char *name);
-VeilRanges *veil_ranges_ref(const VeilRanges *ranges);
-void veil_ranges_unref(VeilRanges *ranges);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilRanges, veil_ranges_unref)
+VEIL_DECLARE_SHARED(VeilRanges, veil_ranges)
 
 static inline const VeilRange *veil_ranges_get(const VeilRanges *ranges, guint index)
 {

@@ -16,15 +16,7 @@ static void clear_rows(gpointer data)
     g_free(rows->keys);
 }
 
-VeilRows *veil_rows_ref(const VeilRows *rows)
-{
-    return g_atomic_rc_box_acquire((VeilRows *)rows);
-}
-
-void veil_rows_unref(VeilRows *rows)
-{
-    g_atomic_rc_box_release_full(rows, clear_rows);
-}
+VEIL_DEFINE_SHARED(VeilRows, veil_rows, clear_rows)
 
 /* Equal rows take consecutive keys. They are interchangeable, so wherever a copy is inserted, the
  * table gains one keyed row and keeps all the others. */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/matrix.h"
+#include "base/shared.h"
 #include "ranges/ranges.h"
 
 #define VEIL_NO_LABEL (-1)
@@ -25,9 +26,7 @@ typedef struct {
 
 /* Empty; the caller fills it in. */
 VeilRows *veil_rows_new(void);
-VeilRows *veil_rows_ref(const VeilRows *rows);
-void veil_rows_unref(VeilRows *rows);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilRows, veil_rows_unref)
+VEIL_DECLARE_SHARED(VeilRows, veil_rows)
 
 /* Sets `keys` from the features and labels. */
 gboolean veil_rows_make_keys(VeilRows *rows, VeilJob *job, GError **error);

@@ -9,7 +9,6 @@
 #include "import/read.h"
 #include "ranges/declared.h"
 #include "ranges/shaping.h"
-#include "table/graph-file.h"
 #include "table/identifier.h"
 
 enum {
@@ -257,12 +256,4 @@ static void clear_intake(gpointer data)
     veil_patient_marks_clear(&intake->marks);
 }
 
-VeilIntake *veil_intake_ref(const VeilIntake *intake)
-{
-    return g_atomic_rc_box_acquire((VeilIntake *)intake);
-}
-
-void veil_intake_unref(VeilIntake *intake)
-{
-    g_atomic_rc_box_release_full(intake, clear_intake);
-}
+VEIL_DEFINE_SHARED(VeilIntake, veil_intake, clear_intake)

@@ -5,6 +5,7 @@
  * identifier. All else about them is a warning. */
 #pragma once
 
+#include "base/shared.h"
 #include "cohort/cohort.h"
 #include "ranges/misfits.h"
 #include "release/marks.h"
@@ -31,6 +32,4 @@ VeilIntake *veil_intake_read(const VeilIntakeRequest *request, VeilJob *job, GEr
 VeilIntake *veil_intake_read_bytes(GBytes *bytes, const VeilIntakeRequest *request, VeilJob *job,
                                    GError **error);
 
-VeilIntake *veil_intake_ref(const VeilIntake *intake);
-void veil_intake_unref(VeilIntake *intake);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilIntake, veil_intake_unref)
+VEIL_DECLARE_SHARED(VeilIntake, veil_intake)

@@ -24,16 +24,7 @@ static void clear_released(gpointer data)
     veil_weights_clear(&released->weights);
 }
 
-VeilReleased *veil_released_ref(const VeilReleased *released)
-{
-    return g_atomic_rc_box_acquire((VeilReleased *)released);
-}
-
-void veil_released_unref(VeilReleased *released)
-{
-    if (released != NULL)
-        g_atomic_rc_box_release_full(released, clear_released);
-}
+VEIL_DEFINE_SHARED(VeilReleased, veil_released, clear_released)
 
 guint32 veil_released_count(const VeilReleased *released, guint32 truth, guint32 predicted)
 {

@@ -2,6 +2,7 @@
  * share. Immutable and counted by reference. docs/formats.md gives the format. */
 #pragma once
 
+#include "base/shared.h"
 #include "learn/decision.h"
 #include "methods/weights.h"
 #include "ranges/ranges.h"
@@ -33,9 +34,7 @@ typedef struct {
 
 /* Empty; the caller fills it in. */
 VeilReleased *veil_released_new(void);
-VeilReleased *veil_released_ref(const VeilReleased *released);
-void veil_released_unref(VeilReleased *released);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilReleased, veil_released_unref)
+VEIL_DECLARE_SHARED(VeilReleased, veil_released)
 
 /* A cell of `confusion` for people: rounded, and never below 0. */
 guint32 veil_released_count(const VeilReleased *released, guint32 truth, guint32 predicted);

@@ -2,7 +2,6 @@
 #include "base/i18n.h"
 #include "base/number.h"
 #include "draw/chart-figure.h"
-#include "draw/chart.h"
 #include "picture/graph-figure.h"
 #include "report/report-parts.h"
 #include "study/study-figures.h"

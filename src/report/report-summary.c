@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "privacy/gaussian.h"
 #include "report/report-parts.h"
-#include "study/study-figures.h"
 
 #include <math.h>
 

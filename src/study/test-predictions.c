@@ -22,16 +22,7 @@ static void clear_test_predictions(gpointer data)
     g_free(test_predictions->steps);
 }
 
-VeilTestPredictions *veil_test_predictions_ref(VeilTestPredictions *test_predictions)
-{
-    return g_atomic_rc_box_acquire(test_predictions);
-}
-
-void veil_test_predictions_unref(VeilTestPredictions *test_predictions)
-{
-    if (test_predictions != NULL)
-        g_atomic_rc_box_release_full(test_predictions, clear_test_predictions);
-}
+VEIL_DEFINE_SHARED(VeilTestPredictions, veil_test_predictions, clear_test_predictions)
 
 guint32 veil_test_predictions_get_room(const VeilStudy *study)
 {

@@ -5,6 +5,7 @@
  * the parts that its points' `kept_repeats` name, so no lock is needed. */
 #pragma once
 
+#include "base/shared.h"
 #include "study/study.h"
 
 enum {
@@ -31,9 +32,7 @@ guint32 veil_test_predictions_get_room(const VeilStudy *study);
  * even share of each repeat's test patients. NULL if stopped. */
 VeilTestPredictions *veil_test_predictions_new(const VeilStudy *study, guint32 room, VeilJob *job,
                                                GError **error);
-VeilTestPredictions *veil_test_predictions_ref(VeilTestPredictions *test_predictions);
-void veil_test_predictions_unref(VeilTestPredictions *test_predictions);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilTestPredictions, veil_test_predictions_unref)
+VEIL_DECLARE_SHARED(VeilTestPredictions, veil_test_predictions)
 
 /* `logits` has a row for each of the repeat's test patients. A repeat that is not kept is ignored.
  */

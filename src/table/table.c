@@ -84,15 +84,7 @@ static void clear_table(gpointer data)
     g_clear_pointer(&table->graph_file, free_graph_file);
 }
 
-VeilTable *veil_table_ref(const VeilTable *table)
-{
-    return g_atomic_rc_box_acquire((VeilTable *)table);
-}
-
-void veil_table_unref(VeilTable *table)
-{
-    g_atomic_rc_box_release_full(table, clear_table);
-}
+VEIL_DEFINE_SHARED(VeilTable, veil_table, clear_table)
 
 const char *veil_table_cell(const VeilTable *table, guint32 row, guint32 column)
 {

@@ -2,6 +2,7 @@
  * reference. All of its text is valid UTF-8. */
 #pragma once
 
+#include "base/shared.h"
 #include "table/grid.h"
 
 /* What would otherwise be guessed. Start from veil_settings_init(veil_table_settings, …). */
@@ -120,9 +121,7 @@ static inline gboolean veil_table_is_read_strictly(const VeilTable *table)
     return table->layout != NULL && table->layout->is_strict;
 }
 
-VeilTable *veil_table_ref(const VeilTable *table);
-void veil_table_unref(VeilTable *table);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilTable, veil_table_unref)
+VEIL_DECLARE_SHARED(VeilTable, veil_table)
 
 /* A cell as typed, without its padding. The table owns it. */
 const char *veil_table_cell(const VeilTable *table, guint32 row, guint32 column);

@@ -107,16 +107,7 @@ static void clear_answer(gpointer data)
     g_free(answer->groups);
 }
 
-VeilWhoPays *veil_who_pays_ref(const VeilWhoPays *answer)
-{
-    return g_atomic_rc_box_acquire((gpointer)answer);
-}
-
-void veil_who_pays_unref(VeilWhoPays *answer)
-{
-    if (answer != NULL)
-        g_atomic_rc_box_release_full(answer, clear_answer);
-}
+VEIL_DEFINE_SHARED(VeilWhoPays, veil_who_pays, clear_answer)
 
 const char *veil_who_pays_get_column(const VeilWhoPays *answer)
 {

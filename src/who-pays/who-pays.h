@@ -1,6 +1,7 @@
 /* Who pays for privacy: a study's rates for each class and each subgroup, at one decision. */
 #pragma once
 
+#include "base/shared.h"
 #include "study/rates.h"
 #include "who-pays/subgroups.h"
 
@@ -55,9 +56,7 @@ typedef struct {
 /* NULL only if stopped; `job` may be NULL. Quick, but it grows with the cohort. */
 VeilWhoPays *veil_who_pays_new(const VeilStudy *study, const VeilWhoPaysQuestion *question,
                                VeilJob *job, GError **error);
-VeilWhoPays *veil_who_pays_ref(const VeilWhoPays *answer);
-void veil_who_pays_unref(VeilWhoPays *answer);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilWhoPays, veil_who_pays_unref)
+VEIL_DECLARE_SHARED(VeilWhoPays, veil_who_pays)
 
 /* `point` counts from the series' first. */
 static inline const VeilRates *veil_who_pays_at(const VeilWhoPays *answer, guint point, guint group)

@@ -14,7 +14,6 @@
 #include "app/widgets/template.h"
 #include "base/i18n.h"
 #include "draw/chart-figure.h"
-#include "draw/chart.h"
 #include "explore/homophily-figures.h"
 #include "picture/graph-figure.h"
 

@@ -3,7 +3,6 @@
 #include "base/replace.h"
 #include "collection/collection-file.h"
 #include "privacy/ledger-file.h"
-#include "privacy/ledger.h"
 
 typedef struct {
     gpointer owner;

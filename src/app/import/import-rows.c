@@ -4,7 +4,6 @@
 #include "app/widgets/label.h"
 #include "base/i18n.h"
 #include "table/cell.h"
-#include "table/visits.h"
 
 #define FILTER_KEY "veil-filter"
 #define RULES_KEY "veil-rules"

@@ -8,7 +8,6 @@
 #include "app/widgets/figure-view.h"
 #include "base/i18n.h"
 #include "draw/chart-figure.h"
-#include "draw/chart.h"
 #include "lesson/lesson-figures.h"
 
 struct _VeilLessonStage {

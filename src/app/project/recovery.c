@@ -69,16 +69,7 @@ static void clear_recovery(gpointer data)
     g_free(recovery->folder);
 }
 
-VeilRecovery *veil_recovery_ref(VeilRecovery *recovery)
-{
-    return g_atomic_rc_box_acquire(recovery);
-}
-
-void veil_recovery_unref(VeilRecovery *recovery)
-{
-    if (recovery != NULL)
-        g_atomic_rc_box_release_full(recovery, clear_recovery);
-}
+VEIL_DEFINE_SHARED(VeilRecovery, veil_recovery, clear_recovery)
 
 /* NULL if it is gone, or another window holds it. */
 static VeilRecovery *hold(const char *folder)

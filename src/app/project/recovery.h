@@ -3,6 +3,7 @@
  * one that was left behind, however many programs are running. */
 #pragma once
 
+#include "base/shared.h"
 #include "project/project.h"
 
 typedef struct VeilRecovery VeilRecovery;
@@ -34,9 +35,7 @@ VeilRecovery *veil_recovery_new(GError **error);
 VeilRecovery *veil_recovery_claim(const char *id, GError **error);
 void veil_recovery_take_over(VeilRecovery *recovery);
 
-VeilRecovery *veil_recovery_ref(VeilRecovery *recovery);
-void veil_recovery_unref(VeilRecovery *recovery);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilRecovery, veil_recovery_unref)
+VEIL_DECLARE_SHARED(VeilRecovery, veil_recovery)
 
 gboolean veil_recovery_write(VeilRecovery *recovery, const VeilFindings *findings, GKeyFile *view,
                              const VeilOrigin *origin, VeilJob *job, GError **error);

@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "cohort/outcome.h"
 
 #define DRAFT_KEY "veil-draft"
 

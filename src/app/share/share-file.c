@@ -13,7 +13,6 @@
 #include "cohort/open.h"
 #include "cohort/samples.h"
 #include "release/template.h"
-#include "table/grid.h"
 
 #define VEIL_TYPE_SHARE_FILE (veil_share_file_get_type())
 G_DECLARE_FINAL_TYPE(VeilShareFile, veil_share_file, VEIL, SHARE_FILE, AdwBin)

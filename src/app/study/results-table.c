@@ -3,7 +3,6 @@
 #include "base/i18n.h"
 #include "base/number.h"
 #include "draw/axis.h"
-#include "study/study-figures.h"
 
 #include <math.h>
 
