@@ -19,7 +19,10 @@ COMPONENT = "org.a11y.atspi.Component"
 PROPERTIES = "org.freedesktop.DBus.Properties"
 WINDOW_COORDINATES = 1
 PAGE = "VeilPageFrame"
+PAGE_TITLES = ["Cohort", "Trade-off", "Homophily", "Audit", "Generate"]
+FOCUSED = 1 << 12
 PRESSED = 1 << 20
+SELECTED = 1 << 23
 SENSITIVE = 1 << 24
 
 
@@ -34,6 +37,18 @@ def connect():
 
 
 BUS = connect()
+
+# Current GTK sends only the events that someone has asked for.
+BUS.call_sync(
+    "org.a11y.atspi.Registry",
+    "/org/a11y/atspi/registry",
+    "org.a11y.atspi.Registry",
+    "RegisterEvent",
+    GLib.Variant("(sass)", ("object:state-changed:focused", [], "")),
+    None,
+    0,
+    PATIENCE_SECONDS * 1000,
+)
 
 
 def ask(places, method, arguments=None, interface=ACCESSIBLE):
@@ -86,7 +101,8 @@ def xdotool(*words):
 
 class Node:
     def __init__(self, place, parent, role, name):
-        self.place, self.parent, self.role, self.name = place, parent, role, name
+        self.place, self.parent, self.name = place, parent, name
+        self.role = "button" if role == "toggle button" else role  # as in GTK 4.8
 
     def lineage(self):
         return [self] + (self.parent.lineage() if self.parent else [])
@@ -177,10 +193,17 @@ def find(root, name, role=None):
     return min(found, key=lambda node: len(node.name))
 
 
+def list_parts(root, class_name, builder_id):
+    """GTK 4.8 names a container by its class. GTK 4.22 tells its id, and omits what is hidden."""
+    nodes = walk(root.place)
+    ids = ask_property([node.place for node in nodes], "AccessibleId")
+    return [node for node, id_ in zip(nodes, ids) if node.name == class_name or id_ == builder_id]
+
+
 class Page:
     def __init__(self, node):
         self.node = node
-        bar = next(child for child in walk(node.place) if child.name == "VeilJobBar")
+        bar = wait_for(lambda: list_parts(node, "VeilJobBar", "job_bar"), "the job bar")[0]
         parts = walk(bar.place)
         progress = next(part for part in parts if part.role == "progress bar")
         self.status = next(part for part in parts if part.parent is progress.parent)
@@ -261,8 +284,24 @@ class Program:
     def wait_for_title(self, part):
         wait_for(lambda: part in self.window.read(), f"the title “{part}”")
 
-    def list_pages(self):
-        return [Page(node) for node in walk(self.window.place) if node.name == PAGE]
+    def show_page(self, number):
+        self.press(f"alt+{number}")
+        found = wait_for(lambda: list_parts(self.window, PAGE, "pages"), "the pages")
+        if found[0].name == PAGE:
+            return Page(found[number - 1])
+        tab = find(self.window, PAGE_TITLES[number - 1], "tab")
+        wait_for(lambda: tab.has_state(SELECTED), "the page")
+        return Page(found[0])
+
+    def open_menu(self, key):
+        """Waits for other items to show. Not by name, since GTK 4.22 names none."""
+
+        def list_items():
+            return {item.place for item in list_shown(self.window, "", "menu item")}
+
+        before = list_items()
+        self.press(key)
+        wait_for(lambda: list_items() - before, "the menu")
 
     def open_dialog(self, *keys):
         """A dialog is listed before it is on the screen, where it can take keys."""

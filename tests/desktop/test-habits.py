@@ -16,10 +16,8 @@ def is_kept(line):
 
 
 def choose_dark(program):
-    program.press("F10")
-    find(program.window, "Light or Dark", "menu item")
-    program.press("r")
-    find(program.window, "Follow the Desktop")
+    program.open_menu("F10")
+    program.open_menu("r")
     program.press("d")
 
 
@@ -72,7 +70,6 @@ def test_opens_a_model():
 
 def test_shortcuts_work_the_page():
     with Program(GSETTINGS_BACKEND="keyfile") as program:
-        page = program.list_pages()[2]
 
         def is_refused():
             """A toast may go before a slow reader gets to it, so each look has its own."""
@@ -80,7 +77,7 @@ def test_shortcuts_work_the_page():
             return list_shown(program.window, "Open a table of patients first")
 
         wait_for(is_refused, "the refusal")
-        program.press("alt+3")
+        page = program.show_page(3)
         export = find(page.node, "Export", "button")
         wait_for(export.is_sensitive, "a first result")
         program.press("ctrl+p")
