@@ -1,6 +1,6 @@
 /* How long the audits of membership and of links take on 1,277 patients. */
+#include "audit/links.h"
 #include "audit/membership.h"
-#include "audit/probe.h"
 #include "base/startup.h"
 #include "cohort/synthetic.h"
 
@@ -26,10 +26,12 @@ static void time_links(void)
 {
     g_autoptr(VeilCohort) cohort = make_cohort();
     g_autoptr(VeilJob) job = veil_job_new(2);
-    VeilProbeSettings settings = veil_probe_default_settings(VEIL_PROBE_LINKS);
+    const VeilAnalysis *links = &veil_links_analysis;
+    VeilLinkSettings settings;
+    veil_analysis_init_settings(links, &settings);
     veil_setting_parse(&veil_link_settings[0], &settings, "gcn,propagate,gap,gap-edge", NULL);
     g_autoptr(GTimer) timer = g_timer_new();
-    g_autoptr(VeilProbe) probe = veil_probe_run(VEIL_PROBE_LINKS, cohort, &settings, job, NULL);
+    g_autoptr(VeilResult) probe = links->run(links, cohort, &settings, job, NULL);
     g_assert_nonnull(probe);
     g_print("LinkTeller on four methods, with privacy and without: %.2f s on two threads (target: "
             "at most 5 s)\n",
@@ -39,7 +41,8 @@ static void time_links(void)
 static gboolean audit_membership(VeilJob *job, G_GNUC_UNUSED gpointer data, GError **error)
 {
     g_autoptr(VeilCohort) cohort = make_cohort();
-    const VeilMembershipSettings settings = veil_membership_default_settings();
+    VeilMembershipSettings settings;
+    veil_analysis_init_settings(&veil_membership_analysis, &settings);
     g_autoptr(VeilMembership) audit = veil_membership_run(cohort, &settings, job, error);
     return audit != NULL;
 }

@@ -1,7 +1,6 @@
 /* How soon the Homophily page's default sweep has its first point, and how soon it ends. */
 #include "base/startup.h"
 #include "cohort/synthetic.h"
-#include "study/presets.h"
 #include "study/run.h"
 
 #include <time.h>
@@ -14,7 +13,8 @@ typedef struct {
 
 static gboolean sweep(VeilJob *job, G_GNUC_UNUSED gpointer data, GError **error)
 {
-    const VeilStudySettings settings = veil_default_homophily_sweep();
+    VeilStudySettings settings;
+    veil_analysis_init_settings(&veil_homophily_analysis, &settings);
     g_autoptr(VeilCohort) cohort = veil_cohort_new_synthetic(NULL, 0, job, error);
     g_autoptr(VeilStudy) study =
         cohort != NULL ? veil_study_run(cohort, &settings, job, error) : NULL;

@@ -20,5 +20,11 @@ GQuark veil_error_quark(void);
 /* Sets `error` and returns FALSE, so that a check and its exit are one statement. */
 gboolean veil_fail(GError **error, VeilError code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* The same for a function that returns a pointer: this returns NULL. */
+#define veil_fail_null(...) (veil_fail(__VA_ARGS__), (gpointer)NULL)
+
 /* The same for bad input on a `line` of the file `name`. `cause` is a translated sentence. */
 gboolean veil_fail_on_line(GError **error, const char *name, guint line, const char *cause);
+
+/* Adds a sentence to a list of notes or warnings, which owns it. */
+#define veil_add_note(notes, ...) g_ptr_array_add(notes, g_strdup_printf(__VA_ARGS__))

@@ -45,9 +45,8 @@ static char *describe_range(const VeilSetting *setting)
 static gboolean refuse(const VeilSetting *setting, const char *text, const char *allowed,
                        GError **error)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
     return veil_fail(error, VEIL_ERROR_SETTING, _("“%s” is not a possible value of %s. Give %s."),
-                     valid, setting->name, allowed);
+                     text, setting->name, allowed);
 }
 
 static gboolean is_in_range(const VeilSetting *setting, double value)

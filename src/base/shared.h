@@ -10,7 +10,7 @@
     void name##_unref(Type *value);                                                                \
     G_DEFINE_AUTOPTR_CLEANUP_FUNC(Type, name##_unref)
 
-/* `clear` frees the value's parts when the last reference goes. */
+/* `clear` frees the value's parts when the last reference goes; it may be NULL. */
 #define VEIL_DEFINE_SHARED(Type, name, clear)                                                      \
     Type *name##_ref(const Type *value)                                                            \
     {                                                                                              \
@@ -19,6 +19,6 @@
     void name##_unref(Type *value)                                                                 \
     {                                                                                              \
         if (value != NULL)                                                                         \
-            g_atomic_rc_box_release_full(value, clear);                                            \
+            g_atomic_rc_box_release_full(value, (GDestroyNotify)(clear));                          \
     }
 // NOLINTEND(bugprone-macro-parentheses)

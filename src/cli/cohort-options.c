@@ -41,13 +41,12 @@ static VeilCohort *apply_similarity(const VeilInvocation *invocation,
     g_autoptr(VeilCohort) cohort = opened;
     const char *const *given = (const char *const *)invocation->given;
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (veil_cohort_has_supplied_links(cohort) && g_strv_contains(given, names[i])) {
-            veil_fail(error, VEIL_ERROR_USAGE,
-                      _("--%s does not apply to links that are supplied. Leave it out; to bound a "
-                        "degree in training, use --max-degree."),
-                      names[i]);
-            return NULL;
-        }
+        if (veil_cohort_has_supplied_links(cohort) && g_strv_contains(given, names[i]))
+            return veil_fail_null(
+                error, VEIL_ERROR_USAGE,
+                _("--%s does not apply to links that are supplied. Leave it out; to bound a "
+                  "degree in training, use --max-degree."),
+                names[i]);
     }
     const guint k = g_strv_contains(given, "k") ? settings->k : cohort->k;
     const guint distance =

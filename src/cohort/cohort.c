@@ -179,9 +179,8 @@ VeilCohort *veil_cohort_new_with_graph(const VeilCohort *cohort, VeilGraph *grap
     return relinked;
 }
 
-static void clear_cohort(gpointer data)
+static void clear_cohort(VeilCohort *cohort)
 {
-    VeilCohort *cohort = data;
     g_clear_pointer(&cohort->graph, veil_graph_unref);
     veil_settings_clear(veil_cohort_settings, &cohort->settings);
     if (cohort->origin != NULL) {

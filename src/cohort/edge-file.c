@@ -224,10 +224,8 @@ static Layout find_layout(const Joiner *joiner, VeilEdgeLines cursor)
         const gboolean is_words = is_header(joiner, &cursor);
         if (is_words && cursor.filled > 1) {
             layout.first_line = cursor.line + 1;
-            g_ptr_array_add(
-                joiner->notes,
-                g_strdup_printf(_("Line %u of “%s” was taken as a header, not as a link."),
-                                cursor.line, joiner->file.name));
+            veil_add_note(joiner->notes, _("Line %u of “%s” was taken as a header, not as a link."),
+                          cursor.line, joiner->file.name);
             choose_columns_below(joiner, cursor, &layout);
             break;
         }
@@ -307,10 +305,10 @@ static gboolean read_lines(Joiner *joiner, GBytes *bytes, GError **error)
             return FALSE;
     }
     if (widest > 2)
-        g_ptr_array_add(joiner->notes,
-                        g_strdup_printf(_("Columns %u and %u of “%s” were read as the ends of each "
-                                          "link. Others, such as weights, were ignored."),
-                                        layout.ends[0] + 1, layout.ends[1] + 1, joiner->file.name));
+        veil_add_note(joiner->notes,
+                      _("Columns %u and %u of “%s” were read as the ends of each "
+                        "link. Others, such as weights, were ignored."),
+                      layout.ends[0] + 1, layout.ends[1] + 1, joiner->file.name);
     return check_lone_names(joiner, lone_lines, error);
 }
 
@@ -352,16 +350,15 @@ static gboolean explain_names(const Joiner *joiner, GError **error)
                            "column that names the patients (--id)."),
                          table->name);
     if (cohort->id_column == VEIL_UNSET)
-        g_ptr_array_add(
-            joiner->notes,
-            g_strdup_printf(_("No column is the identifier (--id), so the names in “%s” "
-                              "were read as numbers of rows, from 1."),
-                            joiner->file.name));
+        veil_add_note(joiner->notes,
+                      _("No column is the identifier (--id), so the names in “%s” "
+                        "were read as numbers of rows, from 1."),
+                      joiner->file.name);
     else if (cohort->settings.id == NULL)
-        g_ptr_array_add(joiner->notes,
-                        g_strdup_printf(_("The names in “%s” were sought in the column “%s”. If "
-                                          "another names the patients, give it (--id)."),
-                                        joiner->file.name, table->columns[cohort->id_column].name));
+        veil_add_note(joiner->notes,
+                      _("The names in “%s” were sought in the column “%s”. If "
+                        "another names the patients, give it (--id)."),
+                      joiner->file.name, table->columns[cohort->id_column].name);
     return TRUE;
 }
 

@@ -35,8 +35,6 @@ static void clear_builder(Builder *builder)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Builder, clear_builder)
 
-#define WARN(builder, ...) g_ptr_array_add((builder)->warnings, g_strdup_printf(__VA_ARGS__))
-
 guint veil_cohort_suggest_identifier(const VeilTable *table)
 {
     if (table->graph_file != NULL)
@@ -127,21 +125,23 @@ static void warn_of_repeats(Builder *builder)
         const guint32 repeats = count_repeated_rows(builder->table, i);
         cohort->has_repeated_patients = repeats > 0;
         if (repeats > 0)
-            WARN(builder,
-                 ngettext("The identifier “%s” repeats: %s row belongs to a patient who is already "
-                          "in the table. Privacy is then per row, not per person. Keep one row for "
-                          "each patient.",
-                          "The identifier “%s” repeats: %s rows belong to patients who are already "
-                          "in the table. Privacy is then per row, not per person. Keep one row for "
-                          "each patient.",
-                          repeats),
-                 column->name, veil_number_show_count(repeats).text);
+            veil_add_note(
+                builder->warnings,
+                ngettext("The identifier “%s” repeats: %s row belongs to a patient who is already "
+                         "in the table. Privacy is then per row, not per person. Keep one row for "
+                         "each patient.",
+                         "The identifier “%s” repeats: %s rows belong to patients who are already "
+                         "in the table. Privacy is then per row, not per person. Keep one row for "
+                         "each patient.",
+                         repeats),
+                column->name, veil_number_show_count(repeats).text);
     }
     /* A graph file records repeats as a fact, since it may lack the column that showed them. */
     if (!cohort->has_repeated_patients && cohort->table->settings.per_patient == NULL &&
         veil_table_get_fact(cohort->table, "repeated-patients") != NULL) {
         cohort->has_repeated_patients = TRUE;
-        WARN(builder, _("The table behind this graph had patients on several rows. Privacy is then "
+        veil_add_note(builder->warnings,
+                      _("The table behind this graph had patients on several rows. Privacy is then "
                         "per row, not per person."));
     }
 }
@@ -158,16 +158,17 @@ static gboolean warn_of_outcome(Builder *builder, VeilJob *job, GError **error)
         if (leak == VEIL_LEAK_NONE)
             continue;
         g_autofree char *finding = veil_leak_describe(leak, column->name);
-        WARN(builder, "%s %s", finding,
-             _("If it would not be known beforehand, leave it out (--drop)."));
+        veil_add_note(builder->warnings, "%s %s", finding,
+                      _("If it would not be known beforehand, leave it out (--drop)."));
     }
     const guint32 unlabelled = builder->table->columns[cohort->outcome_column].missing_count;
     if (unlabelled > 0)
-        WARN(builder,
-             ngettext("%s patient has a missing outcome, and stays in the graph unlabelled.",
-                      "%s patients have a missing outcome, and stay in the graph unlabelled.",
-                      unlabelled),
-             veil_number_show_count(unlabelled).text);
+        veil_add_note(
+            builder->warnings,
+            ngettext("%s patient has a missing outcome, and stays in the graph unlabelled.",
+                     "%s patients have a missing outcome, and stay in the graph unlabelled.",
+                     unlabelled),
+            veil_number_show_count(unlabelled).text);
     return TRUE;
 }
 
@@ -175,20 +176,23 @@ static void note_column(Builder *builder, guint32 index)
 {
     const VeilColumn *column = &builder->table->columns[index];
     if (column->note != NULL)
-        WARN(builder, "%s", column->note);
+        veil_add_note(builder->warnings, "%s", column->note);
     if (index == builder->cohort->outcome_column || column->type == VEIL_COLUMN_TEXT)
         return;
     const guint32 pooled = veil_column_count_pooled(column, builder->table->row_count);
     if (column->distinct_count == 0)
-        WARN(builder, _("“%s” is empty, so it is left out of the features."), column->name);
+        veil_add_note(builder->warnings, _("“%s” is empty, so it is left out of the features."),
+                      column->name);
     else if (!veil_column_is_informative(column))
-        WARN(builder, _("“%s” is constant, so it is left out of the features."), column->name);
+        veil_add_note(builder->warnings, _("“%s” is constant, so it is left out of the features."),
+                      column->name);
     else if (pooled > 1)
-        WARN(builder,
-             ngettext("In “%s”, %u rare value (under 1%% of patients) is pooled.",
-                      "In “%s”, %u rare values (each under 1%% of patients) are pooled into one.",
-                      pooled),
-             column->name, pooled);
+        veil_add_note(
+            builder->warnings,
+            ngettext("In “%s”, %u rare value (under 1%% of patients) is pooled.",
+                     "In “%s”, %u rare values (each under 1%% of patients) are pooled into one.",
+                     pooled),
+            column->name, pooled);
 }
 
 /* Takes the reference to `linked`. */
@@ -315,9 +319,10 @@ static gboolean review(Builder *builder, VeilJob *job, GError **error)
         return FALSE;
     if (builder->used->len == 0 &&
         veil_table_supplies_links(builder->table, &builder->cohort->settings))
-        WARN(builder, _("No column is left to learn from, so models see nothing but the links."));
+        veil_add_note(builder->warnings,
+                      _("No column is left to learn from, so models see nothing but the links."));
     for (char **note = builder->table->notes; *note != NULL; note++)
-        WARN(builder, "%s", *note);
+        veil_add_note(builder->warnings, "%s", *note);
     for (guint32 i = 0; i < builder->table->column_count; i++)
         if (!builder->is_dropped[i])
             note_column(builder, i);
@@ -396,14 +401,13 @@ VeilCohort *veil_cohort_new_with_similarity(const VeilCohort *cohort, guint k,
         similar_by != NULL && *similar_by != NULL ? (GStrv)similar_by : NULL;
     if (cohort->is_synthetic)
         return veil_cohort_new_synthetic(&wanted.settings, 0, job, error);
-    if (cohort->table != NULL && veil_cohort_has_supplied_links(cohort)) {
-        veil_fail(error, VEIL_ERROR_SETTING,
-                  _("The links of “%s” were supplied, not found by similarity, so the number of "
-                    "neighbours (k) cannot be varied. Vary the bound on a degree instead "
-                    "(--max-degree)."),
-                  cohort->name);
-        return NULL;
-    }
+    if (cohort->table != NULL && veil_cohort_has_supplied_links(cohort))
+        return veil_fail_null(
+            error, VEIL_ERROR_SETTING,
+            _("The links of “%s” were supplied, not found by similarity, so the number of "
+              "neighbours (k) cannot be varied. Vary the bound on a degree instead "
+              "(--max-degree)."),
+            cohort->name);
     VeilGraph *graph = veil_cohort_find_nearest(&wanted, k, job, error);
     if (graph == NULL)
         return NULL;

@@ -16,9 +16,8 @@ enum {
     MAX_SUMMARISED_CLASSES = 3,
 };
 
-static void clear_preview(gpointer data)
+static void clear_preview(VeilPreview *preview)
 {
-    VeilPreview *preview = data;
     g_clear_pointer(&preview->file, veil_table_unref);
     g_clear_pointer(&preview->named, veil_table_unref);
     g_clear_pointer(&preview->table, veil_table_unref);

@@ -157,11 +157,9 @@ static JsonObject *read_document(const Recipe *recipe, const char *path, GError 
     GStatBuf status;
     g_autofree char *text = NULL;
     gsize length = 0;
-    if (g_stat(path, &status) != 0 || g_access(path, R_OK) != 0) {
-        veil_fail(error, VEIL_ERROR_INPUT, _("Cannot read the recipe “%s”: %s."), recipe->name,
-                  g_strerror(errno));
-        return NULL;
-    }
+    if (g_stat(path, &status) != 0 || g_access(path, R_OK) != 0)
+        return veil_fail_null(error, VEIL_ERROR_INPUT, _("Cannot read the recipe “%s”: %s."),
+                              recipe->name, g_strerror(errno));
     if (S_ISREG(status.st_mode) && status.st_size <= MAX_BYTES)
         g_file_get_contents(path, &text, &length, NULL);
     JsonObject *object = text != NULL ? veil_json_parse_object(text, length) : NULL;

@@ -100,10 +100,8 @@ static GPtrArray *list_folder(const char *folder, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     g_autoptr(GDir) entries = g_dir_open(folder, 0, &cause);
-    if (entries == NULL) {
-        veil_fail(error, VEIL_ERROR_INPUT, "%s", cause->message);
-        return NULL;
-    }
+    if (entries == NULL)
+        return veil_fail_null(error, VEIL_ERROR_INPUT, "%s", cause->message);
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (const char *name = NULL; (name = g_dir_read_name(entries)) != NULL;)
         if (name[0] != '.')
@@ -221,13 +219,12 @@ VeilCollection *veil_collection_read(const char *path, VeilTextFile *file, VeilJ
     if (!(file != NULL ? read_file(&reading, path, file, error)
                        : read_folder(&reading, path, error)))
         return NULL;
-    if (veil_collection_size(collection) == 0) {
-        veil_fail(error, VEIL_ERROR_INPUT,
-                  _("The folder “%s” holds no graphs. Choose a TUDataset or OGB folder, or one "
-                    "with files that end in .edges, .csv, .txt, .graphml, .gml, .g6 or .s6."),
-                  name);
-        return NULL;
-    }
+    if (veil_collection_size(collection) == 0)
+        return veil_fail_null(
+            error, VEIL_ERROR_INPUT,
+            _("The folder “%s” holds no graphs. Choose a TUDataset or OGB folder, or one "
+              "with files that end in .edges, .csv, .txt, .graphml, .gml, .g6 or .s6."),
+            name);
     veil_reading_finish(&reading);
     return g_steal_pointer(&collection);
 }

@@ -61,11 +61,11 @@ static const Format *choose_format(const char *path, GError **error)
                                     : veil_file_check_writable(path, error);
         return usable ? format : NULL;
     }
-    veil_fail(error, VEIL_ERROR_OUTPUT,
-              _("“%s” names no format. End it in .s6 or .graphml for one file, in .graphml/ for a "
-                "folder of GraphML files, or in .edges for a folder of edge lists."),
-              name);
-    return NULL;
+    return veil_fail_null(
+        error, VEIL_ERROR_OUTPUT,
+        _("“%s” names no format. End it in .s6 or .graphml for one file, in .graphml/ for a "
+          "folder of GraphML files, or in .edges for a folder of edge lists."),
+        name);
 }
 
 gboolean veil_collection_check_save(const char *path, GError **error)

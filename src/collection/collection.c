@@ -9,9 +9,8 @@ VeilCollection *veil_collection_new(const char *name)
     return collection;
 }
 
-static void clear(gpointer data)
+static void clear(VeilCollection *collection)
 {
-    VeilCollection *collection = data;
     g_free(collection->name);
     g_free(collection->source);
     g_ptr_array_unref(collection->graphs);

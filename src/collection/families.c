@@ -127,7 +127,7 @@ VeilCollection *veil_family_open(const char *source, GError **error)
         return collection;
     }
     g_autofree char *name = g_filename_display_name(source);
-    veil_fail(error, VEIL_ERROR_INPUT, _("“%s” is not a built-in collection. Choose one of: %s."),
-              name, known->str);
-    return NULL;
+    return veil_fail_null(error, VEIL_ERROR_INPUT,
+                          _("“%s” is not a built-in collection. Choose one of: %s."), name,
+                          known->str);
 }

@@ -55,9 +55,8 @@ VeilFigure *veil_figure_new(const VeilFigureKind *kind, gpointer data)
     return figure;
 }
 
-static void clear_figure(gpointer data)
+static void clear_figure(VeilFigure *figure)
 {
-    VeilFigure *figure = data;
     if (figure->kind->free != NULL)
         figure->kind->free(figure->data);
     g_clear_pointer(&figure->twin, veil_figure_unref);
@@ -214,11 +213,9 @@ GBytes *veil_figure_render(const VeilFigure *figure, VeilFigureFormat format,
 
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     const cairo_status_t status = render_picture(figure, format, size, bytes);
-    if (status != CAIRO_STATUS_SUCCESS) {
-        veil_fail(error, VEIL_ERROR_OUTPUT, _("Cannot draw the figure: %s."),
-                  cairo_status_to_string(status));
-        return NULL;
-    }
+    if (status != CAIRO_STATUS_SUCCESS)
+        return veil_fail_null(error, VEIL_ERROR_OUTPUT, _("Cannot draw the figure: %s."),
+                              cairo_status_to_string(status));
     return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
 }
 

@@ -148,9 +148,8 @@ VeilProfiles *veil_profiles_new(const VeilCollection *collection, VeilJob *job, 
     return g_steal_pointer(&profiles);
 }
 
-static void clear(gpointer data)
+static void clear(VeilProfiles *profiles)
 {
-    VeilProfiles *profiles = data;
     for (guint i = 0; i < profiles->count; i++) {
         g_clear_pointer(&profiles->each[i].graph, veil_graph_unref);
         g_free(profiles->each[i].cycles);

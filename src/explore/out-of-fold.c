@@ -113,11 +113,9 @@ VeilOutOfFold *veil_out_of_fold_new(const VeilCohort *cohort, const VeilFoldSett
     guint32 labelled = 0;
     for (guint32 patient = 0; patient < cohort->patient_count; patient++)
         labelled += cohort->labels[patient] != VEIL_NO_LABEL;
-    if (labelled < VEIL_FOLD_COUNT) {
-        veil_fail(error, VEIL_ERROR_INPUT,
-                  _("Predictions need at least five patients who have an outcome."));
-        return NULL;
-    }
+    if (labelled < VEIL_FOLD_COUNT)
+        return veil_fail_null(error, VEIL_ERROR_INPUT,
+                              _("Predictions need at least five patients who have an outcome."));
     const VeilStudySettings study = make_study(settings);
     g_autoptr(GArray) points = veil_study_plan(cohort, &study, error);
     if (points == NULL)

@@ -50,9 +50,8 @@ static VeilSampleRun *copy_unfinished(const VeilSampleRun *sample_run)
     return copy;
 }
 
-static void clear_sample_run(gpointer data)
+static void clear_sample_run(VeilSampleRun *sample_run)
 {
-    VeilSampleRun *sample_run = data;
     g_free(sample_run->name);
     g_free(sample_run->path);
     veil_generation_source_clear(&sample_run->seen);

@@ -289,9 +289,8 @@ VeilScoreboard *veil_scoreboard_new(const VeilScoreboardRequest *request, VeilJo
     return g_steal_pointer(&board);
 }
 
-static void clear(gpointer data)
+static void clear(VeilScoreboard *board)
 {
-    VeilScoreboard *board = data;
     for (guint i = 0; i <= board->row_count; i++) {
         VeilScoreboardRow *row = row_at(board, i);
         g_free(row->name);

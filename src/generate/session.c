@@ -51,9 +51,8 @@ static VeilGenerationSession *new_copy(const VeilGenerationSession *from)
     return session;
 }
 
-static void clear_session(gpointer data)
+static void clear_session(VeilGenerationSession *session)
 {
-    VeilGenerationSession *session = data;
     veil_session_plan_clear(&session->plan);
     veil_generation_source_clear(&session->source);
     g_ptr_array_unref(session->warnings);

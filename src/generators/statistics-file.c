@@ -354,8 +354,9 @@ gboolean veil_statistics_file_read(VeilTextFile *file, VeilStatisticsFile *conte
     if (!read)
         g_clear_pointer(&contents->statistics, veil_statistics_unref);
     else if (unknown != NULL)
-        g_ptr_array_add(warnings, g_strdup_printf(_("Statistics that this Graphveil does not know, "
-                                                    "such as “%s”, were left out."),
-                                                  unknown));
+        veil_add_note(warnings,
+                      _("Statistics that this Graphveil does not know, "
+                        "such as “%s”, were left out."),
+                      unknown);
     return read;
 }

@@ -83,9 +83,8 @@ VeilStatistics *veil_statistics_new(const char *name)
     return statistics;
 }
 
-static void clear(gpointer data)
+static void clear(VeilStatistics *statistics)
 {
-    VeilStatistics *statistics = data;
     g_free(statistics->name);
     g_ptr_array_unref(statistics->graphs);
 }

@@ -61,9 +61,8 @@ GArray *veil_graph_list_within(const VeilGraph *graph, const guint32 *nodes, siz
     return list;
 }
 
-static void clear(gpointer data)
+static void clear(VeilGraph *graph)
 {
-    VeilGraph *graph = data;
     g_free(graph->starts);
     g_free(graph->neighbours);
 }

@@ -40,16 +40,7 @@ typedef struct {
     float speed_limit;
 } Layout;
 
-VeilPositions *veil_positions_ref(const VeilPositions *positions)
-{
-    return g_atomic_rc_box_acquire((gpointer)positions);
-}
-
-void veil_positions_unref(VeilPositions *positions)
-{
-    if (positions != NULL)
-        g_atomic_rc_box_release(positions);
-}
+VEIL_DEFINE_SHARED(VeilPositions, veil_positions, NULL)
 
 static float spacing_of(const Layout *layout)
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/matrix.h"
+#include "base/shared.h"
 #include "graph/graph.h"
 #include "graph/repulsion.h"
 
@@ -13,9 +14,7 @@ typedef struct {
     VeilPoint points[];
 } VeilPositions;
 
-VeilPositions *veil_positions_ref(const VeilPositions *positions);
-void veil_positions_unref(VeilPositions *positions);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilPositions, veil_positions_unref)
+VEIL_DECLARE_SHARED(VeilPositions, veil_positions)
 
 /* Everything is borrowed. */
 typedef struct {

@@ -347,9 +347,10 @@ static void note_choice(const VeilWorkbook *book, const VeilSheet *chosen, GPtrA
     if (others->len == 0)
         return;
     g_autofree char *list = list_names(others);
-    g_ptr_array_add(notes, g_strdup_printf(_("The sheet “%s” was read. If the patients are on "
-                                             "another (%s), choose it (--sheet)."),
-                                           chosen->name, list));
+    veil_add_note(notes,
+                  _("The sheet “%s” was read. If the patients are on "
+                    "another (%s), choose it (--sheet)."),
+                  chosen->name, list);
 }
 
 VeilGrid *veil_workbook_finish(VeilWorkbook *book, GPtrArray *notes, GError **error)
@@ -366,9 +367,9 @@ VeilGrid *veil_workbook_finish(VeilWorkbook *book, GPtrArray *notes, GError **er
     if (sheet == NULL) {
         g_autofree char *valid = g_utf8_make_valid(wanted, -1);
         g_autofree char *list = list_names(book->names);
-        veil_fail(error, VEIL_ERROR_SETTING, _("“%s” has no sheet “%s”. Choose one of: %s."),
-                  table->name, valid, list);
-        return NULL;
+        return veil_fail_null(error, VEIL_ERROR_SETTING,
+                              _("“%s” has no sheet “%s”. Choose one of: %s."), table->name, valid,
+                              list);
     }
     if (wanted == NULL)
         note_choice(book, sheet, notes);

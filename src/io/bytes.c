@@ -48,11 +48,10 @@ static GBytes *read_descriptor(int descriptor, const char *name, VeilJob *job, G
         refuse_unreadable(name, error);
         return NULL;
     }
-    if (S_ISDIR(status.st_mode)) {
-        veil_fail(error, VEIL_ERROR_INPUT,
-                  _("“%s” is a folder (directory), not a table. Choose a file inside it."), name);
-        return NULL;
-    }
+    if (S_ISDIR(status.st_mode))
+        return veil_fail_null(
+            error, VEIL_ERROR_INPUT,
+            _("“%s” is a folder (directory), not a table. Choose a file inside it."), name);
     if (!veil_bytes_check_size(status.st_size, name, error))
         return NULL;
 

@@ -128,9 +128,10 @@ char *veil_decode_guess_encoding(const char *bytes, gsize length, GPtrArray *not
     const char *named = uchardet_get_charset(detector);
     char *encoding = g_strdup(*named != '\0' ? named : "Windows-1252");
     uchardet_delete(detector);
-    g_ptr_array_add(notes, g_strdup_printf(_("The file is not UTF-8 and was read as %s. If names "
-                                             "look wrong, name its encoding (--encoding)."),
-                                           encoding));
+    veil_add_note(notes,
+                  _("The file is not UTF-8 and was read as %s. If names "
+                    "look wrong, name its encoding (--encoding)."),
+                  encoding);
     return encoding;
 }
 
@@ -178,20 +179,17 @@ static GBytes *convert_file(GBytes *bytes, const char *name, const char *encodin
     gboolean is_whole = FALSE;
     g_autofree char *text = convert(start, length, encoding, &length, &is_whole);
     if (text == NULL) {
-        g_autofree char *valid = g_utf8_make_valid(encoding, -1);
-        veil_fail(error, VEIL_ERROR_SETTING,
-                  _("“%s” is not a known encoding. Try UTF-8, UTF-16 or Windows-1252."), valid);
-        return NULL;
+        return veil_fail_null(error, VEIL_ERROR_SETTING,
+                              _("“%s” is not a known encoding. Try UTF-8, UTF-16 or Windows-1252."),
+                              encoding);
     }
     /* iconv lets through numbers beyond the last character. Zero bytes have their own refusal. */
     const char *end = NULL;
-    if (!g_utf8_validate(text, -1, &end) || (!is_whole && end == text + length)) {
-        veil_fail(error, VEIL_ERROR_INPUT,
-                  _("Line %u of “%s” is not %s text. Name the file’s encoding with "
-                    "--encoding, or save it as UTF-8."),
-                  count_lines(text, end - text), name, encoding);
-        return NULL;
-    }
+    if (!g_utf8_validate(text, -1, &end) || (!is_whole && end == text + length))
+        return veil_fail_null(error, VEIL_ERROR_INPUT,
+                              _("Line %u of “%s” is not %s text. Name the file’s encoding with "
+                                "--encoding, or save it as UTF-8."),
+                              count_lines(text, end - text), name, encoding);
     return veil_bytes_check_limit(length, name, error)
                ? g_bytes_new_take(g_steal_pointer(&text), length)
                : NULL;

@@ -85,9 +85,8 @@ const VeilMeasure *veil_measure_find(VeilLessonPage page, const char *name, GErr
             return &measures[i];
         g_string_append_printf(known, "%s%s", known->len > 0 ? ", " : "", measures[i].name);
     }
-    veil_fail(error, VEIL_ERROR_SETTING, _("This page does not measure “%s”. It measures: %s."),
-              name, known->str);
-    return NULL;
+    return veil_fail_null(error, VEIL_ERROR_SETTING,
+                          _("This page does not measure “%s”. It measures: %s."), name, known->str);
 }
 
 static gboolean fits(const VeilStudyPoint *point, const VeilMeasureFilter *filter)

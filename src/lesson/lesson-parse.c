@@ -418,12 +418,10 @@ static gboolean read_lesson(Parser *parser, const VeilLessonNode *top, VeilLesso
 VeilLesson *veil_lesson_parse(const char *name, GBytes *bytes, const char *const *languages,
                               GError **error)
 {
-    if (g_bytes_get_size(bytes) > VEIL_LESSON_MAX_BYTES) {
-        veil_fail(error, VEIL_ERROR_LIMIT,
-                  _("“%s” is too large for a lesson, which may have %u KiB."), name,
-                  VEIL_LESSON_MAX_BYTES / 1024);
-        return NULL;
-    }
+    if (g_bytes_get_size(bytes) > VEIL_LESSON_MAX_BYTES)
+        return veil_fail_null(error, VEIL_ERROR_LIMIT,
+                              _("“%s” is too large for a lesson, which may have %u KiB."), name,
+                              VEIL_LESSON_MAX_BYTES / 1024);
     g_autoptr(VeilLessonNode) top = veil_lesson_tree_read(name, bytes, error);
     if (top == NULL)
         return NULL;

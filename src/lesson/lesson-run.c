@@ -6,9 +6,8 @@
 
 #include <math.h>
 
-static void clear_run(gpointer data)
+static void clear_run(VeilStepRun *run)
 {
-    VeilStepRun *run = data;
     for (guint i = 0; i < run->step->stop_count; i++)
         veil_trial_clear(&run->trials[i]);
     veil_result_unref(run->study);

@@ -131,9 +131,8 @@ const VeilSetting *veil_lesson_setup_set(VeilLessonSetup *setup, const char *nam
                 g_string_append_printf(known, "%s%s", known->len > 0 ? ", " : "", setting->name);
         }
     }
-    veil_fail(error, VEIL_ERROR_SETTING, _("This page has no setting “%s”. It has: %s."), name,
-              known->str);
-    return NULL;
+    return veil_fail_null(error, VEIL_ERROR_SETTING,
+                          _("This page has no setting “%s”. It has: %s."), name, known->str);
 }
 
 /* ---- Trials ---- */

@@ -40,12 +40,10 @@ GArray *veil_lesson_text_split(const char *text, GError **error)
             continue;
         }
         const char *end = strchr(text, *text == '[' ? ']' : '}');
-        if (end == NULL) {
-            veil_fail(error, VEIL_ERROR_INPUT,
-                      _("A “%c” is never closed. Close it, or double it to show the bracket."),
-                      *text);
-            return NULL;
-        }
+        if (end == NULL)
+            return veil_fail_null(
+                error, VEIL_ERROR_INPUT,
+                _("A “%c” is never closed. Close it, or double it to show the bracket."), *text);
         add_plain(pieces, text + 1, (size_t)(end - text - 1));
         VeilTextPiece *piece = &g_array_index(pieces, VeilTextPiece, pieces->len - 1);
         piece->is_value = *text == '{';

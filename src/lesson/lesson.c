@@ -44,10 +44,8 @@ static VeilLesson *open_built_in(const char *source, GError **error)
             g_resource_lookup_data(veil_lessons_get_resource(), path, 0, NULL);
         return veil_lesson_parse(strrchr(path, '/') + 1, bytes, g_get_language_names(), error);
     }
-    g_autofree char *shown = g_utf8_make_valid(source, -1);
-    veil_fail(error, VEIL_ERROR_INPUT, _("There is no “%s”. The built-in lessons are: %s."), shown,
-              known->str);
-    return NULL;
+    return veil_fail_null(error, VEIL_ERROR_INPUT,
+                          _("There is no “%s”. The built-in lessons are: %s."), source, known->str);
 }
 
 /* One byte past the limit is enough to refuse it. A pipe could keep the window waiting. */
@@ -61,10 +59,9 @@ static GBytes *read_start(const char *path, const char *name, GError **error)
     if (stream != NULL && g_input_stream_read_all(G_INPUT_STREAM(stream), text,
                                                   VEIL_LESSON_MAX_BYTES + 1, &length, NULL, NULL))
         return g_bytes_new(text, length);
-    veil_fail(error, VEIL_ERROR_INPUT,
-              _("The lesson “%s” cannot be read. Check that it is a file which you may open."),
-              name);
-    return NULL;
+    return veil_fail_null(
+        error, VEIL_ERROR_INPUT,
+        _("The lesson “%s” cannot be read. Check that it is a file which you may open."), name);
 }
 
 VeilLesson *veil_lesson_open(const char *source, GError **error)
@@ -82,9 +79,8 @@ gboolean veil_lesson_save(const VeilLesson *lesson, const char *path, GError **e
                            g_bytes_get_size(lesson->bytes), VEIL_FILE_ORDINARY, error);
 }
 
-static void clear_lesson(gpointer data)
+static void clear_lesson(VeilLesson *lesson)
 {
-    VeilLesson *lesson = data;
     for (guint i = 0; i < lesson->step_count; i++) {
         VeilLessonStep *step = &lesson->steps[i];
         for (guint value = 0; value < step->values->len; value++)

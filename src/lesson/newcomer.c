@@ -20,9 +20,8 @@ const VeilSetting veil_newcomer_settings[] = {
     {0},
 };
 
-static void clear_newcomer(gpointer data)
+static void clear_newcomer(VeilNewcomer *newcomer)
 {
-    VeilNewcomer *newcomer = data;
     veil_cohort_unref(newcomer->cohort);
     g_clear_pointer(&newcomer->positions, veil_positions_unref);
     g_clear_pointer(&newcomer->after, veil_graph_unref);

@@ -21,16 +21,7 @@ const VeilSetting veil_two_tables_settings[] = {
     {0},
 };
 
-VeilTwoTables *veil_two_tables_ref(const VeilTwoTables *tables)
-{
-    return g_atomic_rc_box_acquire((gpointer)tables);
-}
-
-void veil_two_tables_unref(VeilTwoTables *tables)
-{
-    if (tables != NULL)
-        g_atomic_rc_box_release(tables);
-}
+VEIL_DEFINE_SHARED(VeilTwoTables, veil_two_tables, NULL)
 
 /* Trials are alternatives, not successive releases, so one answer is accounted for all of them. */
 static gboolean ask(VeilTwoTables *tables, guint table, VeilJob *job, GError **error)

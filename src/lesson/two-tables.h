@@ -4,6 +4,7 @@
 
 #include "base/job.h"
 #include "base/settings.h"
+#include "base/shared.h"
 
 /* The first table. The second has one more patient, who is ill. */
 enum {
@@ -33,6 +34,4 @@ typedef struct {
 
 VeilTwoTables *veil_two_tables_run(const VeilTwoTablesSettings *settings, VeilJob *job,
                                    GError **error);
-VeilTwoTables *veil_two_tables_ref(const VeilTwoTables *tables);
-void veil_two_tables_unref(VeilTwoTables *tables);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilTwoTables, veil_two_tables_unref)
+VEIL_DECLARE_SHARED(VeilTwoTables, veil_two_tables)

@@ -49,11 +49,9 @@ VeilModel *veil_method_fit(const VeilMethod *method, const VeilFit *fit, GError 
     g_assert(fit->recipe.hops <= method->max_hops);
     g_assert(!fit->is_exact || (method->can_be_released && veil_cohort_has_ranges(fit->cohort)));
     /* A method that hides the patient count must not fail on a count of 0: it trains on noise. */
-    if (fit->split->train.count == 0 && !method->uses_ranges) {
-        veil_fail(error, VEIL_ERROR_INPUT, _("Too few patients have an outcome to train %s."),
-                  method->name);
-        return NULL;
-    }
+    if (fit->split->train.count == 0 && !method->uses_ranges)
+        return veil_fail_null(error, VEIL_ERROR_INPUT,
+                              _("Too few patients have an outcome to train %s."), method->name);
     g_autoptr(VeilModel) model = g_new0(VeilModel, 1);
     model->method = method;
     model->reach = fit->recipe.hops;

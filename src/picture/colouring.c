@@ -78,9 +78,8 @@ VeilColouring *veil_colouring_new(const VeilVariable *variable)
     return colouring;
 }
 
-static void clear_colouring(gpointer data)
+static void clear_colouring(VeilColouring *colouring)
 {
-    VeilColouring *colouring = data;
     if (veil_colouring_is_scale(colouring))
         g_free(colouring->marks);
     veil_variable_unref(colouring->variable);

@@ -32,16 +32,7 @@ void veil_selection_set(VeilSelection *selection, guint32 patient, gboolean is_s
             selection->first++;
 }
 
-VeilSelection *veil_selection_ref(const VeilSelection *selection)
-{
-    return g_atomic_rc_box_acquire((VeilSelection *)selection);
-}
-
-void veil_selection_unref(VeilSelection *selection)
-{
-    if (selection != NULL)
-        g_atomic_rc_box_release(selection);
-}
+VEIL_DEFINE_SHARED(VeilSelection, veil_selection, NULL)
 
 /* ---- Searching ---- */
 

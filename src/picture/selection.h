@@ -1,6 +1,7 @@
 /* Some of a cohort's patients. Immutable once shared, and counted by reference. */
 #pragma once
 
+#include "base/shared.h"
 #include "picture/variable.h"
 
 typedef struct {
@@ -16,9 +17,7 @@ VeilSelection *veil_selection_new(guint32 patient_count);
 VeilSelection *veil_selection_copy(const VeilSelection *selection, guint32 patient_count);
 void veil_selection_set(VeilSelection *selection, guint32 patient, gboolean is_selected);
 
-VeilSelection *veil_selection_ref(const VeilSelection *selection);
-void veil_selection_unref(VeilSelection *selection);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilSelection, veil_selection_unref)
+VEIL_DECLARE_SHARED(VeilSelection, veil_selection)
 
 /* Those whose identifier is `query`, in any case; or else who meet it as a condition on one of
  * `variables`, such as "age >= 70" or "sex = F"; or else whose identifier contains it. Without

@@ -84,9 +84,8 @@ VeilVariable *veil_variable_new_levels(const VeilCohort *cohort, const char *nam
     return variable;
 }
 
-static void clear_variable(gpointer data)
+static void clear_variable(VeilVariable *variable)
 {
-    VeilVariable *variable = data;
     if (variable->owns_values) {
         g_strfreev(variable->level_names);
         g_free(variable->levels);

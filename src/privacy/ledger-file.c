@@ -252,9 +252,9 @@ VeilDatabase *veil_ledger_open_to_write(GError **error)
     if (g_mkdir_with_parents(folder, 0700) != 0) {
         const int number = errno;
         g_autofree char *shown = g_filename_display_name(folder);
-        veil_fail(error, VEIL_ERROR_OUTPUT, _("Cannot make the ledger’s folder “%s”: %s."), shown,
-                  g_strerror(number));
-        return NULL;
+        return veil_fail_null(error, VEIL_ERROR_OUTPUT,
+                              _("Cannot make the ledger’s folder “%s”: %s."), shown,
+                              g_strerror(number));
     }
     /* A copy from a backup may have come back readable by all. */
     GStatBuf status;

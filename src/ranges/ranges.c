@@ -24,9 +24,8 @@ VeilRanges *veil_ranges_new(const char *name)
     return ranges;
 }
 
-static void clear_ranges(gpointer data)
+static void clear_ranges(VeilRanges *ranges)
 {
-    VeilRanges *ranges = data;
     g_free(ranges->name);
     g_array_unref(ranges->rows);
 }

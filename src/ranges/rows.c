@@ -5,9 +5,8 @@ VeilRows *veil_rows_new(void)
     return g_atomic_rc_box_new0(VeilRows);
 }
 
-static void clear_rows(gpointer data)
+static void clear_rows(VeilRows *rows)
 {
-    VeilRows *rows = data;
     g_clear_pointer(&rows->dictionary, veil_ranges_unref);
     g_free(rows->outcome);
     g_strfreev(rows->class_names);

@@ -1,5 +1,6 @@
 #include "ranges/shaping.h"
 
+#include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
 #include "table/reshape.h"
@@ -23,8 +24,6 @@ static void clear_shaping(Shaping *shaping)
     g_ptr_array_unref(shaping->notes);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shaping, clear_shaping)
-
-#define NOTE(shaping, ...) g_ptr_array_add((shaping)->notes, g_strdup_printf(__VA_ARGS__))
 
 /* Of the file's cells, before any grouping. */
 static VeilColumnValues *read_column(const Shaping *shaping, guint32 column, GError **error)
@@ -73,10 +72,11 @@ static void leave_out_summaries(const Shaping *shaping)
         count += !shaping->passes[row];
     }
     if (count > 0)
-        NOTE(shaping,
-             ngettext("%s row starts as a total or the header does, and is left out.",
-                      "%s rows start as a total or the header does, and are left out.", count),
-             veil_number_show_count(count).text);
+        veil_add_note(shaping->notes,
+                      ngettext("%s row starts as a total or the header does, and is left out.",
+                               "%s rows start as a total or the header does, and are left out.",
+                               count),
+                      veil_number_show_count(count).text);
 }
 
 /* ---- Conditions ---- */
@@ -177,7 +177,7 @@ static void note_if_unmet(const Shaping *shaping, const gboolean *meets, const c
     for (guint32 row = 0; row < shaping->table->row_count; row++)
         if (meets[row])
             return;
-    NOTE(shaping, _("No row meets the condition “%s”."), text);
+    veil_add_note(shaping->notes, _("No row meets the condition “%s”."), text);
 }
 
 static gboolean filter_rows(const Shaping *shaping, const char *text, GError **error)
@@ -269,10 +269,10 @@ static gboolean find_patients(const Shaping *shaping, const char *name, VeilPati
         patients->of_rows[row] = GPOINTER_TO_UINT(g_hash_table_lookup(known, key));
     }
     if (blanks > 0)
-        NOTE(shaping,
-             ngettext("%s row has no “%s”, and is left out.",
-                      "%s rows have no “%s”, and are left out.", blanks),
-             veil_number_show_count(blanks).text, shaping->table->columns[column].name);
+        veil_add_note(shaping->notes,
+                      ngettext("%s row has no “%s”, and is left out.",
+                               "%s rows have no “%s”, and are left out.", blanks),
+                      veil_number_show_count(blanks).text, shaping->table->columns[column].name);
     return TRUE;
 }
 

@@ -167,16 +167,16 @@ const VeilRange **veil_ranges_match_columns(const VeilRanges *ranges, const Veil
         guint32 column = 0;
         if (!veil_table_find_column(table, range->column, &column, NULL)) {
             if (warnings != NULL)
-                g_ptr_array_add(warnings,
-                                g_strdup_printf(_("Line %u of the ranges file “%s” is not used: "
-                                                  "the table has no column “%s”."),
-                                                range->line, ranges->name, range->column));
+                veil_add_note(warnings,
+                              _("Line %u of the ranges file “%s” is not used: "
+                                "the table has no column “%s”."),
+                              range->line, ranges->name, range->column);
         } else if (matches[column] != NULL) {
-            veil_fail(error, VEIL_ERROR_INPUT,
-                      _("Line %u of the ranges file “%s” lists “%s” again, after line %u. Remove "
-                        "one of them."),
-                      range->line, ranges->name, range->column, matches[column]->line);
-            return NULL;
+            return veil_fail_null(
+                error, VEIL_ERROR_INPUT,
+                _("Line %u of the ranges file “%s” lists “%s” again, after line %u. Remove "
+                  "one of them."),
+                range->line, ranges->name, range->column, matches[column]->line);
         } else {
             matches[column] = range;
         }

@@ -35,8 +35,6 @@ static void clear_reading(Reading *reading)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, clear_reading)
 
-#define WARN(reading, ...) g_ptr_array_add((reading)->warnings, g_strdup_printf(__VA_ARGS__))
-
 /* ---- Roles ---- */
 
 static gboolean is_identified(const VeilIntakeRequest *request)
@@ -131,11 +129,12 @@ static void warn_of_repeats(const Reading *reading, guint32 column, gboolean is_
                     : repeats.distinct >= FEW_PATIENTS && !reading->intake->rows->is_identified &&
                           repeats.distinct * MOST_VISITS >= repeats.filled;
     if (may_name_patients && repeats.distinct < repeats.filled)
-        WARN(reading,
-             _("“%s” repeats: %s rows hold %s different values. If it names the patients, epsilon "
-               "holds for a row and not for a person. Then keep one row for each (--per-patient)."),
-             name, veil_number_show_count(repeats.filled).text,
-             veil_number_show_count(repeats.distinct).text);
+        veil_add_note(
+            reading->warnings,
+            _("“%s” repeats: %s rows hold %s different values. If it names the patients, epsilon "
+              "holds for a row and not for a person. Then keep one row for each (--per-patient)."),
+            name, veil_number_show_count(repeats.filled).text,
+            veil_number_show_count(repeats.distinct).text);
 }
 
 /* ---- Other warnings ---- */
@@ -155,10 +154,11 @@ static void review_columns(const Reading *reading, VeilJob *job)
                                    unlisted > NAMED_AT_MOST ? "…" : table->columns[column].name);
     }
     if (unlisted > 0)
-        WARN(reading,
-             ngettext("%u column has no line in the ranges, and is left out: %s.",
-                      "%u columns have no line in the ranges, and are left out: %s.", unlisted),
-             unlisted, names->str);
+        veil_add_note(reading->warnings,
+                      ngettext("%u column has no line in the ranges, and is left out: %s.",
+                               "%u columns have no line in the ranges, and are left out: %s.",
+                               unlisted),
+                      unlisted, names->str);
 }
 
 static void warn_of_small_classes(const Reading *reading)
@@ -170,8 +170,8 @@ static void warn_of_small_classes(const Reading *reading)
             sizes[rows->labels[row]]++;
     for (guint32 label = 0; label < rows->class_count; label++)
         if (sizes[label] < FEW_PATIENTS)
-            WARN(
-                reading,
+            veil_add_note(
+                reading->warnings,
                 ngettext("%u patient has the outcome “%s”, too few to learn from. Check that it is "
                          "spelt as in the table.",
                          "%u patients have the outcome “%s”, too few to learn from. Check that it "
@@ -204,7 +204,7 @@ static gboolean declare(Reading *reading, VeilJob *job, GError **error)
     warn_of_small_classes(reading);
     g_ptr_array_extend_and_steal(reading->warnings, g_steal_pointer(&unused));
     for (char **note = reading->table->notes; *note != NULL; note++)
-        WARN(reading, "%s", *note);
+        veil_add_note(reading->warnings, "%s", *note);
     return TRUE;
 }
 
@@ -247,9 +247,8 @@ VeilIntake *veil_intake_read(const VeilIntakeRequest *request, VeilJob *job, GEr
     return bytes != NULL ? veil_intake_read_bytes(bytes, request, job, error) : NULL;
 }
 
-static void clear_intake(gpointer data)
+static void clear_intake(VeilIntake *intake)
 {
-    VeilIntake *intake = data;
     g_clear_pointer(&intake->rows, veil_rows_unref);
     g_strfreev(intake->warnings);
     veil_misfits_free(intake->misfits);

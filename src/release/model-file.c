@@ -288,13 +288,12 @@ VeilReleased *veil_released_from_text(const char *text, gsize length, const char
     g_autoptr(VeilReleased) released = veil_released_new();
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         const char *wrong = parts[i](object, released);
-        if (wrong != NULL) {
-            veil_fail(error, VEIL_ERROR_INPUT,
-                      _("The model “%s” is damaged: its “%s” is missing or impossible. Ask for a "
-                        "fresh copy."),
-                      name, wrong);
-            return NULL;
-        }
+        if (wrong != NULL)
+            return veil_fail_null(
+                error, VEIL_ERROR_INPUT,
+                _("The model “%s” is damaged: its “%s” is missing or impossible. Ask for a "
+                  "fresh copy."),
+                name, wrong);
     }
     return g_steal_pointer(&released);
 }

@@ -68,10 +68,10 @@ static VeilTable *read_table(const VeilRanges *dictionary, GBytes *bytes,
         return NULL;
     if (table->row_count > 0)
         return g_steal_pointer(&table);
-    veil_fail(error, VEIL_ERROR_INPUT,
-              _("No row of “%s” is left to predict for. Change the conditions or remove them."),
-              table->name);
-    return NULL;
+    return veil_fail_null(
+        error, VEIL_ERROR_INPUT,
+        _("No row of “%s” is left to predict for. Change the conditions or remove them."),
+        table->name);
 }
 
 static VeilRows *read_rows(VeilPredictions *predictions, VeilMisfits *misfits,

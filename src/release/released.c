@@ -12,9 +12,8 @@ VeilReleased *veil_released_new(void)
     return released;
 }
 
-static void clear_released(gpointer data)
+static void clear_released(VeilReleased *released)
 {
-    VeilReleased *released = data;
     g_free(released->cohort);
     g_free(released->date);
     g_free(released->outcome);

@@ -156,15 +156,12 @@ static gboolean check_variants(const VeilStudySettings *settings, GError **error
 
 GArray *veil_study_plan(const VeilCohort *cohort, const VeilStudySettings *settings, GError **error)
 {
-    if (settings->methods.count == 0 || settings->epsilons.count == 0) {
-        veil_fail(error, VEIL_ERROR_SETTING, _("Choose at least one method and one epsilon."));
-        return NULL;
-    }
-    if (settings->hidden.count > VEIL_MAX_HIDDEN_LAYERS) {
-        veil_fail(error, VEIL_ERROR_SETTING, _("Give at most %d hidden layers."),
-                  VEIL_MAX_HIDDEN_LAYERS);
-        return NULL;
-    }
+    if (settings->methods.count == 0 || settings->epsilons.count == 0)
+        return veil_fail_null(error, VEIL_ERROR_SETTING,
+                              _("Choose at least one method and one epsilon."));
+    if (settings->hidden.count > VEIL_MAX_HIDDEN_LAYERS)
+        return veil_fail_null(error, VEIL_ERROR_SETTING, _("Give at most %d hidden layers."),
+                              VEIL_MAX_HIDDEN_LAYERS);
     if (!check_variants(settings, error))
         return NULL;
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(VeilStudyPoint));

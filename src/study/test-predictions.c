@@ -15,9 +15,8 @@ enum {
 /* The starts, the patients, each point's kept repeats, and the steps of those repeats alone. */
 #define PACKED_TYPE "(auauataq)"
 
-static void clear_test_predictions(gpointer data)
+static void clear_test_predictions(VeilTestPredictions *test_predictions)
 {
-    VeilTestPredictions *test_predictions = data;
     g_free(test_predictions->patients);
     g_free(test_predictions->steps);
 }

@@ -58,11 +58,10 @@ gboolean veil_condition_parse(const VeilTable *table, const char *text, VeilCond
         g_propagate_error(error, g_steal_pointer(&refusal));
         return FALSE;
     }
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
     return veil_fail(error, VEIL_ERROR_SETTING,
                      _("“%s” is not a condition. Write a column, then one of = != < <= > >=, then "
                        "a value."),
-                     valid);
+                     text);
 }
 
 gboolean veil_condition_parse_named(const VeilTable *table, const char *text, char **name,
@@ -70,9 +69,8 @@ gboolean veil_condition_parse_named(const VeilTable *table, const char *text, ch
 {
     const char *colon = strchr(text, ':');
     if (colon == NULL || !g_utf8_validate(text, -1, NULL)) {
-        g_autofree char *valid = g_utf8_make_valid(text, -1);
         return veil_fail(error, VEIL_ERROR_SETTING,
-                         _("“%s” lacks a name. Write NAME:CONDITION, such as ill:stage>0."), valid);
+                         _("“%s” lacks a name. Write NAME:CONDITION, such as ill:stage>0."), text);
     }
     if (!veil_condition_parse(table, colon + 1, condition, error))
         return FALSE;
@@ -123,11 +121,11 @@ double *veil_table_get_order(const VeilTable *table, guint32 column, VeilJob *jo
             read_order(veil_table_code_of(table, column, cell), &order[row]))
             continue;
         g_autofree char *quoted = veil_cell_abridge(cell);
-        veil_fail(error, VEIL_ERROR_SETTING,
-                  _("“%s” has no order, because “%s” is neither a number nor a date such as "
-                    "2024-03-01. Choose another column, or list the values that you mean."),
-                  own->name, quoted);
-        return NULL;
+        return veil_fail_null(
+            error, VEIL_ERROR_SETTING,
+            _("“%s” has no order, because “%s” is neither a number nor a date such as "
+              "2024-03-01. Choose another column, or list the values that you mean."),
+            own->name, quoted);
     }
     return g_steal_pointer(&order);
 }
@@ -226,8 +224,8 @@ static gboolean test_values(const VeilTable *table, const VeilCondition *conditi
         if (!mark_value(table, condition->column, g_strstrip(*value), meets, &found, job, error))
             return FALSE;
         if (found == 0 && **value != '\0')
-            g_ptr_array_add(notes, g_strdup_printf(_("No row has the value “%s” in “%s”."), *value,
-                                                   table->columns[condition->column].name));
+            veil_add_note(notes, _("No row has the value “%s” in “%s”."), *value,
+                          table->columns[condition->column].name);
     }
     for (guint32 row = 0; condition->relation == VEIL_IS_NOT && row < table->row_count; row++)
         meets[row] = !meets[row];

@@ -129,13 +129,12 @@ static Attribute *add_attribute(Reader *reader, const char *name, GError **error
 {
     if (find_attribute(reader, name) != NULL)
         return find_attribute(reader, name);
-    if (reader->attributes->len >= VEIL_MAX_ENCODED_COLUMNS + 2) {
-        veil_fail(error, VEIL_ERROR_LIMIT,
-                  _("The nodes of “%s” have more than %s attributes, which is the limit. Save "
-                    "fewer attributes."),
-                  reader->text.name, veil_number_show_count(VEIL_MAX_ENCODED_COLUMNS).text);
-        return NULL;
-    }
+    if (reader->attributes->len >= VEIL_MAX_ENCODED_COLUMNS + 2)
+        return veil_fail_null(
+            error, VEIL_ERROR_LIMIT,
+            _("The nodes of “%s” have more than %s attributes, which is the limit. Save "
+              "fewer attributes."),
+            reader->text.name, veil_number_show_count(VEIL_MAX_ENCODED_COLUMNS).text);
     const Attribute added = {.name = g_string_chunk_insert(reader->words, name)};
     g_array_append_val(reader->attributes, added);
     g_hash_table_insert(reader->attribute_places, (char *)added.name,
@@ -360,13 +359,12 @@ VeilGrid *veil_graph_file_read(VeilTable *table, GBytes *text, const char *forma
 {
     static const VeilGraphListener listener = {
         take_node, take_edge, take_direction, end_graph, take_attribute, take_value, take_fact};
-    if (veil_table_is_read_strictly(table) && g_str_equal(format, "gml")) {
-        veil_fail(error, VEIL_ERROR_INPUT,
-                  _("“%s” is GML, whose columns are known only from its nodes. To share from it, "
-                    "save it as GraphML or CSV."),
-                  table->name);
-        return NULL;
-    }
+    if (veil_table_is_read_strictly(table) && g_str_equal(format, "gml"))
+        return veil_fail_null(
+            error, VEIL_ERROR_INPUT,
+            _("“%s” is GML, whose columns are known only from its nodes. To share from it, "
+              "save it as GraphML or CSV."),
+            table->name);
     table->reading.format = format;
     table->graph_file = g_new(VeilGraphFile, 1);
     *table->graph_file = (VeilGraphFile){

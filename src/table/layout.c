@@ -142,10 +142,10 @@ void veil_table_name_columns(VeilTable *table, guint32 header, guint32 unnamed, 
             g_autofree char *repeated = name;
             name = g_strdup_printf("%s (%u)", repeated, i + 1);
             if (!has_noted)
-                g_ptr_array_add(notes,
-                                g_strdup_printf(_("Columns that repeat a name have their number "
-                                                  "added to it, as in “%s”."),
-                                                name));
+                veil_add_note(notes,
+                              _("Columns that repeat a name have their number "
+                                "added to it, as in “%s”."),
+                              name);
             has_noted = TRUE;
         }
         g_hash_table_add(taken, name);
@@ -192,13 +192,13 @@ static gboolean check_widths(const VeilTable *table, GPtrArray *notes, GError **
             first_short = row->line;
     }
     if (short_count > 0)
-        g_ptr_array_add(
-            notes, g_strdup_printf(ngettext("%s row has fewer cells than the header, on line %u. "
-                                            "Its last columns count as missing.",
-                                            "%s rows have fewer cells than the header, first on "
-                                            "line %u. Their last columns count as missing.",
-                                            short_count),
-                                   veil_number_show_count(short_count).text, first_short));
+        veil_add_note(notes,
+                      ngettext("%s row has fewer cells than the header, on line %u. "
+                               "Its last columns count as missing.",
+                               "%s rows have fewer cells than the header, first on "
+                               "line %u. Their last columns count as missing.",
+                               short_count),
+                      veil_number_show_count(short_count).text, first_short);
     return TRUE;
 }
 

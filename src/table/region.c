@@ -39,11 +39,10 @@ static void note_skipped(const Region *region, Skipped rows, const char *reason)
     g_autofree char *start = veil_cell_abridge(veil_grid_cell(region->grid, rows.first, column));
     const guint32 line = veil_grid_row(region->grid, rows.first)->line;
     /* Translators: the last %s gives the reason, such as "a title above the table.". */
-    g_ptr_array_add(region->notes,
-                    g_strdup_printf(ngettext("%u row was skipped, on line %u (“%s”): %s",
-                                             "%u rows were skipped, starting on line %u (“%s”): %s",
-                                             rows.count),
-                                    rows.count, line, start, reason));
+    veil_add_note(region->notes,
+                  ngettext("%u row was skipped, on line %u (“%s”): %s",
+                           "%u rows were skipped, starting on line %u (“%s”): %s", rows.count),
+                  rows.count, line, start, reason);
 }
 
 /* Of the rows above the first patients, the one that most looks like names. */
@@ -102,10 +101,10 @@ static void note_doubtful_header(const Region *region)
                         g_strdup(_("No header was found, so the columns go by number. If there is "
                                    "one, give its line (--header).")));
     else if (veil_profile_compare(region->profile, region->header).numbers > 0)
-        g_ptr_array_add(region->notes,
-                        g_strdup_printf(_("Line %u was read as the header, although it holds "
-                                          "numbers. If it is a patient, say so (--header 0)."),
-                                        veil_grid_row(region->grid, region->header)->line));
+        veil_add_note(region->notes,
+                      _("Line %u was read as the header, although it holds "
+                        "numbers. If it is a patient, say so (--header 0)."),
+                      veil_grid_row(region->grid, region->header)->line);
 }
 
 static void skip_top(Region *region)

@@ -74,11 +74,10 @@ static gboolean *filter_rows(const VeilTable *table, GPtrArray *notes, VeilJob *
         guint32 left = 0;
         for (guint32 row = 0; row < table->row_count; row++)
             left += passes[row] &= meets[row];
-        if (left == 0) {
-            veil_fail(error, VEIL_ERROR_INPUT,
-                      _("No row is left after the condition “%s”. Change it or remove it."), *text);
-            return NULL;
-        }
+        if (left == 0)
+            return veil_fail_null(
+                error, VEIL_ERROR_INPUT,
+                _("No row is left after the condition “%s”. Change it or remove it."), *text);
     }
     return g_steal_pointer(&passes);
 }
@@ -91,11 +90,10 @@ const char *veil_table_begin_group(VeilTable *table, const char *text, VeilCondi
     g_autofree char *name = NULL;
     if (!veil_condition_parse_named(table, text, &name, condition, error))
         return NULL;
-    if (veil_cell_is_missing(name)) {
-        veil_fail(error, VEIL_ERROR_SETTING,
-                  _("A group called “%s” would be read as missing. Choose another name."), name);
-        return NULL;
-    }
+    if (veil_cell_is_missing(name))
+        return veil_fail_null(
+            error, VEIL_ERROR_SETTING,
+            _("A group called “%s” would be read as missing. Choose another name."), name);
     VeilColumn *column = &table->columns[condition->column];
     if (column->cells == NULL)
         column->cells = g_new0(const char *, table->row_count);
@@ -259,11 +257,11 @@ gboolean veil_table_keep_rows(VeilTable *table, const VeilRowFilter *selection, 
             return FALSE;
         keep_cells(table, i, selection);
     }
-    g_ptr_array_add(
-        notes, g_strdup_printf(ngettext("%s of the file’s %s rows is kept.",
-                                        "%s of the file’s %s rows are kept.", selection->count),
-                               veil_number_show_count(selection->count).text,
-                               veil_number_show_count(table->row_count).text));
+    veil_add_note(notes,
+                  ngettext("%s of the file’s %s rows is kept.",
+                           "%s of the file’s %s rows are kept.", selection->count),
+                  veil_number_show_count(selection->count).text,
+                  veil_number_show_count(table->row_count).text);
     table->row_count = selection->count;
     table->grid_rows = g_new(guint32, selection->count);
     for (guint32 i = 0; i < selection->count; i++)

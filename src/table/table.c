@@ -55,9 +55,8 @@ static void clear_reshaped(VeilTable *table)
     veil_table_unref(table->file);
 }
 
-static void clear_table(gpointer data)
+static void clear_table(VeilTable *table)
 {
-    VeilTable *table = data;
     if (table->file != NULL) {
         clear_reshaped(table);
         return;

@@ -193,10 +193,10 @@ static gboolean *test_any_row(const VeilTable *table, const VeilCondition *condi
     }
     if (is_any_met(meets, table->row_count))
         return g_steal_pointer(&meets);
-    veil_fail(error, VEIL_ERROR_INPUT,
-              _("No row meets the condition that the outcome is taken from, “%s”. Change it."),
-              strchr(table->settings.outcome_from, ':') + 1);
-    return NULL;
+    return veil_fail_null(
+        error, VEIL_ERROR_INPUT,
+        _("No row meets the condition that the outcome is taken from, “%s”. Change it."),
+        strchr(table->settings.outcome_from, ':') + 1);
 }
 
 static gboolean examine_outcomes(const VeilTable *table, VeilVisits *visits, GPtrArray *notes,
@@ -216,12 +216,11 @@ static gboolean examine_outcomes(const VeilTable *table, VeilVisits *visits, GPt
 static void note_unidentified(const VeilColumn *id, GPtrArray *notes)
 {
     if (id->missing_count > 0)
-        g_ptr_array_add(
-            notes, g_strdup_printf(
-                       ngettext("%s row has no “%s”, and counts as a patient of its own.",
-                                "%s rows have no “%s”, and each counts as a patient of its own.",
-                                id->missing_count),
-                       veil_number_show_count(id->missing_count).text, id->name));
+        veil_add_note(notes,
+                      ngettext("%s row has no “%s”, and counts as a patient of its own.",
+                               "%s rows have no “%s”, and each counts as a patient of its own.",
+                               id->missing_count),
+                      veil_number_show_count(id->missing_count).text, id->name);
 }
 
 static gboolean examine_visits(const VeilTable *table, VeilVisits *visits, GPtrArray *notes,

@@ -97,9 +97,8 @@ gboolean veil_who_pays_read_settings(const VeilWhoPaysSettings *settings, const 
             find_series(cohort, study, settings->series, &question->series, error));
 }
 
-static void clear_answer(gpointer data)
+static void clear_answer(VeilWhoPays *answer)
 {
-    VeilWhoPays *answer = data;
     veil_result_unref(answer->study);
     g_strfreev(answer->group_names);
     veil_subgroups_clear(&answer->subgroups);

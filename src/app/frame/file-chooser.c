@@ -152,9 +152,9 @@ char *veil_complete_destination(const char *chosen, const char *suffix, GError *
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&path);
     g_autofree char *name = g_filename_display_basename(path);
-    veil_fail(error, VEIL_ERROR_OUTPUT,
-              _("“%s” exists already. Choose that file to replace it, or another name."), name);
-    return NULL;
+    return veil_fail_null(
+        error, VEIL_ERROR_OUTPUT,
+        _("“%s” exists already. Choose that file to replace it, or another name."), name);
 }
 
 void veil_choose_project_destination(GtkWidget *owner, const char *name, const char *beside,

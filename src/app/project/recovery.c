@@ -49,9 +49,8 @@ static char *dup_file(const VeilRecovery *recovery, const char *name)
     return g_build_filename(recovery->folder, name, NULL);
 }
 
-static void clear_recovery(gpointer data)
+static void clear_recovery(VeilRecovery *recovery)
 {
-    VeilRecovery *recovery = data;
     g_autoptr(GDir) entries = recovery->is_ours ? g_dir_open(recovery->folder, 0, NULL) : NULL;
     g_autofree char *work = dup_file(recovery, WORK_FILE);
     if (entries != NULL) {

@@ -430,10 +430,9 @@ VeilRanges *veil_ranges_editor_collect(VeilRangesEditor *self, gboolean is_draft
     }
     if (is_draft || ranges->rows->len > 1)
         return g_steal_pointer(&ranges);
-    veil_fail(
+    return veil_fail_null(
         error, VEIL_ERROR_INPUT,
         _("Give a range to at least one column besides the outcome, for the model to learn from."));
-    return NULL;
 }
 
 char *veil_ranges_editor_dup_finished(VeilRangesEditor *self)
