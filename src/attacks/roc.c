@@ -38,7 +38,7 @@ static gboolean sort_highest_first(VeilRanked *items, size_t count, VeilJob *job
     return TRUE;
 }
 
-VeilRoc veil_roc_new_in_job(VeilRanked *items, size_t count, VeilJob *job)
+VeilRoc veil_roc_new(VeilRanked *items, size_t count, VeilJob *job)
 {
     if (!sort_highest_first(items, count, job))
         return (VeilRoc){.auc = NAN};
@@ -62,11 +62,6 @@ VeilRoc veil_roc_new_in_job(VeilRanked *items, size_t count, VeilJob *job)
     else
         veil_roc_clear(&roc);
     return roc;
-}
-
-VeilRoc veil_roc_new(VeilRanked *items, size_t count)
-{
-    return veil_roc_new_in_job(items, count, NULL);
 }
 
 void veil_roc_clear(VeilRoc *roc)

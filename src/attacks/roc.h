@@ -21,10 +21,8 @@ typedef struct {
     double auc;
 } VeilRoc;
 
-/* Sorts `items`, highest score first. */
-VeilRoc veil_roc_new(VeilRanked *items, size_t count);
-/* The same for a long list. Once `job` is stopped it returns early, without points. */
-VeilRoc veil_roc_new_in_job(VeilRanked *items, size_t count, VeilJob *job);
+/* Sorts `items`, highest score first. Once `job` is stopped, it returns early, without points. */
+VeilRoc veil_roc_new(VeilRanked *items, size_t count, VeilJob *job);
 void veil_roc_clear(VeilRoc *roc);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilRoc, veil_roc_clear)
 

@@ -124,7 +124,7 @@ static gboolean attack_shadows(const Target *target, VeilMembershipResult *resul
             (attack == VEIL_ATTACK_ONLINE && !measure_exposure(target, scores, result, job, error)))
             return FALSE;
         VeilAttackResult *curve = &result->attacks[attack];
-        curve->roc = veil_roc_new_in_job(scores, count, job);
+        curve->roc = veil_roc_new(scores, count, job);
         for (int rate = 0; rate < VEIL_RATE_COUNT; rate++)
             curve->rates[rate] =
                 veil_roc_rate_at(&curve->roc, veil_membership_fprs[rate], signals.in.columns);

@@ -395,14 +395,3 @@ gsize veil_database_get_size(const VeilDatabase *database)
         file->pMethods->xFileSize(file, &size);
     return (gsize)size;
 }
-
-gboolean veil_database_check(VeilDatabase *database, GError **error)
-{
-    g_autoptr(VeilStatement) query =
-        veil_database_prepare(database, "PRAGMA integrity_check(1)", error);
-    gboolean has_row = FALSE;
-    if (query == NULL || !veil_statement_step(query, &has_row, error))
-        return FALSE;
-    return (has_row && g_strcmp0(veil_statement_get_text(query, 0), "ok") == 0) ||
-           veil_database_fail_damaged(database, error);
-}

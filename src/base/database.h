@@ -51,9 +51,6 @@ int veil_database_get_version(const VeilDatabase *database);
 /* In bytes. */
 gsize veil_database_get_size(const VeilDatabase *database);
 
-/* Reads the whole file to check its structure. */
-gboolean veil_database_check(VeilDatabase *database, GError **error);
-
 /* Statements without parameters, such as "BEGIN IMMEDIATE" and "COMMIT". Never users' text. */
 gboolean veil_database_exec(VeilDatabase *database, const char *sql, GError **error);
 

@@ -16,6 +16,7 @@
 #include "io/bytes.h"
 #include "ranges/declared.h"
 #include "table/identifier.h"
+#include "table/visits.h"
 
 /* A cohort under construction. */
 typedef struct {
@@ -94,19 +95,6 @@ static void choose_features(Builder *builder)
     builder->cohort->used_column_count = builder->used->len;
 }
 
-static guint32 count_repeated_rows(const VeilTable *table, guint32 column)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const char *const *missing = (const char *const *)table->columns[column].missing_codes;
-    guint32 repeats = 0;
-    for (guint32 row = 0; row < table->row_count; row++) {
-        const char *id = veil_table_cell(table, row, column);
-        if (*id != '\0' && !g_strv_contains(missing, id))
-            repeats += !g_hash_table_add(seen, veil_cell_fold(id));
-    }
-    return repeats;
-}
-
 /* A column named like a patient identifier counts whatever its type, unless it has two values. */
 static gboolean names_patients(const VeilColumn *column)
 {
@@ -122,7 +110,9 @@ static void warn_of_repeats(Builder *builder)
         const VeilColumn *column = &builder->table->columns[i];
         if (i != cohort->id_column && !names_patients(column))
             continue;
-        const guint32 repeats = count_repeated_rows(builder->table, i);
+        g_auto(VeilPatients) patients = {0};
+        veil_table_find_patients(builder->table, i, &patients, NULL, NULL);
+        const guint32 repeats = builder->table->row_count - patients.count;
         cohort->has_repeated_patients = repeats > 0;
         if (repeats > 0)
             veil_add_note(

@@ -400,20 +400,10 @@ VeilStressLayout *veil_stress_layout_new(const VeilGraph *graph, const VeilStres
     return core != NULL ? add_loners(graph, core) : NULL;
 }
 
-VeilStressLayout *veil_stress_layout_ref(const VeilStressLayout *laid_out)
+static void clear_layout(VeilStressLayout *laid_out)
 {
-    return g_atomic_rc_box_acquire((gpointer)laid_out);
-}
-
-static void clear_layout(gpointer data)
-{
-    VeilStressLayout *laid_out = data;
     veil_graph_unref(laid_out->graph);
     g_free(laid_out->points);
 }
 
-void veil_stress_layout_unref(VeilStressLayout *laid_out)
-{
-    if (laid_out != NULL)
-        g_atomic_rc_box_release_full(laid_out, clear_layout);
-}
+VEIL_DEFINE_SHARED(VeilStressLayout, veil_stress_layout, clear_layout)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "base/shared.h"
 #include "graph/graph.h"
 
 typedef struct {
@@ -22,7 +23,4 @@ typedef struct {
  * unless a fresh start is clearly better. Fails only when `job` is stopped. */
 VeilStressLayout *veil_stress_layout_new(const VeilGraph *graph, const VeilStressLayout *earlier,
                                          VeilJob *job, GError **error);
-VeilStressLayout *veil_stress_layout_ref(const VeilStressLayout *laid_out);
-/* Accepts NULL. */
-void veil_stress_layout_unref(VeilStressLayout *laid_out);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilStressLayout, veil_stress_layout_unref)
+VEIL_DECLARE_SHARED(VeilStressLayout, veil_stress_layout)

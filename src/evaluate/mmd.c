@@ -111,17 +111,6 @@ gboolean veil_mmd_weighted(const GPtrArray *graphs, const double *weights, size_
     return TRUE;
 }
 
-gboolean veil_mmd(const GPtrArray *reference, const GPtrArray *samples, VeilMmd *mmd, VeilJob *job,
-                  GError **error)
-{
-    g_autoptr(GPtrArray) graphs = g_ptr_array_copy((GPtrArray *)reference, NULL, NULL);
-    g_ptr_array_extend(graphs, (GPtrArray *)samples, NULL, NULL);
-    g_autofree double *weights = g_new(double, graphs->len);
-    for (guint i = 0; i < graphs->len; i++)
-        weights[i] = i < reference->len ? 1.0 / reference->len : -1.0 / samples->len;
-    return veil_mmd_weighted(graphs, weights, 1, mmd, job, error);
-}
-
 static double log_ratio(double a, double b)
 {
     return fabs(log((a + 1) / (b + 1)));

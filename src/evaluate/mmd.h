@@ -9,9 +9,6 @@ typedef struct {
     double of[VEIL_TRAIT_COUNT];
 } VeilMmd;
 
-gboolean veil_mmd(const GPtrArray *reference, const GPtrArray *samples, VeilMmd *mmd, VeilJob *job,
-                  GError **error);
-
 /* Many comparisons among the same graphs, for little more than the cost of one. In comparison c,
  * graph g has weights[g * count + c]: its share of one side, or minus its share of the other.
  * Advances `job` by one unit. */

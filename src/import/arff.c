@@ -1,8 +1,8 @@
-#include "import/arff.h"
-
+/* Weka's ARFF: rows of text, dense or sparse, under a preamble that declares the columns. */
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
+#include "import/readers.h"
 #include "io/bytes.h"
 #include "table/table.h"
 

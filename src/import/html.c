@@ -1,7 +1,7 @@
-#include "import/html.h"
-
+/* Web pages that hold tables, which many record systems save under the suffix of Excel. */
 #include "base/error.h"
 #include "base/i18n.h"
+#include "import/readers.h"
 #include "io/xml.h"
 
 #include <libxml/HTMLparser.h>

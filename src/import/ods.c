@@ -1,7 +1,7 @@
-#include "import/ods.h"
-
+/* LibreOffice's workbooks (OpenDocument). */
 #include "base/error.h"
 #include "base/number.h"
+#include "import/readers.h"
 
 #include <math.h>
 

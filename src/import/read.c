@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "import/formats.h"
-#include "io/bytes.h"
 #include "table/column.h"
 #include "table/layout.h"
 #include "table/region.h"
@@ -134,11 +133,4 @@ VeilTable *veil_table_read_bytes(GBytes *bytes, const char *source,
     if (table != NULL && veil_table_settings_reshape(&table->settings))
         return veil_table_reshape(table, &table->settings, job, error);
     return g_steal_pointer(&table);
-}
-
-VeilTable *veil_table_read(const char *path, const VeilTableSettings *settings, VeilJob *job,
-                           GError **error)
-{
-    g_autoptr(GBytes) bytes = veil_bytes_read(path, job, error);
-    return bytes != NULL ? veil_table_read_bytes(bytes, path, settings, job, error) : NULL;
 }

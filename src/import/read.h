@@ -3,11 +3,8 @@
 
 #include "table/table.h"
 
-/* Reads a table in any known format, which its contents tell. `settings` may be NULL. */
-VeilTable *veil_table_read(const char *path, const VeilTableSettings *settings, VeilJob *job,
-                           GError **error);
-
-/* The same from memory. `source` stands for the path. */
+/* Reads a table in any known format, which its contents tell. `source` is the path, for messages.
+ * `settings` may be NULL. */
 VeilTable *veil_table_read_bytes(GBytes *bytes, const char *source,
                                  const VeilTableSettings *settings, VeilJob *job, GError **error);
 

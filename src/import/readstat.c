@@ -1,9 +1,10 @@
-#include "import/readstat.h"
-
+/* The files of statistics programs, through ReadStat: SPSS (sav, zsav, por), Stata (dta) and SAS
+ * (sas7bdat, xpt). */
 #include "base/capacity.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/system.h"
+#include "import/readers.h"
 #include "import/value-labels.h"
 #include "io/bytes.h"
 #include "io/decode.h"

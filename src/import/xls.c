@@ -1,6 +1,7 @@
-#include "import/xls.h"
-
+/* Excel's binary workbooks from 1993 to 2003 (BIFF 5 and 8, [MS-XLS]). FreeXL is not used, because
+ * it reads every formula as a blank cell. */
 #include "import/compound.h"
+#include "import/readers.h"
 #include "io/decode.h"
 
 typedef enum {

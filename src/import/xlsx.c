@@ -1,6 +1,6 @@
-#include "import/xlsx.h"
-
+/* Excel's workbooks since 2007 (Office Open XML). */
 #include "base/number.h"
+#include "import/readers.h"
 #include "table/cell.h"
 
 enum {

@@ -310,3 +310,5 @@ const VeilMethod veil_method_anchor = {
     .transfer = transfer,
     .estimate_cost = estimate_cost,
 };
+
+VEIL_DEFINE_SHARED(VeilAnchors, veil_anchors, NULL)

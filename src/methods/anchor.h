@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "base/shared.h"
 #include "methods/method.h"
 
 enum {
@@ -46,13 +47,4 @@ static inline gint32 veil_anchor_get_class(const VeilAnchors *anchors, guint32 a
     return (gint32)(anchor / anchors->per_class);
 }
 
-static inline VeilAnchors *veil_anchors_ref(const VeilAnchors *anchors)
-{
-    return g_atomic_rc_box_acquire((gpointer)anchors);
-}
-
-static inline void veil_anchors_unref(VeilAnchors *anchors)
-{
-    g_atomic_rc_box_release(anchors);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilAnchors, veil_anchors_unref)
+VEIL_DECLARE_SHARED(VeilAnchors, veil_anchors)

@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/number.h"
+#include "table/numbers.h"
 
 #include <math.h>
 
@@ -11,11 +12,6 @@ enum {
 };
 
 /* ---- Marks ---- */
-
-static int compare_numbers(gconstpointer a, gconstpointer b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
 
 /* The middle 96% of the values, so that one outlier does not leave everybody else one colour. */
 static void fit_scale(VeilColouring *colouring, double least, double most)
@@ -28,7 +24,7 @@ static void fit_scale(VeilColouring *colouring, double least, double most)
         if (!isnan(value))
             g_array_append_val(sample, value);
     }
-    g_array_sort(sample, compare_numbers);
+    g_array_sort(sample, veil_compare_numbers);
     colouring->low = variable->low;
     colouring->high = variable->high;
     if (!(colouring->low < colouring->high) && sample->len > 0) {

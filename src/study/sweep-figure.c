@@ -4,6 +4,7 @@
 #include "methods/list.h"
 #include "study/study-chart.h"
 #include "study/study-figures.h"
+#include "table/numbers.h"
 
 #include <math.h>
 
@@ -85,14 +86,9 @@ static void find_groups(Plot *plot)
     }
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static VeilNumberList sorted(VeilNumberList list)
 {
-    qsort(list.values, list.count, sizeof *list.values, compare_numbers);
+    qsort(list.values, list.count, sizeof *list.values, veil_compare_numbers);
     return list;
 }
 

@@ -9,7 +9,7 @@
 static void test_ties_move_together(void)
 {
     VeilRanked items[] = {{-1, FALSE}, {2, TRUE}, {0.0, TRUE}, {-0.0, FALSE}, {0, TRUE}};
-    g_auto(VeilRoc) roc = veil_roc_new(items, G_N_ELEMENTS(items));
+    g_auto(VeilRoc) roc = veil_roc_new(items, G_N_ELEMENTS(items), NULL);
     const VeilRocPoint expected[] = {{0, 0}, {0, 1}, {1, 3}, {2, 3}};
     g_assert_cmpmem(roc.points, roc.count * sizeof *roc.points, expected, sizeof expected);
     g_assert_cmpfloat_with_epsilon(roc.auc, 5.0 / 6, 1e-12);
@@ -17,7 +17,7 @@ static void test_ties_move_together(void)
     g_assert_true(veil_roc_rate_at(&roc, 0.49, 0).is_too_few);
     g_assert_cmpfloat(veil_roc_rate_at(&roc, 0.5, 0).tpr, ==, 1);
 
-    g_auto(VeilRoc) one_sided = veil_roc_new(items, 1);
+    g_auto(VeilRoc) one_sided = veil_roc_new(items, 1, NULL);
     g_assert_true(one_sided.count == 0 && isnan(one_sided.auc));
 }
 
@@ -28,7 +28,7 @@ static void test_thinning_keeps_the_area(void)
     g_autofree VeilRanked *items = g_new(VeilRanked, count);
     for (size_t i = 0; i < count; i++)
         items[i] = (VeilRanked){veil_random_normal(random) + (double)(i % 2), i % 2 == 1};
-    g_auto(VeilRoc) roc = veil_roc_new(items, count);
+    g_auto(VeilRoc) roc = veil_roc_new(items, count, NULL);
     g_assert_cmpfloat_with_epsilon(roc.auc, veil_auc(items, count), 1e-12);
     g_assert_false(veil_roc_rate_at(&roc, 0.001, 0).is_too_few);
     g_assert_true(veil_roc_rate_at(&roc, 0.001, 999).is_too_few);

@@ -10,7 +10,6 @@ static const VeilDatabaseFormat format = {"diary", 77, 1, "CREATE TABLE entry (w
 static gint64 count_entries(const char *path)
 {
     g_autoptr(VeilDatabase) database = veil_database_open(path, &format, VEIL_DATABASE_READ, NULL);
-    g_assert_true(veil_database_check(database, NULL));
     g_assert_false(veil_database_exec(database, "DELETE FROM entry", NULL));
     g_autoptr(VeilStatement) query =
         veil_database_prepare(database, "SELECT count(*) FROM entry", NULL);

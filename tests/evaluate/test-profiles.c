@@ -7,6 +7,17 @@
 
 #include <math.h>
 
+static gboolean measure_mmd(const GPtrArray *reference, const GPtrArray *samples, VeilMmd *mmd,
+                            VeilJob *job, GError **error)
+{
+    g_autoptr(GPtrArray) graphs = g_ptr_array_copy((GPtrArray *)reference, NULL, NULL);
+    g_ptr_array_extend(graphs, (GPtrArray *)samples, NULL, NULL);
+    g_autofree double *weights = g_new(double, graphs->len);
+    for (guint i = 0; i < graphs->len; i++)
+        weights[i] = i < reference->len ? 1.0 / reference->len : -1.0 / samples->len;
+    return veil_mmd_weighted(graphs, weights, 1, mmd, job, error);
+}
+
 static gboolean are_joined(const VeilGraph *graph, guint32 a, guint32 b)
 {
     for (guint32 i = 0; i < veil_graph_degree(graph, a); i++)
@@ -93,7 +104,7 @@ static void test_mmd_of_two_graphs(void)
     g_autoptr(GPtrArray) second = veil_profiles_list_all(path);
     const double distances[VEIL_TRAIT_COUNT] = {2.0 / 3, 1 / 0.1, 4.0 / 3 / 30, 2.0 / 3, 0.5};
     VeilMmd mmd;
-    g_assert_true(veil_mmd(first, second, &mmd, NULL, NULL));
+    g_assert_true(measure_mmd(first, second, &mmd, NULL, NULL));
     for (size_t i = 0; i < VEIL_TRAIT_COUNT; i++)
         g_assert_cmpfloat_with_epsilon(mmd.of[i], 2 - 2 * exp(-pow(distances[i], 2) / 2), 1e-12);
 }

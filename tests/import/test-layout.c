@@ -1,6 +1,7 @@
 /* Encodings, separators, headers and the rows around the patients. */
 #include "base/capacity.h"
 #include "base/error.h"
+#include "cohort/open.h"
 #include "import/read.h"
 #include "table/fixture.h"
 
@@ -210,7 +211,7 @@ static void test_ragged_rows(void)
 static void assert_file_refused(const char *path, int code, const char *cause)
 {
     g_autoptr(GError) error = NULL;
-    g_assert_null(veil_table_read(path, NULL, NULL, &error));
+    g_assert_null(veil_cohort_read_table(path, NULL, NULL, &error));
     g_assert_error(error, VEIL_ERROR, code);
     veil_assert_contains(error->message, cause);
 }
@@ -256,7 +257,7 @@ static void test_stopping(void)
     g_autoptr(VeilJob) job = veil_job_new(1);
     g_autoptr(GError) error = NULL;
     veil_job_stop(job);
-    g_assert_null(veil_table_read(path, NULL, job, &error));
+    g_assert_null(veil_cohort_read_table(path, NULL, job, &error));
     g_assert_error(error, VEIL_ERROR, VEIL_ERROR_STOPPED);
 }
 

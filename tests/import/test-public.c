@@ -1,4 +1,5 @@
 /* Public tables as their makers saved them. The counts come from other programs. */
+#include "cohort/open.h"
 #include "import/read.h"
 #include "table/fixture.h"
 
@@ -35,7 +36,7 @@ static void test_table(gconstpointer data)
     if (path == NULL)
         return;
     g_autoptr(GError) error = NULL;
-    g_autoptr(VeilTable) table = veil_table_read(path, NULL, NULL, &error);
+    g_autoptr(VeilTable) table = veil_cohort_read_table(path, NULL, NULL, &error);
     g_assert_no_error(error);
     g_assert_cmpuint(table->row_count, ==, expected->rows);
     g_assert_cmpuint(table->column_count, ==, expected->columns);

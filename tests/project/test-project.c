@@ -311,7 +311,7 @@ static void test_declared_cells(void)
 {
     g_autofree char *path =
         veil_test_write_file("doses.csv", "dose;sex;outcome\n1;f;a\n2;m;b\n9;f;a\n4;m;b\n", -1);
-    g_autoptr(VeilTable) table = veil_table_read(path, NULL, NULL, NULL);
+    g_autoptr(VeilTable) table = veil_cohort_read_table(path, NULL, NULL, NULL);
     VeilDeclaredColumn *dose = veil_grid_declare_column(table->grid);
     g_hash_table_add(dose->missing, g_strdup("9"));
     g_hash_table_insert(dose->labels, g_strdup("9"), g_strdup("refused"));

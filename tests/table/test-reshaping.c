@@ -43,7 +43,7 @@ static const char *get_fixture(const char *name)
 static VeilTable *read_visits(const char *options, GError **error)
 {
     g_auto(Import) import = make_import(options);
-    return veil_table_read(get_fixture("visits.csv"), &import.table, NULL, error);
+    return veil_cohort_read_table(get_fixture("visits.csv"), &import.table, NULL, error);
 }
 
 static void assert_cells(const char *options, const char *name, const char *expected)
@@ -114,7 +114,7 @@ static void test_signs_in_names_and_values(void)
     const char *const options[] = {"where a>5=no;where stay=<30", "where stay=x|y"};
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
         g_auto(Import) import = make_import(options[i]);
-        g_autoptr(VeilTable) table = veil_table_read(path, &import.table, NULL, NULL);
+        g_autoptr(VeilTable) table = veil_cohort_read_table(path, &import.table, NULL, NULL);
         g_assert_cmpuint(table->row_count, ==, 1);
         g_assert_cmpstr(veil_table_cell(table, 0, 0), ==, i == 0 ? "3" : "4");
     }
@@ -188,7 +188,7 @@ static void test_recipe_for_new_patients(void)
     g_auto(Import) replay = make_import("");
     g_assert_true(veil_recipe_merge(recipe, &replay.table, NULL, NULL, NULL));
     g_autofree char *path = veil_test_write_file("new.csv", "id,pulse\nA,70\nA,75\nB,90\n", -1);
-    g_autoptr(VeilTable) table = veil_table_read(path, &replay.table, NULL, NULL);
+    g_autoptr(VeilTable) table = veil_cohort_read_table(path, &replay.table, NULL, NULL);
     g_assert_cmpuint(table->row_count, ==, 2);
     g_assert_cmpstr(table->columns[1].name, ==, "rate");
 }
