@@ -3,6 +3,8 @@
 
 #include "app/frame/workspace.h"
 
+#include <gtk/gtk.h>
+
 /* For the class of VeilWindow: "win.export-report" asks where, and "win.write-report" takes a path.
  */
 void veil_report_actions_install(GtkWidgetClass *window_class);

@@ -87,7 +87,8 @@ static void on_shown(VeilCommunityButton *self)
 void veil_community_button_set_explorer(VeilCommunityButton *self, VeilExplorer *explorer)
 {
     self->explorer = g_object_ref(explorer);
-    g_signal_connect_object(explorer, "variables-changed", G_CALLBACK(fill), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(explorer, "variables-changed", G_CALLBACK(fill), self,
+                            G_CONNECT_SWAPPED);
 }
 
 static void finalize(GObject *object)
