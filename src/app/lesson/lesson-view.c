@@ -8,7 +8,7 @@
 #include <math.h>
 
 struct _VeilLessonView {
-    GtkBox parent;
+    GtkGrid parent;
     VeilLessonPanel *panel;
     VeilLessonStage *stage;
     GtkLabel *setting;
@@ -27,7 +27,7 @@ struct _VeilLessonView {
     VeilJob *job;
 };
 
-G_DEFINE_FINAL_TYPE(VeilLessonView, veil_lesson_view, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE(VeilLessonView, veil_lesson_view, GTK_TYPE_GRID)
 
 const VeilLesson *veil_lesson_view_get_lesson(VeilLessonView *self)
 {

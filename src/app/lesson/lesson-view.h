@@ -10,7 +10,7 @@
 #include <adwaita.h>
 
 #define VEIL_TYPE_LESSON_VIEW (veil_lesson_view_get_type())
-G_DECLARE_FINAL_TYPE(VeilLessonView, veil_lesson_view, VEIL, LESSON_VIEW, GtkBox)
+G_DECLARE_FINAL_TYPE(VeilLessonView, veil_lesson_view, VEIL, LESSON_VIEW, GtkGrid)
 
 /* Takes a reference. A lesson that was left unfinished goes on from where it was. */
 void veil_lesson_view_start(VeilLessonView *self, const VeilLesson *lesson);
