@@ -51,6 +51,7 @@ static void on_changed(VeilShareRanges *self)
 static VeilRanges *adopt(VeilShareRanges *self, const VeilRanges *ranges)
 {
     const VeilRanges *template = self->sharing->template;
+    const VeilTable *table = self->sharing->cohort->table;
     /* Both map a name to its place, counted from 1. An exact name wins over a similar one. */
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -67,6 +68,9 @@ static VeilRanges *adopt(VeilShareRanges *self, const VeilRanges *ranges)
         guint place = GPOINTER_TO_UINT(g_hash_table_lookup(names, range->column));
         if (place == 0)
             place = GPOINTER_TO_UINT(g_hash_table_lookup(keys, key));
+        guint32 column = 0;
+        if (place == 0 && veil_table_find_column(table, range->column, &column, NULL))
+            place = GPOINTER_TO_UINT(g_hash_table_lookup(names, table->columns[column].name));
         if (place > 0 && !is_set[place])
             veil_ranges_editor_set(self->editor, place - 1, range);
         else

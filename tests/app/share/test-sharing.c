@@ -351,6 +351,20 @@ static void test_repeated_patients_cannot_go_on(void)
     veil_drive_close_window(window);
 }
 
+static void test_ranges_by_column_number(void)
+{
+    g_autofree char *ranges = veil_test_write_file(
+        "numbered-ranges.csv", "column,min,max,categories\nicu,,,0|1\n1,5,99,\n", -1);
+    g_autoptr(GString) table = g_string_new("age,icu\n");
+    for (guint i = 0; i < 40; i++)
+        g_string_append_printf(table, "%u,%d\n", 30 + i, i % 3 > 0);
+    GtkWidget *window = open_text("numbered.csv", table->str, "icu", ranges);
+    choose(open_at_ranges(window, NULL), "save", ranges);
+    g_autofree char *saved = read_file(ranges);
+    veil_assert_contains(saved, "\nage,5,99");
+    veil_drive_close_window(window);
+}
+
 /* ---- A release ---- */
 
 static void test_the_chosen_class_is_named(void)
@@ -641,6 +655,7 @@ int main(int argc, char **argv)
     g_test_add_func("/sharing/moved", test_a_moved_file_in_another_encoding);
     g_test_add_func("/sharing/declared", test_a_file_that_declares_its_columns);
     g_test_add_func("/sharing/ranges", test_typing_ranges);
+    g_test_add_func("/sharing/numbered-ranges", test_ranges_by_column_number);
     g_test_add_func("/sharing/project", test_a_project_keeps_the_ranges);
     g_test_add_func("/sharing/repeats", test_repeated_patients_cannot_go_on);
     g_test_add_func("/sharing/leaving", test_leaving_in_mid_rehearsal);
