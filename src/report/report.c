@@ -162,10 +162,27 @@ static GBytes *render_card(VeilReport *report, const char *name, VeilReportConte
     return veil_documents_render(&card, 1, _("Privacy card"), job, error);
 }
 
+/* A report prints the columns' names, so they must not be a patient's cells. The user vouches for
+ * a guessed header by calling the outcome by its name. */
+static gboolean check_header(const VeilCohort *cohort, GError **error)
+{
+    const VeilTable *table = cohort != NULL ? cohort->table : NULL;
+    if (table == NULL || !table->has_header || table->settings.header != VEIL_UNSET ||
+        table->grid->declared != NULL || table->graph_file != NULL ||
+        cohort->settings.label == NULL ||
+        !g_ascii_string_to_unsigned(cohort->settings.label, 10, 1, G_MAXUINT, NULL, NULL))
+        return TRUE;
+    g_set_error_literal(error, VEIL_ERROR, VEIL_ERROR_INPUT,
+                        _("The report would print column names that were only guessed, and may be "
+                          "a patient's row. Choose the outcome by its name or give --header, and "
+                          "save the project again."));
+    return FALSE;
+}
+
 static GBytes *render_whole(VeilReport *report, const char *name, VeilReportContents *contents,
                             VeilJob *job, GError **error)
 {
-    if (!read_for_whole(report, name, job, error))
+    if (!check_header(report->findings->cohort, error) || !read_for_whole(report, name, job, error))
         return NULL;
     report->has_real_patients = has_real_patients(report->findings);
     const VeilCohort *cohort = report->findings->cohort;

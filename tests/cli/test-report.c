@@ -81,6 +81,28 @@ static void test_no_cell_is_quoted(void)
     veil_assert_contains(all, "who is linked to whom?");
 }
 
+static void test_a_patient_is_no_header(void)
+{
+    g_autoptr(GString) text = g_string_new("zqname,zqunknown,zqrefused,zqdied\n");
+    for (guint row = 0; row < 120; row++)
+        g_string_append_printf(text, "p%u,%u,%u,%s\n", row, 30 + row * 7 % 53, 50 + row * 11 % 47,
+                               row % 3 == 0 ? "died" : "alive");
+    g_autofree char *table = veil_test_write_file("bare.csv", text->str, -1);
+    g_autofree char *path = veil_test_scratch_path("bare.pdf");
+    static const char *const options[] = {"--label 4", "--label 4 --header 1", "--label zqdied"};
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        g_autofree char *name = g_strdup_printf("bare-%zu.graphveil", i);
+        g_autofree char *project = veil_test_scratch_path(name);
+        g_autoptr(JsonObject) trained = veil_test_run_cli_json(
+            "train %s %s --method mlp --epsilon inf --repeats 1 --steps 3 --save %s", table,
+            options[i], project);
+        g_auto(VeilCliResult) report = veil_test_run_cli("report %s -o %s", project, path);
+        g_assert_cmpint(report.status, ==, i == 0);
+        g_assert_cmpint(g_file_test(path, G_FILE_TEST_EXISTS), ==, i > 0);
+        g_assert_cmpint(strstr(report.errors, "--header") != NULL, ==, i == 0);
+    }
+}
+
 static void test_refusals(void)
 {
     g_autofree char *path = veil_test_write_file("old.pdf", "%PDF-, not a project", -1);
@@ -113,6 +135,7 @@ int main(int argc, char **argv)
     veil_test_init(&argc, &argv);
     g_test_add_func("/cli/report/pages", test_pages_are_as_listed);
     g_test_add_func("/cli/report/no-cell", test_no_cell_is_quoted);
+    g_test_add_func("/cli/report/guessed-header", test_a_patient_is_no_header);
     g_test_add_func("/cli/report/refusals", test_refusals);
     return g_test_run();
 }
