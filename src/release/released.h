@@ -25,6 +25,8 @@ typedef struct {
      * deviation `confusion_noise`, so they need not be whole or positive. */
     double *confusion;
     double confusion_noise;
+    gboolean counted_trained; /* the counted patients trained, so the counts flatter the model */
+    double *prevalence;       /* each class's noisy share; NULL in a model of version 1 */
 
     VeilRanges *dictionary; /* by which its columns are read */
     VeilWeights weights;
@@ -38,6 +40,19 @@ VEIL_DECLARE_SHARED(VeilReleased, veil_released)
 
 /* A cell of `confusion` for people: rounded, and never below 0. */
 guint32 veil_released_count(const VeilReleased *released, guint32 truth, guint32 predicted);
+
+/* The class whose risk is quoted: the positive one, or else the last. */
+static inline guint32 veil_released_get_risk_class(const VeilReleased *released)
+{
+    const guint32 positive = released->decision.positive;
+    return positive != VEIL_UNSET ? positive : released->class_count - 1;
+}
+
+/* Otherwise it is uncalibrated, and its outputs are only scores. */
+static inline gboolean veil_released_gives_risks(const VeilReleased *released)
+{
+    return released->prevalence != NULL;
+}
 
 /* The promise in plain words. The caller frees it. */
 char *veil_released_describe_promise(const VeilReleased *released);
