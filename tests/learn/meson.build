@@ -1,6 +1,7 @@
 names = [
   'clipping',
   'gradients',
+  'risk-scores',
   'rounding',
   'scores',
   'training',
