@@ -9,8 +9,9 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "methods/list.h"
+#include "release/odds-figure.h"
+#include "release/rehearsal.h"
 #include "release/release-figures.h"
-#include "study/run.h"
 
 typedef struct {
     VeilReleaseSettings release;
@@ -75,16 +76,25 @@ static gboolean rehearse(VeilInvocation *invocation, const VeilRows *rows, VeilJ
                          GError **error)
 {
     const Options *options = invocation->options;
-    const VeilStudySettings plan = veil_release_plan_rehearsal(&options->release);
-    g_autoptr(VeilCohort) cohort = veil_cohort_new_from_rows(rows);
-    g_autoptr(VeilStudy) study = veil_study_run(cohort, &plan, job, error);
-    if (study == NULL)
+    g_autoptr(VeilRehearsal) rehearsal = veil_rehearsal_run(rows, &options->release, job, error);
+    if (rehearsal == NULL)
         return FALSE;
-    g_autofree char *summary = veil_study_summarise(study, veil_score_for_cohort(cohort));
+    const VeilDecision chosen = {veil_release_find_positive(rows, &options->release),
+                                 options->release.threshold};
+    const VeilRehearsedDecision decided = veil_rehearsal_decide(rehearsal, chosen);
+    const guint32 positive = decided.decision.positive;
+    g_autofree char *worth = veil_rehearsal_describe_worth(rehearsal, positive);
     g_autofree char *note =
-        g_strdup_printf(_("Rehearsal, exact and for your eyes only: %s"), summary);
-    veil_study_add_json(study, invocation->json);
+        g_strdup_printf(_("Rehearsal, exact and for your eyes only: %s"), worth);
+    g_autofree char *misses = veil_odds_describe_misses(
+        &(VeilOdds){.outcome = rows->outcome,
+                    .positive = rows->class_names[positive],
+                    .missed = decided.missed,
+                    .missed_without_privacy = decided.missed_without_privacy,
+                    .flagged = decided.flagged});
+    veil_rehearsal_add_json(rehearsal, chosen, invocation->json);
     veil_text_append_paragraph(invocation->text, "", note);
+    veil_text_append_paragraph(invocation->text, "", misses);
     return TRUE;
 }
 

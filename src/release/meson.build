@@ -5,6 +5,7 @@ core_sources += files(
   'model-file.c',
   'odds-figure.c',
   'predict.c',
+  'rehearsal.c',
   'release-figures.c',
   'release-settings.c',
   'release-train.c',

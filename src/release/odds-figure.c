@@ -48,6 +48,14 @@ static guint estimate_out_of_100(double share)
     return (guint)MAX(lround(100 * share), share > 0);
 }
 
+static char *name_group(const VeilOdds *odds)
+{
+    g_autofree char *outcome = veil_cell_abridge(odds->outcome);
+    g_autofree char *positive = veil_cell_abridge(odds->positive);
+    /* Translators: a column and one of its values, such as: diagnosis “malignant” */
+    return g_strdup_printf(_("%s “%s”"), outcome, positive);
+}
+
 static char *describe_false_alarms(double false_alarms)
 {
     const gboolean is_rare = false_alarms < 0.01;
@@ -66,33 +74,33 @@ char *veil_odds_describe_attack(double epsilon, double delta, double false_alarm
         rate, veil_odds_out_of_100(veil_odds_for_epsilon(epsilon, delta, false_alarms)));
 }
 
-static char *describe(const VeilOdds *odds, const char *group)
+char *veil_odds_describe_misses(const VeilOdds *odds)
 {
-    GString *text = g_string_new(NULL);
+    g_autofree char *group = name_group(odds);
     if (isnan(odds->missed))
-        g_string_printf(text, _("No patient with %s was tested."), group);
-    else if (isnan(odds->missed_without_privacy))
-        g_string_printf(text, _("The model misses about %u of 100 patients with %s."),
-                        estimate_out_of_100(odds->missed), group);
-    else
-        g_string_printf(
-            text,
-            _("The model misses about %u of 100 patients with %s, against %u without privacy."),
-            estimate_out_of_100(odds->missed), group,
-            estimate_out_of_100(odds->missed_without_privacy));
-    if (!isnan(odds->flagged)) {
-        g_string_append_c(text, ' ');
-        g_string_append_printf(text, _("It wrongly flags about %u of 100 others."),
-                               estimate_out_of_100(odds->flagged));
-    }
-    g_autofree char *attack =
-        veil_odds_describe_attack(odds->epsilon, odds->delta, odds->false_alarms);
-    g_string_append_printf(text, " %s", attack);
-    return g_string_free(text, FALSE);
+        return g_strdup_printf(_("No patient with %s was tested."), group);
+    const guint missed = estimate_out_of_100(odds->missed);
+    if (isnan(odds->flagged))
+        return g_strdup_printf(_("The model misses about %u of 100 patients with %s."), missed,
+                               group);
+    return g_strdup_printf(_("The model misses about %u of 100 patients with %s, and wrongly flags "
+                             "about %u of 100 others. With as many false alarms, a model without "
+                             "privacy misses %u."),
+                           missed, group, estimate_out_of_100(odds->flagged),
+                           estimate_out_of_100(odds->missed_without_privacy));
 }
 
-static Panel count_missed(const VeilOdds *odds, const char *group)
+static char *describe(const VeilOdds *odds)
 {
+    g_autofree char *misses = veil_odds_describe_misses(odds);
+    g_autofree char *attack =
+        veil_odds_describe_attack(odds->epsilon, odds->delta, odds->false_alarms);
+    return g_strjoin(" ", misses, attack, NULL);
+}
+
+static Panel count_missed(const VeilOdds *odds)
+{
+    g_autofree char *group = name_group(odds);
     Panel panel = {.colour = 1, .subheading = g_strdup_printf(_("Of 100 patients with %s"), group)};
     if (isnan(odds->missed)) {
         panel.heading = g_strdup(odds->is_for_card ? _("Too few to tell") : _("None was tested"));
@@ -254,10 +262,11 @@ static const char *get_footnote(const VeilOdds *odds)
 {
     if (odds->is_for_card)
         return _(
-            "The patients missed are estimated from the noisy test counts. The attack’s odds "
+            "The patients missed are estimated from the noisy counts. The attack’s odds "
             "are a ceiling for all the recorded releases together, from their Gaussian noise.");
     return _(
         "The patients missed are exact figures from a rehearsal, for the data holder only. The "
+        "models with and without privacy are compared at equal false alarms. The "
         "attack’s odds are a ceiling for this one release, from its Gaussian noise.");
 }
 
@@ -332,14 +341,10 @@ VeilFigure *veil_odds_figure_new(const VeilOdds *odds)
                                         .to_csv = to_csv,
                                         .describe = get_description,
                                         .free = free_arrays};
-    g_autofree char *outcome = veil_cell_abridge(odds->outcome);
-    g_autofree char *positive = veil_cell_abridge(odds->positive);
-    /* Translators: a column and one of its values, such as: diagnosis “malignant” */
-    g_autofree char *group = g_strdup_printf(_("%s “%s”"), outcome, positive);
     const double caught = veil_odds_for_epsilon(odds->epsilon, odds->delta, odds->false_alarms);
     Arrays *arrays = g_new(Arrays, 1);
-    *arrays = (Arrays){{count_missed(odds, group), count_caught(odds, caught)},
-                       describe(odds, group),
+    *arrays = (Arrays){{count_missed(odds), count_caught(odds, caught)},
+                       describe(odds),
                        tabulate(odds, caught),
                        get_footnote(odds)};
     return veil_figure_new(&kind, arrays);

@@ -9,7 +9,7 @@ typedef struct {
     const char *outcome;           /* the column's name */
     const char *positive;          /* the class that must not be missed */
     double missed;                 /* of the patients of that class; NaN if none was tested */
-    double missed_without_privacy; /* NaN if that is not known */
+    double missed_without_privacy; /* at as many false alarms; NaN if and only if `flagged` is */
     double flagged;                /* of the other patients, who are taken for that class; or NaN */
 
     double epsilon; /* the attack's odds follow from these three */
@@ -19,9 +19,10 @@ typedef struct {
     gboolean is_for_card; /* `missed` is from noisy counts, NaN if too few; epsilon is a total */
 } VeilOdds;
 
-/* Copies `odds`. The figure's description is the sentences to put under it. The shares missed are a
+/* Copies `odds`. Its description says the same in sentences. The shares missed are a
  * study's, so it is not private. It is about 0.45 times as high as it is wide. */
 VeilFigure *veil_odds_figure_new(const VeilOdds *odds);
 
-/* The sentence on the attack alone. The caller frees it. */
+/* The two halves of that description. The caller frees them. */
+char *veil_odds_describe_misses(const VeilOdds *odds);
 char *veil_odds_describe_attack(double epsilon, double delta, double false_alarms);

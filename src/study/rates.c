@@ -1,6 +1,7 @@
 #include "study/rates.h"
 
 #include "base/i18n.h"
+#include "learn/risk-scores.h"
 #include "study/test-predictions.h"
 
 #include <math.h>
@@ -265,4 +266,123 @@ void veil_study_rate_classes(const VeilStudy *study, guint index, VeilDecision d
         for (guint32 i = 0; i < counter.cell_count; i++)
             count_verdict(&counter, i, &verdict, i, (verdict.named == i) == (verdict.label == i));
     sum_up(&counter, into);
+}
+
+/* ---- Over all thresholds ---- */
+
+static gboolean has_repeat(const VeilStudy *study, guint index, guint repeat)
+{
+    return study->points[index].kept_repeats >> repeat & 1;
+}
+
+static gboolean is_case(const VeilStudy *study, guint32 row, guint32 positive)
+{
+    return study->cohort->labels[study->test_predictions->patients[row]] == (gint32)positive;
+}
+
+/* The height of the ROC curve, pooled over the repeats, at a share of false alarms. */
+static double find_best_sensitivity(const VeilStudy *study, guint index, guint32 positive,
+                                    double false_alarms)
+{
+    const VeilTestPredictions *kept = study->test_predictions;
+    g_autofree guint32 *cases = g_new0(guint32, G_MAXUINT16 + 1);
+    g_autofree guint32 *others = g_new0(guint32, G_MAXUINT16 + 1);
+    double totals[2] = {0};
+    for (guint repeat = 0; repeat < kept->repeats; repeat++) {
+        if (!has_repeat(study, index, repeat))
+            continue;
+        for (guint32 row = kept->starts[repeat]; row < kept->starts[repeat + 1]; row++) {
+            const gboolean has_outcome = is_case(study, row, positive);
+            (has_outcome ? cases : others)[veil_test_predictions_at(kept, index, row)[positive]]++;
+            totals[has_outcome]++;
+        }
+    }
+    double allowed = round(false_alarms * totals[FALSE]);
+    double found = 0;
+    for (int step = G_MAXUINT16; step >= 0; step--) {
+        /* Patients who are tied are flagged in proportion. */
+        if (others[step] > allowed)
+            return (found + cases[step] * allowed / others[step]) / totals[TRUE];
+        allowed -= others[step];
+        found += cases[step];
+    }
+    return found / totals[TRUE];
+}
+
+double veil_study_match_false_alarms(const VeilStudy *study, guint index, guint rival,
+                                     VeilDecision decision)
+{
+    const VeilRates own = veil_study_rate(study, index, decision);
+    const double found = own.of[VEIL_RATE_SENSITIVITY].value;
+    const double false_alarms = 1 - own.of[VEIL_RATE_SPECIFICITY].value;
+    if (isnan(found) || isnan(false_alarms) || study->points[rival].kept_repeats == 0)
+        return NAN;
+    /* A lower threshold may find more at no further false alarm. Those are missed by the choice of
+     * threshold, and the rival gets no credit for them. */
+    const double slack = find_best_sensitivity(study, index, decision.positive, false_alarms) - found;
+    const double best = find_best_sensitivity(study, rival, decision.positive, false_alarms);
+    return fmax(best - fmax(slack, 0), 0);
+}
+
+/* Marks the repeat's patients in `seen`, if they give an AUC. */
+static VeilRiskScores score_repeat(const VeilStudy *study, guint index, guint repeat,
+                                   guint32 positive, guint8 *seen)
+{
+    const VeilTestPredictions *kept = study->test_predictions;
+    const guint32 start = kept->starts[repeat];
+    const guint32 count = kept->starts[repeat + 1] - start;
+    g_autofree double *risks = g_new(double, count + 1);
+    g_autofree guint8 *outcomes = g_new(guint8, count + 1);
+    for (guint32 i = 0; i < count; i++) {
+        const guint16 steps = veil_test_predictions_at(kept, index, start + i)[positive];
+        risks[i] = fmin(veil_probability_from_steps(steps), 1);
+        outcomes[i] = (guint8)is_case(study, start + i, positive);
+    }
+    const VeilRiskScores scores = veil_risk_scores(risks, outcomes, count);
+    for (guint32 i = 0; i < count && !isnan(scores.auc); i++)
+        seen[kept->patients[start + i]] = TRUE;
+    return scores;
+}
+
+/* Two kinds of luck add up. That of the patients is one repeat's interval, narrowed only by how many
+ * different patients were tested in all. That of the training is the variance between repeats,
+ * less what their different test patients explain; one model has all of it, however many repeats
+ * there were. */
+VeilRate veil_study_estimate_auc(const VeilStudy *study, guint index, guint32 positive)
+{
+    const VeilTestPredictions *kept = study->test_predictions;
+    g_autofree guint8 *seen = g_new0(guint8, study->cohort->patient_count);
+    VeilRiskScores repeats[VEIL_MAX_KEPT_REPEATS];
+    guint count = 0;
+    for (guint repeat = 0; kept != NULL && repeat < kept->repeats; repeat++) {
+        if (!has_repeat(study, index, repeat))
+            continue;
+        repeats[count] = score_repeat(study, index, repeat, positive, seen);
+        count += !isnan(repeats[count].auc);
+    }
+    if (count == 0)
+        return (VeilRate){NAN, NAN, NAN, 0};
+
+    guint32 patients = 0;
+    for (guint32 patient = 0; patient < study->cohort->patient_count; patient++)
+        patients += seen[patient];
+    VeilRate mean = {.patients = patients};
+    double tested_share = 0;
+    for (guint i = 0; i < count; i++) {
+        mean.value += repeats[i].auc / count;
+        mean.low += repeats[i].auc_low / count;
+        mean.high += repeats[i].auc_high / count;
+        tested_share += (double)repeats[i].patients / patients / count;
+    }
+    double training = 0;
+    if (count > 1) {
+        double variance = -(1 - tested_share) * pow((mean.high - mean.low) / (2 * normal_95), 2);
+        for (guint i = 0; i < count; i++)
+            variance += pow(repeats[i].auc - mean.value, 2) / (count - 1);
+        training = student_95(count - 1) * sqrt(fmax(variance, 0) * (1 + 1.0 / count));
+    }
+    const double below = hypot(sqrt(tested_share) * (mean.value - mean.low), training);
+    const double above = hypot(sqrt(tested_share) * (mean.high - mean.value), training);
+    return (VeilRate){fmin(mean.value, 1), fmax(mean.value - below, 0), fmin(mean.value + above, 1),
+                      patients};
 }

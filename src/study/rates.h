@@ -1,5 +1,5 @@
 /* How one of a study's points does at a decision threshold, from the predictions that it kept.
- * Each function takes a few milliseconds at most. */
+ * Unless it says otherwise, a function takes a few milliseconds at most. */
 #pragma once
 
 #include "base/number.h"
@@ -51,6 +51,16 @@ void veil_study_rate_groups(const VeilStudy *study, guint index, VeilDecision de
 /* The same for each class, against all the others together. */
 void veil_study_rate_classes(const VeilStudy *study, guint index, VeilDecision decision,
                              VeilRates *into);
+
+/* The sensitivity of the point at `rival` when it raises as many false alarms as the point at
+ * `index` does at `decision`. One threshold for both would let a model that flags more people look
+ * better. NaN unless both sides were tested. */
+double veil_study_match_false_alarms(const VeilStudy *study, guint index, guint rival,
+                                     VeilDecision decision);
+
+/* The mean over the repeats of the AUC of one class against the rest. The interval is for one more
+ * model trained alike, on new patients. This sorts the predictions, so call it in a job. */
+VeilRate veil_study_estimate_auc(const VeilStudy *study, guint index, guint32 positive);
 
 /* Whether `a` is above `b` by more than luck, even as the widest of `comparisons` gaps. */
 gboolean veil_rate_exceeds(VeilRate a, VeilRate b, guint comparisons);

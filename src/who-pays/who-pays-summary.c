@@ -39,8 +39,6 @@ static void append_overall(const VeilWhoPays *answer, GString *text)
         g_string_append_printf(
             text, _("%s finds %s of patients with %s and clears %s of the rest."), title,
             found.text, positive, veil_rate_show(rates->of[VEIL_RATE_SPECIFICITY].value).text);
-    if (veil_study_point_is_void(point))
-        g_string_append_printf(text, " %s", _("On this graph that ε protects nothing."));
 }
 
 /* The widest of the clear gaps between two subgroups. */
@@ -75,8 +73,23 @@ static void append_gap(const VeilWhoPays *answer, GString *text)
                                veil_who_pays_get_column(answer));
 }
 
-/* The largest of the clear falls from the point without privacy, which is `open`. */
-static void append_cost(const VeilWhoPays *answer, guint open, GString *text)
+/* At one threshold, a model that flags more people finds more, however little it knows. Returns
+ * whether the point without privacy, which is `open`, clearly finds more. */
+static gboolean append_fair_rival(const VeilWhoPays *answer, guint open, GString *text)
+{
+    const double found =
+        veil_study_match_false_alarms(answer->study, answer->first_point + answer->focus,
+                                      answer->first_point + open, answer->question.decision);
+    if (isnan(found))
+        return FALSE;
+    g_string_append_c(text, ' ');
+    g_string_append_printf(text, _("With as many false alarms, it finds %s without privacy."),
+                           veil_rate_show(found).text);
+    return found > answer->everyone[answer->focus].of[VEIL_RATE_SENSITIVITY].high;
+}
+
+/* The largest of the clear falls from `open`, at the same decision. Returns whether there is one. */
+static gboolean append_cost(const VeilWhoPays *answer, guint open, GString *text)
 {
     guint payers = 0;
     guint payer = 0;
@@ -92,14 +105,12 @@ static void append_cost(const VeilWhoPays *answer, guint open, GString *text)
             payer = group;
         }
     }
+    if (payers == 0)
+        return FALSE;
     g_string_append_c(text, ' ');
-    if (payers == 0) {
-        g_string_append(text, _("Who pays for this privacy is too close to call."));
-        return;
-    }
     g_autofree char *name = name_group(answer, payer);
     /* Translators: a measure such as "Sensitivity", two shares and a group of patients. */
-    g_string_append_printf(text, _("%s falls with privacy from %s to %s for %s"),
+    g_string_append_printf(text, _("%s at this threshold falls with privacy from %s to %s for %s"),
                            veil_rate_title(answer->question.rate),
                            veil_rate_show(get_rate(answer, open, payer).value).text,
                            veil_rate_show(get_rate(answer, answer->focus, payer).value).text, name);
@@ -109,6 +120,17 @@ static void append_cost(const VeilWhoPays *answer, guint open, GString *text)
                                         ", and clearly for %u other groups too", payers - 1),
                                payers - 1);
     g_string_append_c(text, '.');
+    return TRUE;
+}
+
+/* The series' finished point without privacy, unless that is the focus; or VEIL_UNSET. */
+static guint find_open(const VeilWhoPays *answer)
+{
+    const VeilStudyPoint *points = &answer->study->points[answer->first_point];
+    for (guint i = 0; i < answer->point_count; i++)
+        if (isinf(points[i].epsilon) && points[i].kept_repeats != 0 && i != answer->focus)
+            return i;
+    return VEIL_UNSET;
 }
 
 char *veil_who_pays_summarise(const VeilWhoPays *answer)
@@ -118,13 +140,16 @@ char *veil_who_pays_summarise(const VeilWhoPays *answer)
     if (answer->focus == VEIL_UNSET)
         return g_strdup(_("No run of this method has finished yet."));
     GString *text = g_string_new(NULL);
+    const VeilStudyPoint *points = &answer->study->points[answer->first_point];
+    const guint open = find_open(answer);
     append_overall(answer, text);
+    const gboolean is_worse = open != VEIL_UNSET && append_fair_rival(answer, open, text);
+    if (veil_study_point_is_void(&points[answer->focus]))
+        g_string_append_printf(text, " %s", _("On this graph that ε protects nothing."));
     if (answer->subgroups.count > 1)
         append_gap(answer, text);
-    const VeilStudyPoint *points = &answer->study->points[answer->first_point];
-    for (guint i = 0; i < answer->point_count; i++)
-        if (isinf(points[i].epsilon) && points[i].kept_repeats != 0 && i != answer->focus)
-            append_cost(answer, i, text);
+    if (open != VEIL_UNSET && !append_cost(answer, open, text) && !is_worse)
+        g_string_append_printf(text, " %s", _("Who pays for this privacy is too close to call."));
     if (__builtin_popcountll(points[answer->focus].kept_repeats) == 1)
         g_string_append_printf(text, " %s", _("One repeat cannot show the luck of the training."));
     return g_string_free(text, FALSE);

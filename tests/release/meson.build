@@ -2,6 +2,7 @@ names = [
   'intake',
   'odds-figure',
   'predict',
+  'rehearsal',
   'release',
   'release-neighbours',
 ]

@@ -16,7 +16,8 @@ static void test_words(void)
 {
     g_autoptr(VeilFigure) figure = veil_odds_figure_new(&usual);
     g_autofree char *text = veil_figure_describe(figure);
-    veil_assert_contains(text, "about 12 of 100 patients with diagnosis “malignant”, against 4");
+    veil_assert_contains(text, "about 12 of 100 patients with diagnosis “malignant”");
+    veil_assert_contains(text, "as many false alarms, a model without privacy misses 4.");
     veil_assert_contains(text, "flags about 1 of 100");
     veil_assert_contains(text, "1 in 100 outsiders can pick out at most 15 of 100");
     g_autofree char *csv = veil_figure_to_csv(figure);

@@ -1,17 +1,17 @@
-/* The fourth step of sharing: a study with the release's recipe, and the threshold and class that
- * the model will keep. These are the workspace's, whose class order may differ from the ranges'. */
+/* The fourth step of sharing: the rehearsal, and the threshold and class that the model
+ * will keep. These are the workspace's, whose class order may differ from the ranges'. */
 #include "app/frame/export-button.h"
 #include "app/frame/wording.h"
 #include "app/share/sharing.h"
 #include "app/widgets/figure-view.h"
+#include "app/widgets/focus.h"
 #include "app/widgets/job-bar.h"
 #include "app/widgets/name-drop-down.h"
 #include "app/widgets/template.h"
 #include "base/i18n.h"
 #include "base/number.h"
 #include "release/odds-figure.h"
-#include "study/rates.h"
-#include "study/run.h"
+#include "release/rehearsal.h"
 
 #include <math.h>
 
@@ -19,8 +19,6 @@
 G_DECLARE_FINAL_TYPE(VeilShareRehearsal, veil_share_rehearsal, VEIL, SHARE_REHEARSAL, AdwBin)
 
 enum {
-    PRIVATE_POINT,
-    PLAIN_POINT,
     MAX_OPEN_CAUTIONS = 2,
     MAX_CAUTIONS = 40
 };
@@ -28,6 +26,7 @@ enum {
 struct _VeilShareRehearsal {
     AdwBin parent;
     VeilFigureView *arrays;
+    GtkLabel *worth;
     GtkLabel *sentence;
     GtkLabel *placeholder;
     GtkWidget *caution_box;
@@ -35,17 +34,17 @@ struct _VeilShareRehearsal {
     GtkExpander *more;
     GtkLabel *more_cautions;
     GtkDropDown *positive;
-    GtkCheckButton *uses_threshold;
+    GtkWidget *use_prevalence;
     GtkRange *threshold;
     GtkLabel *threshold_text;
     VeilJobBar *job_bar;
     VeilExportButton *export_button;
 
     VeilSharing *sharing;
-    VeilIntake *intake; /* that the study is of */
-    VeilStudy *study;
-    char *failure;         /* why the study could not run, or NULL */
-    VeilDecision decision; /* by the ranges' classes; VEIL_UNSET until the user chooses */
+    VeilIntake *intake; /* that the rehearsal is of */
+    VeilRehearsal *rehearsal;
+    char *failure;         /* why it could not run, or NULL */
+    VeilDecision decision; /* by the ranges' classes; VEIL_UNSET and NaN until the user chooses */
     guint32 seen_positive; /* the workspace's, as last seen; a change is the user's choice */
     gboolean is_showing;
 };
@@ -54,25 +53,27 @@ G_DEFINE_FINAL_TYPE(VeilShareRehearsal, veil_share_rehearsal, ADW_TYPE_BIN)
 
 /* ---- What is shown ---- */
 
-static gboolean has_result(VeilShareRehearsal *self)
-{
-    return self->study != NULL && self->study->points[PRIVATE_POINT].repeats_done > 0;
-}
-
 static VeilOdds work_out_odds(VeilShareRehearsal *self)
 {
     const VeilSharing *sharing = self->sharing;
     const VeilRows *rows = self->intake->rows;
-    const VeilRates rates = veil_study_rate(self->study, PRIVATE_POINT, self->decision);
-    const VeilRates plain = veil_study_rate(self->study, PLAIN_POINT, self->decision);
+    const VeilRehearsedDecision decided = veil_rehearsal_decide(self->rehearsal, self->decision);
     return (VeilOdds){.outcome = rows->outcome,
                       .positive = rows->class_names[self->decision.positive],
-                      .missed = 1 - rates.of[VEIL_RATE_SENSITIVITY].value,
-                      .missed_without_privacy = 1 - plain.of[VEIL_RATE_SENSITIVITY].value,
-                      .flagged = 1 - rates.of[VEIL_RATE_SPECIFICITY].value,
+                      .missed = decided.missed,
+                      .missed_without_privacy = decided.missed_without_privacy,
+                      .flagged = decided.flagged,
                       .epsilon = sharing->settings.epsilon,
                       .delta = sharing->settings.delta,
                       .false_alarms = sharing->false_alarms};
+}
+
+/* NULL until there is both a rehearsal and a class. */
+static const VeilRehearsedClass *get_scores(VeilShareRehearsal *self)
+{
+    return self->rehearsal != NULL && self->decision.positive != VEIL_UNSET
+               ? &self->rehearsal->classes[self->decision.positive]
+               : NULL;
 }
 
 /* No cell is quoted, since it would suggest a range. */
@@ -87,8 +88,9 @@ static GPtrArray *list_cautions(VeilShareRehearsal *self)
         g_ptr_array_add(lines, veil_reword_for_window(text));
     }
     g_auto(GStrv) caveats =
-        has_result(self)
-            ? veil_guarantee_describe_caveats(&self->study->points[PRIVATE_POINT].guarantee)
+        self->rehearsal != NULL
+            ? veil_guarantee_describe_caveats(
+                  &self->rehearsal->study->points[VEIL_REHEARSAL_PRIVATE].guarantee)
             : NULL;
     for (guint i = 0; caveats != NULL && caveats[i] != NULL; i++)
         g_ptr_array_add(lines, g_strdup(caveats[i]));
@@ -122,37 +124,68 @@ static char *explain_no_figure(VeilShareRehearsal *self)
     if (self->decision.positive == VEIL_UNSET)
         return g_strdup(_("Choose below which outcome must not be missed."));
     if (veil_job_bar_is_busy(self->job_bar))
-        return g_strdup(_("Rehearsing with your ranges…"));
-    if (self->failure == NULL && !has_result(self))
+        return g_strdup(_("Rehearsing…"));
+    if (self->failure == NULL && self->rehearsal == NULL)
         return g_strdup(_("Press Run to rehearse before you release."));
-    /* Translators: the reason, in whole sentences. */
-    return g_strdup_printf(
-        _("There is no rehearsal. %s You can still release, but the model may "
-          "be of little use."),
+    g_autofree char *reason =
         self->failure != NULL
-            ? self->failure
-            : _("Too few patients have this outcome, or the others, to test on."));
+            ? g_strdup(self->failure)
+            : veil_rehearsal_describe_worth(self->rehearsal, self->decision.positive);
+    /* Translators: the reason, in whole sentences. */
+    return g_strdup_printf(_("There is no rehearsal. %s You can still release, but the model may "
+                             "be of little use."),
+                           reason);
+}
+
+/* The exact prevalence is only shown. It never becomes the model's threshold, which is public. */
+static void show_threshold(VeilShareRehearsal *self)
+{
+    const gboolean is_own = !isnan(self->decision.threshold);
+    const VeilRehearsedClass *scores = get_scores(self);
+    const double share = is_own ? self->decision.threshold : scores != NULL ? scores->prevalence : NAN;
+    gtk_label_set_text(self->threshold_text, veil_rate_show(share).text);
+    veil_focus_set_sensitive(self->use_prevalence, is_own);
+    self->is_showing = TRUE;
+    gtk_range_set_value(self->threshold, isnan(share) ? 50 : round(100 * share));
+    self->is_showing = FALSE;
+}
+
+static void show_findings(VeilShareRehearsal *self, VeilWorth worth)
+{
+    const VeilOdds odds = work_out_odds(self);
+    g_autoptr(VeilFigure) figure = veil_odds_figure_new(&odds);
+    g_autofree char *misses = veil_odds_describe_misses(&odds);
+    g_autofree char *verdict =
+        veil_rehearsal_describe_worth(self->rehearsal, self->decision.positive);
+    veil_figure_view_set_figure(self->arrays, figure);
+    gtk_label_set_text(self->sentence, misses);
+    gtk_label_set_text(self->worth, verdict);
+    gtk_widget_set_css_classes(
+        GTK_WIDGET(self->worth),
+        (const char *[]){worth == VEIL_WORTH_USEFUL ? "notes" : "caution", NULL});
 }
 
 static void show_result(VeilShareRehearsal *self)
 {
-    const gboolean is_decided = self->decision.positive != VEIL_UNSET;
-    g_autoptr(VeilFigure) figure = NULL;
-    if (has_result(self) && is_decided) {
-        const VeilOdds odds = work_out_odds(self);
-        if (isfinite(odds.missed) && isfinite(odds.flagged))
-            figure = veil_odds_figure_new(&odds);
+    const VeilRehearsedClass *scores = get_scores(self);
+    const VeilWorth worth = scores != NULL ? veil_rehearsal_judge(scores) : VEIL_WORTH_UNKNOWN;
+    const gboolean has_findings = worth != VEIL_WORTH_UNKNOWN;
+    g_autofree char *excuse = has_findings ? g_strdup("") : explain_no_figure(self);
+    if (has_findings) {
+        show_findings(self, worth);
+    } else {
+        veil_figure_view_set_figure(self->arrays, NULL);
+        gtk_label_set_text(self->sentence, "");
     }
-    g_autofree char *text = figure != NULL ? veil_figure_describe(figure) : explain_no_figure(self);
-    veil_figure_view_set_figure(self->arrays, figure);
-    gtk_label_set_text(self->sentence, figure != NULL ? text : "");
-    gtk_label_set_text(self->placeholder, figure != NULL ? "" : text);
-    gtk_widget_set_sensitive(GTK_WIDGET(self->export_button), figure != NULL);
+    gtk_label_set_text(self->placeholder, excuse);
+    gtk_widget_set_visible(GTK_WIDGET(self->worth), has_findings);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->export_button), has_findings);
+    show_threshold(self);
     show_cautions(self);
-    /* A failed study also lets the user go on: a refusal would reveal something of the rows. */
+    /* A failed rehearsal also lets the user go on: a refusal would reveal something of the rows. */
     veil_sharing_allow_leaving(self->sharing, self,
-                               is_decided && !veil_job_bar_is_busy(self->job_bar) &&
-                                   (has_result(self) || self->failure != NULL));
+                               self->decision.positive != VEIL_UNSET &&
+                                   !veil_job_bar_is_busy(self->job_bar));
 }
 
 /* ---- The decision ---- */
@@ -179,15 +212,6 @@ static void remember_positive(VeilSharing *sharing, const char *name)
     sharing->settings.positive = g_strdup(name);
 }
 
-static void show_threshold(VeilShareRehearsal *self)
-{
-    const double share = round(gtk_range_get_value(self->threshold)) / 100;
-    gtk_label_set_text(self->threshold_text,
-                       veil_number_show_percent(
-                           isnan(self->decision.threshold) ? share : self->decision.threshold, 0)
-                           .text);
-}
-
 static void take_decision(VeilShareRehearsal *self)
 {
     VeilSharing *sharing = self->sharing;
@@ -203,15 +227,11 @@ static void take_decision(VeilShareRehearsal *self)
     g_strv_builder_add(builder, _("Choose…"));
     g_strv_builder_addv(builder, (const char **)sharing->intake->rows->class_names);
     g_auto(GStrv) items = g_strv_builder_end(builder);
-    const gboolean has_threshold = !isnan(self->decision.threshold);
     self->is_showing = TRUE;
     veil_drop_down_offer_names(self->positive, (const char *const *)items,
                                self->decision.positive != VEIL_UNSET ? self->decision.positive + 1
                                                                      : 0);
-    gtk_check_button_set_active(self->uses_threshold, has_threshold);
-    gtk_range_set_value(self->threshold, has_threshold ? 100 * self->decision.threshold : 50);
     self->is_showing = FALSE;
-    show_threshold(self);
 }
 
 static void tell_workspace(VeilShareRehearsal *self)
@@ -226,76 +246,80 @@ static void tell_workspace(VeilShareRehearsal *self)
                                 (VeilDecision){self->seen_positive, self->decision.threshold});
 }
 
-static void on_decided(VeilShareRehearsal *self)
+static void decide(VeilShareRehearsal *self, double threshold)
 {
     if (self->is_showing || self->sharing == NULL)
         return;
     const guint item = gtk_drop_down_get_selected(self->positive);
-    self->decision = (VeilDecision){item > 0 ? item - 1 : VEIL_UNSET,
-                                    gtk_check_button_get_active(self->uses_threshold)
-                                        ? round(gtk_range_get_value(self->threshold)) / 100
-                                        : NAN};
+    self->decision = (VeilDecision){item > 0 ? item - 1 : VEIL_UNSET, threshold};
     remember_positive(self->sharing, item > 0 ? veil_drop_down_get_name(self->positive) : NULL);
     if (shares_outcome(self->sharing))
         tell_workspace(self);
-    show_threshold(self);
     show_result(self);
+}
+
+static void on_class_chosen(VeilShareRehearsal *self)
+{
+    decide(self, self->decision.threshold);
 }
 
 static void on_slid(VeilShareRehearsal *self)
 {
-    if (self->is_showing || gtk_check_button_get_active(self->uses_threshold))
-        on_decided(self);
-    else
-        gtk_check_button_set_active(self->uses_threshold, TRUE);
+    decide(self, round(gtk_range_get_value(self->threshold)) / 100);
 }
 
-/* ---- The study ---- */
+static void on_use_prevalence(VeilShareRehearsal *self)
+{
+    decide(self, NAN);
+}
+
+/* ---- The job ---- */
 
 typedef struct {
     VeilRows *rows;
-    VeilStudySettings settings;
-} Rehearsal;
+    VeilReleaseSettings settings;
+} Request;
 
-static void free_rehearsal(gpointer data)
+static void free_request(gpointer data)
 {
-    veil_rows_unref(((Rehearsal *)data)->rows);
-    g_free(data);
+    Request *request = data;
+    veil_rows_unref(request->rows);
+    veil_settings_clear(veil_release_settings, &request->settings);
+    g_free(request);
 }
 
 static gboolean rehearse(VeilJob *job, gpointer data, GError **error)
 {
-    const Rehearsal *rehearsal = data;
-    g_autoptr(VeilCohort) cohort = veil_cohort_new_from_rows(rehearsal->rows);
-    g_autoptr(VeilStudy) study = veil_study_run(cohort, &rehearsal->settings, job, error);
-    return study != NULL;
+    const Request *request = data;
+    VeilRehearsal *rehearsal = veil_rehearsal_run(request->rows, &request->settings, job, error);
+    if (rehearsal != NULL)
+        veil_job_publish(job, rehearsal, (GDestroyNotify)veil_rehearsal_unref);
+    return rehearsal != NULL;
 }
 
 static void on_progress(VeilJob *job, const VeilJobStatus *status, gpointer data)
 {
     VeilShareRehearsal *self = data;
-    VeilStudy *study = veil_job_take_snapshot(job);
-    if (study != NULL) {
-        g_clear_pointer(&self->study, veil_result_unref);
-        self->study = study;
-    }
+    /* Until then, the snapshots are the study's. */
+    if (status->state == VEIL_JOB_FINISHED)
+        self->rehearsal = veil_job_take_snapshot(job);
     if (status->error != NULL)
         self->failure = veil_reword_for_window(status->error->message);
-    if (study != NULL || veil_job_state_has_ended(status->state))
+    if (veil_job_state_has_ended(status->state))
         show_result(self);
 }
 
 static void run(VeilShareRehearsal *self)
 {
-    const Rehearsal rehearsal = {veil_rows_ref(self->sharing->intake->rows),
-                                 veil_release_plan_rehearsal(&self->sharing->settings)};
-    g_clear_pointer(&self->study, veil_result_unref);
+    Request *request = g_new(Request, 1);
+    request->rows = veil_rows_ref(self->sharing->intake->rows);
+    veil_settings_copy(veil_release_settings, &self->sharing->settings, &request->settings);
+    g_clear_pointer(&self->rehearsal, veil_rehearsal_unref);
     g_clear_pointer(&self->failure, g_free);
     g_clear_pointer(&self->intake, veil_intake_unref);
     self->intake = veil_intake_ref(self->sharing->intake);
     veil_dialog_frame_show_problem(self->sharing->frame, NULL);
-    veil_job_bar_start(self->job_bar, rehearse, g_memdup2(&rehearsal, sizeof rehearsal),
-                       free_rehearsal, on_progress, self);
+    veil_job_bar_start(self->job_bar, rehearse, request, free_request, on_progress, self);
     show_result(self);
 }
 
@@ -304,10 +328,9 @@ static void run(VeilShareRehearsal *self)
 static void enter(GtkWidget *step)
 {
     VeilShareRehearsal *self = VEIL_SHARE_REHEARSAL(step);
-    const VeilStudySettings wanted = veil_release_plan_rehearsal(&self->sharing->settings);
     take_decision(self);
-    if (has_result(self) && self->intake == self->sharing->intake &&
-        veil_settings_equal(veil_study_settings, &self->study->settings, &wanted))
+    if (self->rehearsal != NULL && self->intake == self->sharing->intake &&
+        veil_rehearsal_is_of(self->rehearsal, &self->sharing->settings))
         show_result(self);
     else
         run(self);
@@ -324,10 +347,8 @@ static void leave(GtkWidget *step)
 static void unmap(GtkWidget *widget)
 {
     VeilShareRehearsal *self = VEIL_SHARE_REHEARSAL(widget);
-    if (veil_job_bar_is_busy(self->job_bar)) {
+    if (veil_job_bar_is_busy(self->job_bar))
         veil_job_bar_reset(self->job_bar);
-        g_clear_pointer(&self->study, veil_result_unref);
-    }
     GTK_WIDGET_CLASS(veil_share_rehearsal_parent_class)->unmap(widget);
 }
 
@@ -337,7 +358,7 @@ static void dispose(GObject *object)
     self->sharing = NULL;
     g_clear_pointer(&self->failure, g_free);
     g_clear_pointer(&self->intake, veil_intake_unref);
-    g_clear_pointer(&self->study, veil_result_unref);
+    g_clear_pointer(&self->rehearsal, veil_rehearsal_unref);
     G_OBJECT_CLASS(veil_share_rehearsal_parent_class)->dispose(object);
 }
 
@@ -350,6 +371,7 @@ static void veil_share_rehearsal_class_init(VeilShareRehearsalClass *class)
     g_type_ensure(VEIL_TYPE_JOB_BAR);
     veil_class_set_template(class, "share-rehearsal");
     veil_class_bind(class, VeilShareRehearsal, arrays);
+    veil_class_bind(class, VeilShareRehearsal, worth);
     veil_class_bind(class, VeilShareRehearsal, sentence);
     veil_class_bind(class, VeilShareRehearsal, placeholder);
     veil_class_bind(class, VeilShareRehearsal, caution_box);
@@ -357,12 +379,13 @@ static void veil_share_rehearsal_class_init(VeilShareRehearsalClass *class)
     veil_class_bind(class, VeilShareRehearsal, more);
     veil_class_bind(class, VeilShareRehearsal, more_cautions);
     veil_class_bind(class, VeilShareRehearsal, positive);
-    veil_class_bind(class, VeilShareRehearsal, uses_threshold);
+    veil_class_bind(class, VeilShareRehearsal, use_prevalence);
     veil_class_bind(class, VeilShareRehearsal, threshold);
     veil_class_bind(class, VeilShareRehearsal, threshold_text);
     veil_class_bind(class, VeilShareRehearsal, job_bar);
     veil_class_bind(class, VeilShareRehearsal, export_button);
-    veil_class_bind_callback(class, on_decided);
+    veil_class_bind_callback(class, on_class_chosen);
+    veil_class_bind_callback(class, on_use_prevalence);
     veil_class_bind_callback(class, on_slid);
     veil_class_bind_callback(class, run);
 }

@@ -290,7 +290,8 @@ static void test_typing_ranges(void)
     veil_drive_select(dialog, "positive", "yes");
     g_assert_true(veil_drive_shows_text(dialog, "“age”"));
     g_assert_true(veil_drive_shows_text(dialog, "patients with ill “yes”"));
-    g_assert_false(veil_drive_shows_text(dialog, ".37"));
+    g_assert_true(veil_drive_shows_text(dialog, "Not worth its ε"));
+    g_assert_false(veil_drive_shows_text(dialog, "1.37"));
     look(dialog, "share-rehearsal-misfit");
     veil_drive_close_window(window);
 }
@@ -448,6 +449,9 @@ static void rehearse(GtkWidget *window, GtkWidget *dialog)
     g_assert_false(can_go_on(dialog));
     veil_drive_select(dialog, "positive", "malignant");
     GtkRange *threshold = GTK_RANGE(veil_drive_find(dialog, "threshold"));
+    g_assert_true(veil_drive_shows_text(dialog, "It beats a coin toss"));
+    g_assert_true(veil_drive_shows_text(dialog, "37%"));
+    look(dialog, "share-rehearsal-default");
     gtk_range_set_value(threshold, 99);
     const guint strict = read_missed(dialog);
     gtk_range_set_value(threshold, 30);
