@@ -75,7 +75,7 @@ static void add_auc(VeilRiskScores *scores, const double *risks, const guint8 *o
     for (size_t i = 0; i < scores->patients; i++)
         ranked[i] = (VeilRanked){risks[i], outcomes[i] != 0};
     const double auc = scores->auc = veil_auc(ranked, scores->patients);
-    const double variance = find_delong_variance(ranked, scores);
+    const double variance = scores->auc_variance = find_delong_variance(ranked, scores);
     scores->auc_low = scores->auc_high = auc;
     if (variance > 0) {
         const double margin = Z_95 * sqrt(variance) / (auc * (1 - auc));
@@ -170,7 +170,7 @@ static void add_slope(VeilRiskScores *scores, const double *risks, const guint8 
 
 VeilRiskScores veil_risk_scores(const double *risks, const guint8 *outcomes, size_t count)
 {
-    VeilRiskScores scores = {count, 0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    VeilRiskScores scores = {count, 0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     if (count == 0)
         return scores;
     double squares = 0;

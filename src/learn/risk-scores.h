@@ -12,6 +12,7 @@ typedef struct {
      * DeLong's, on the logit scale. That is too narrow with few patients on either side, or a
      * perfect AUC, so there it is widened to hold Newcombe's score interval. */
     double auc, auc_low, auc_high;
+    double auc_variance; /* DeLong's */
 
     double brier; /* the mean squared error of the risks */
     double mean_risk;

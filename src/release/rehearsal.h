@@ -1,5 +1,6 @@
-/* A rehearsal: a release's recipe tried with privacy and without, to tell whether the model is worth
- * its epsilon. It is seeded and not charged, and its figures are exact, so it is not private. */
+/* A rehearsal: a release's recipe tried with privacy and without, to tell whether the model is
+ * worth its epsilon. It is seeded and not charged, and its figures are exact, so it is not private.
+ */
 #pragma once
 
 #include "release/release-train.h"

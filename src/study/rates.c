@@ -319,7 +319,8 @@ double veil_study_match_false_alarms(const VeilStudy *study, guint index, guint 
         return NAN;
     /* A lower threshold may find more at no further false alarm. Those are missed by the choice of
      * threshold, and the rival gets no credit for them. */
-    const double slack = find_best_sensitivity(study, index, decision.positive, false_alarms) - found;
+    const double slack =
+        find_best_sensitivity(study, index, decision.positive, false_alarms) - found;
     const double best = find_best_sensitivity(study, rival, decision.positive, false_alarms);
     return fmax(best - fmax(slack, 0), 0);
 }
@@ -344,8 +345,8 @@ static VeilRiskScores score_repeat(const VeilStudy *study, guint index, guint re
     return scores;
 }
 
-/* Two kinds of luck add up. That of the patients is one repeat's interval, narrowed only by how many
- * different patients were tested in all. That of the training is the variance between repeats,
+/* Two kinds of luck add up. That of the patients is one repeat's interval, narrowed only by how
+ * many different patients were tested in all. That of the training is the variance between repeats,
  * less what their different test patients explain; one model has all of it, however many repeats
  * there were. */
 VeilRate veil_study_estimate_auc(const VeilStudy *study, guint index, guint32 positive)
@@ -368,21 +369,26 @@ VeilRate veil_study_estimate_auc(const VeilStudy *study, guint index, guint32 po
         patients += seen[patient];
     VeilRate mean = {.patients = patients};
     double tested_share = 0;
+    double sampling = 0;
     for (guint i = 0; i < count; i++) {
         mean.value += repeats[i].auc / count;
         mean.low += repeats[i].auc_low / count;
         mean.high += repeats[i].auc_high / count;
+        sampling += repeats[i].auc_variance / count;
         tested_share += (double)repeats[i].patients / patients / count;
     }
     double training = 0;
     if (count > 1) {
-        double variance = -(1 - tested_share) * pow((mean.high - mean.low) / (2 * normal_95), 2);
+        double between = 0;
         for (guint i = 0; i < count; i++)
-            variance += pow(repeats[i].auc - mean.value, 2) / (count - 1);
-        training = student_95(count - 1) * sqrt(fmax(variance, 0) * (1 + 1.0 / count));
+            between += pow(repeats[i].auc - mean.value, 2) / (count - 1);
+        training = pow(student_95(count - 1), 2) * between * (1 + 1.0 / count) -
+                   pow(normal_95, 2) * (1 - tested_share) * sampling;
+        training = sqrt(fmax(training, 0));
     }
-    const double below = hypot(sqrt(tested_share) * (mean.value - mean.low), training);
-    const double above = hypot(sqrt(tested_share) * (mean.high - mean.value), training);
+    const double least = normal_95 * sqrt(sampling);
+    const double below = hypot(sqrt(tested_share) * fmax(mean.value - mean.low, least), training);
+    const double above = hypot(sqrt(tested_share) * fmax(mean.high - mean.value, least), training);
     return (VeilRate){fmin(mean.value, 1), fmax(mean.value - below, 0), fmin(mean.value + above, 1),
                       patients};
 }

@@ -83,12 +83,14 @@ static gboolean append_fair_rival(const VeilWhoPays *answer, guint open, GString
     if (isnan(found))
         return FALSE;
     g_string_append_c(text, ' ');
-    g_string_append_printf(text, _("With as many false alarms, it finds %s without privacy."),
+    g_string_append_printf(text,
+                           _("With as many false alarms, the model without privacy finds %s."),
                            veil_rate_show(found).text);
     return found > answer->everyone[answer->focus].of[VEIL_RATE_SENSITIVITY].high;
 }
 
-/* The largest of the clear falls from `open`, at the same decision. Returns whether there is one. */
+/* The largest of the clear falls from `open`, at the same decision. Returns whether there is one.
+ */
 static gboolean append_cost(const VeilWhoPays *answer, guint open, GString *text)
 {
     guint payers = 0;

@@ -133,6 +133,9 @@ static void test_refusals_charge_nothing(void)
     }
     g_autoptr(JsonObject) rehearsal = veil_test_run_cli_json("release %s --rehearse", options);
     g_assert_true(json_object_has_member(rehearsal, "results"));
+    JsonObject *worth = json_object_get_object_member(rehearsal, "rehearsal");
+    g_assert_cmpstr(json_object_get_string_member(worth, "verdict"), ==, "useful");
+    g_assert_cmpfloat(json_object_get_double_member(worth, "threshold"), ==, 212.0 / 569);
     g_assert_false(g_file_test(model, G_FILE_TEST_EXISTS));
     g_assert_cmpint(count_releases(), ==, 0);
 }

@@ -39,7 +39,7 @@ static void begin_trial(Trial *trial, GRand *random, guint repeats)
         trial->luck[i] = draw_normal(random);
     }
     g_auto(VeilMatrix) features = veil_matrix_new(PATIENTS, 1);
-    g_autoptr(VeilGraph) graph = veil_graph_new(PATIENTS, NULL, 0);
+    g_autoptr(VeilGraph) graph = veil_graph_new_from_edges(PATIENTS, NULL, 0);
     trial->study = (VeilStudy){
         .cohort = veil_cohort_new_from_parts(features, labels, 2, graph, VEIL_GRAPH_NEAREST, 1),
         .settings = {.repeats = repeats, .seed = g_rand_int(random)},
@@ -210,7 +210,8 @@ static void check_coverage(double skill, double spread, double widest)
 
 static void test_the_interval_covers_one_more_model(void)
 {
-    check_coverage(1, 0, 0.17);
+    check_coverage(1, 0, 0.2);
+    check_coverage(3, 0.3, 0.1);
     check_coverage(0.3, 0.4, 0.55);
 }
 

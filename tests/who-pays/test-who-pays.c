@@ -203,8 +203,8 @@ static void test_words(void)
     check_words(study, 0.15, 5, INFINITY, "Sensitivity by coin is too close to call");
     /* Clipping the gradients is enough to lose the rare class. */
     check_words(study, 0.15, 4, 100, "falls with privacy");
-    check_words(study, 0.15, 4, 100, "With as many false alarms, it finds");
-    check_words(study, 0.99, 4, 100, "Who pays for this privacy is too close to call");
+    check_words(study, 0.15, 4, 100, "as many false alarms, the model without privacy finds");
+    check_words(study, 1e-5, 4, 100, "Who pays for this privacy is too close to call");
     check_words(study, 0.99, VEIL_UNSET, INFINITY, "hides low sensitivity");
 }
 

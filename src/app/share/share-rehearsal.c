@@ -142,7 +142,9 @@ static void show_threshold(VeilShareRehearsal *self)
 {
     const gboolean is_own = !isnan(self->decision.threshold);
     const VeilRehearsedClass *scores = get_scores(self);
-    const double share = is_own ? self->decision.threshold : scores != NULL ? scores->prevalence : NAN;
+    const double share = is_own           ? self->decision.threshold
+                         : scores != NULL ? scores->prevalence
+                                          : NAN;
     gtk_label_set_text(self->threshold_text, veil_rate_show(share).text);
     veil_focus_set_sensitive(self->use_prevalence, is_own);
     self->is_showing = TRUE;
