@@ -1,4 +1,5 @@
 core_sources += files(
+  'card-text.c',
   'intake.c',
   'marks.c',
   'mismatch.c',

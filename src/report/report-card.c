@@ -3,6 +3,7 @@
 #include "attacks/odds.h"
 #include "base/i18n.h"
 #include "base/number.h"
+#include "release/card-text.h"
 #include "release/odds-figure.h"
 #include "release/release-figures.h"
 #include "report/report-parts.h"
@@ -16,7 +17,7 @@ enum {
 /* A share of noisy counts is quoted only if its base is this many times the noise in it. */
 #define LEAST_SIGNAL 3
 
-/* ---- The noisy test ---- */
+/* ---- The noisy counts ---- */
 
 static double count_class(const VeilReleased *released, guint32 truth)
 {
@@ -26,11 +27,12 @@ static double count_class(const VeilReleased *released, guint32 truth)
     return count;
 }
 
-/* The class that the user chose, or else the rarest by its noisy count. */
+/* The class that the user chose or that the threshold is for, or else the rarest by its noisy
+ * count. */
 static guint32 choose_positive(const VeilReleased *released)
 {
-    if (released->decision.positive != VEIL_UNSET)
-        return released->decision.positive;
+    if (released->decision.positive != VEIL_UNSET || !isnan(released->decision.threshold))
+        return veil_released_get_risk_class(released);
     guint32 rarest = 0;
     for (guint32 label = 1; label < released->class_count; label++)
         if (count_class(released, label) < count_class(released, rarest))
@@ -69,23 +71,33 @@ static double find_share_right(const VeilReleased *released, guint32 first, guin
     return unrounded >= LEAST_SIGNAL * fmax(noise, 1) ? right / (right + wrong) : NAN;
 }
 
-char *veil_report_describe_test(const VeilReleased *released)
+static char *describe_shares(const VeilReleased *released)
 {
     const guint32 positive = choose_positive(released);
     const double accuracy = find_share_right(released, 0, released->class_count);
     const double found = find_share_right(released, positive, positive + 1);
     const VeilShortName name = veil_report_shorten(released->class_names[positive]);
     if (isnan(accuracy))
-        return g_strdup(_("The released model’s test counts are too noisy to say how good it is."));
+        return g_strdup(_("The released model’s counts are too noisy to say how good it is."));
     if (isnan(found))
-        return g_strdup_printf(_("By its noisy test counts, the released model is right for about "
+        return g_strdup_printf(_("By its noisy counts, the released model is right for about "
                                  "%s of patients. Too few had the outcome “%s” to say how many of "
                                  "those it finds."),
                                veil_number_show_percent(accuracy, 0).text, name.text);
-    return g_strdup_printf(_("By its noisy test counts, the released model is right for about %s "
+    return g_strdup_printf(_("By its noisy counts, the released model is right for about %s "
                              "of patients, and finds about %s of those with the outcome “%s”."),
                            veil_number_show_percent(accuracy, 0).text,
                            veil_number_show_percent(found, 0).text, name.text);
+}
+
+char *veil_report_describe_test(const VeilReleased *released)
+{
+    g_autofree char *shares = describe_shares(released);
+    return g_strjoin(" ", shares,
+                     released->counted_trained
+                         ? _("It learnt from the patients who were counted, so this flatters it.")
+                         : NULL,
+                     NULL);
 }
 
 static void tabulate_matrix(const VeilReleased *released, VeilDocument *document)
@@ -128,18 +140,17 @@ static void tabulate_classes(const VeilReleased *released, VeilDocument *documen
 
 static void add_test(const VeilReleased *released, VeilDocument *document)
 {
-    g_autofree char *sentence = veil_report_describe_test(released);
+    g_autofree char *sentence = describe_shares(released);
+    g_autofree char *counted = veil_card_describe_counts(released);
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("How well it predicts"));
-    veil_document_add(document, VEIL_TEXT_BODY, sentence);
+    veil_document_printf(document, VEIL_TEXT_BODY, "%s %s", sentence, counted);
     if (released->class_count <= MAX_MATRIX_CLASSES)
         tabulate_matrix(released, document);
     else
         tabulate_classes(released, document);
-    veil_document_printf(document, VEIL_TEXT_SMALL,
-                         _("These patients were kept out of training. Noise of about ±%s (one "
-                           "standard deviation) was added for each pair of a true and a predicted "
-                           "outcome, so no count is exact. A small test gives only a rough guide."),
-                         veil_number_show(released->confusion_noise, 2).text);
+    veil_document_add(document, VEIL_TEXT_SMALL,
+                      _("That noise is one standard deviation, for each pair of a true and a "
+                        "predicted outcome. Validate the model on your own patients before use."));
 }
 
 /* ---- The odds ---- */
@@ -187,11 +198,9 @@ static void add_model(const VeilReleased *released, VeilDocument *document)
     veil_document_add_fact(document, _("Model"), _("%s, made on %.10s, which predicts “%s”"),
                            released->weights.method->name, released->date,
                            veil_report_shorten(released->outcome).text);
-    if (!isnan(released->decision.threshold))
-        veil_document_add_fact(
-            document, _("Decision"), _("It names “%s” from a predicted chance of %s"),
-            veil_report_shorten(released->class_names[released->decision.positive]).text,
-            veil_number_show_percent(released->decision.threshold, 1).text);
+    g_autofree char *decision = veil_card_describe_decision(released);
+    g_autofree char *prevalence = veil_card_describe_prevalence(released);
+    veil_document_add_fact(document, _("Decision"), "%s %s", decision, prevalence);
     veil_document_add_fact(document, _("Protected unit"),
                            _("One %s: a row added to the table, or removed from it"),
                            veil_unit_title(guarantee->unit));
@@ -237,8 +246,8 @@ static void add_scope(const VeilGuarantee *guarantee, VeilDocument *document)
 static void add_assumptions(gboolean has_scope, VeilDocument *document)
 {
     const char *const assumptions[] = {
-        _("The columns, their ranges and their categories must be public knowledge, not read from "
-          "these patients."),
+        _("The columns, the outcome’s values, and any ranges or categories that were given must be "
+          "public knowledge, not read from these patients."),
         _("Each person must have one row. Someone with several is protected less."),
         _("The total counts releases, not studies, and only those in this ledger. It knows nothing "
           "of other computers, or of the same patients in a table with other columns."),

@@ -183,8 +183,8 @@ static void write_study(Writer *writer, const VeilStudy *study, const char *open
         WRITE(writer, "%s", _("The study was stopped early, so some of those runs are missing."));
     if (has_ranges)
         WRITE(writer, "%s",
-              _("Methods that learn from a patient’s own row scaled the columns privately, within "
-                "public ranges."));
+              _("Methods that learn from a patient’s own row read the columns as declared, and "
+                "scaled them privately."));
     end_paragraph(writer);
     tabulate_recipes(writer->document, study);
 }
@@ -215,11 +215,25 @@ static void write_release(Writer *writer, const VeilReleased *released)
     writer->methods |= 1U << veil_method_index(method);
     WRITE(writer,
           _("The released model is %s, at %s for each patient. It was trained once, on full "
-            "batches, with columns scaled privately within ranges that the data holder declared "
-            "to be public. A coin for each patient kept about a fifth of them for the test. The "
-            "noise was keyed by the operating system and was not saved."),
+            "batches. The noise was keyed by the operating system and was not saved."),
           method->name,
           veil_report_show_loss(released->guarantee.epsilon, released->guarantee.delta).text);
+    if (veil_released_gives_risks(released))
+        WRITE(writer, "%s",
+              _("The data holder declared the columns’ names, the outcome’s values, and any types, "
+                "ranges and categories to be public. Within the same ε, noisy sums gave the "
+                "prevalence, each number’s centre and spread, any undeclared type, and the "
+                "calibration of the risks. Categories that were not listed were hashed, so the "
+                "model holds none of their names."));
+    else
+        WRITE(writer, "%s",
+              _("Columns were scaled privately within ranges that the data holder declared to be "
+                "public. The model was not calibrated, so it gives scores and not risks."));
+    WRITE(writer, "%s",
+          released->counted_trained
+              ? _("Every patient trained, and the same patients were then counted by outcome and "
+                  "prediction, so those counts are no independent test.")
+              : _("A coin for each patient kept about a fifth of them for the test."));
     WRITE(writer,
           _("The total over releases, and the odds of an attack, follow from the exact curve of "
             "Gaussian noise [%u]."),

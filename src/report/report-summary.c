@@ -253,6 +253,6 @@ void veil_report_add_summary(const VeilReport *report, const VeilReportContents 
     if (veil_report_get_result(report, &veil_trade_off_analysis) != NULL ||
         report->ledger.released != NULL)
         veil_document_add(document, VEIL_TEXT_SMALL,
-                          _("Short names such as mlp and anchor are ways of training a model, "
+                          _("Short names such as additive and mlp are ways of training a model, "
                             "which “Methods” explains."));
 }

@@ -11,10 +11,9 @@
 #include "app/widgets/template.h"
 #include "base/i18n.h"
 #include "base/number.h"
+#include "release/card-text.h"
 #include "release/release-figures.h"
 #include "report/report.h"
-
-#include <math.h>
 
 #define VEIL_TYPE_SHARE_RESULT (veil_share_result_get_type())
 G_DECLARE_FINAL_TYPE(VeilShareResult, veil_share_result, VEIL, SHARE_RESULT, AdwBin)
@@ -31,7 +30,9 @@ struct _VeilShareResult {
     GtkWidget *tabs;
     GtkStack *views;
     AdwBin *counts;
+    GtkLabel *counts_title;
     GtkLabel *counts_note;
+    GtkLabel *decision;
     VeilFigureView *anchors;
     VeilExportButton *export_button;
 
@@ -87,21 +88,15 @@ static GtkWidget *tabulate(const VeilReleased *released)
 static void show_counts(VeilShareResult *self, const VeilReleased *released)
 {
     adw_bin_set_child(self->counts, tabulate(released));
-    g_autoptr(GString) note = g_string_new(NULL);
-    g_string_printf(note,
-                    _("Patients who were kept out of training, by their true and predicted “%s”. "
-                      "Each count has noise of about ±%s in it, so these may be shared too."),
-                    released->outcome, veil_number_show(released->confusion_noise, 2).text);
-    g_string_append_c(note, ' ');
-    g_string_append_printf(note, _("The outcome that must not be missed is “%s”."),
-                           released->class_names[released->decision.positive]);
-    if (!isnan(released->decision.threshold)) {
-        g_string_append_c(note, ' ');
-        g_string_append_printf(note, _("The model says “%s” from a chance of %s."),
-                               released->class_names[released->decision.positive],
-                               veil_number_show_percent(released->decision.threshold, 0).text);
-    }
-    gtk_label_set_text(self->counts_note, note->str);
+    gtk_label_set_text(self->counts_title, released->counted_trained
+                                               ? _("How it did on the patients it learnt from")
+                                               : _("How it did on test patients"));
+    g_autofree char *counted = veil_card_describe_counts(released);
+    gtk_label_set_text(self->counts_note, counted);
+    g_autofree char *decision = veil_card_describe_decision(released);
+    g_autofree char *prevalence = veil_card_describe_prevalence(released);
+    g_autofree char *both = g_strjoin(" ", decision, prevalence, NULL);
+    gtk_label_set_text(self->decision, both);
 }
 
 static void show_headline(VeilShareResult *self)
@@ -267,7 +262,9 @@ static void veil_share_result_class_init(VeilShareResultClass *class)
     veil_class_bind(class, VeilShareResult, tabs);
     veil_class_bind(class, VeilShareResult, views);
     veil_class_bind(class, VeilShareResult, counts);
+    veil_class_bind(class, VeilShareResult, counts_title);
     veil_class_bind(class, VeilShareResult, counts_note);
+    veil_class_bind(class, VeilShareResult, decision);
     veil_class_bind(class, VeilShareResult, anchors);
     veil_class_bind(class, VeilShareResult, export_button);
 }
