@@ -1,6 +1,7 @@
 #include "attacks/shadow.h"
 
 #include "cohort/subset.h"
+#include "methods/fit.h"
 
 #include <math.h>
 
@@ -41,8 +42,13 @@ static VeilCohort *delete_the_others(const VeilFit *fit, GError **error)
 VeilModel *veil_shadow_fit(const VeilMethod *method, const VeilFit *fit, VeilGame game,
                            GError **error)
 {
-    if (game == VEIL_GAME_LABEL)
-        return veil_method_fit(method, fit, error);
+    if (game == VEIL_GAME_LABEL) {
+        /* Stopping early on the others would make them members of a kind. */
+        const VeilSplit members_only = {fit->split->train, fit->split->train, {0}};
+        VeilFit blind = *fit;
+        blind.split = veil_fit_is_rival(fit) ? &members_only : fit->split;
+        return veil_method_fit(method, &blind, error);
+    }
 
     g_autoptr(VeilCohort) present = delete_the_others(fit, error);
     if (present == NULL)

@@ -348,6 +348,8 @@ static gboolean add_target(Audit *audit, const GArray *points, GError **error)
                     veil_matrix_new(pairs, draft->patient_count)},
         .shadows = g_new0(Shadow, draft->settings.shadows),
     };
+    /* Whoever names the steps wants to know what training that long gives away. */
+    target->recipe.overfits = draft->settings.study.steps != VEIL_UNSET;
     target->base.point.homophily = cohort->homophily;
     for (guint32 patient = 0, column = 0; patient < cohort->patient_count; patient++) {
         target->columns[patient] = column;

@@ -54,6 +54,20 @@ double veil_log_odds(const float *logits, size_t class_count, size_t class_index
     return isnan(odds) ? 0 : odds;
 }
 
+double veil_log_loss(VeilMatrix logits, const guint32 *nodes, const gint32 *labels)
+{
+    double total = 0;
+    for (size_t row = 0; row < logits.rows; row++) {
+        const float *values = veil_matrix_row(logits, row);
+        const double largest = values[predict(logits, row)];
+        double sum = 0;
+        for (size_t i = 0; i < logits.columns; i++)
+            sum += exp(values[i] - largest);
+        total += largest + log(sum) - values[labels[nodes[row]]];
+    }
+    return logits.rows > 0 ? total / (double)logits.rows : NAN;
+}
+
 static int compare_ranked(const void *a, const void *b)
 {
     const double first = ((const VeilRanked *)a)->score;

@@ -12,6 +12,9 @@ double veil_balanced_accuracy(VeilMatrix logits, const guint32 *nodes, const gin
 /* The mean, over the classes present, of the area under the ROC curve of each against the rest. */
 double veil_class_auc(VeilMatrix logits, const guint32 *nodes, const gint32 *labels);
 
+/* The mean cross-entropy. */
+double veil_log_loss(VeilMatrix logits, const guint32 *nodes, const gint32 *labels);
+
 /* ln(p / (1 - p)) for one class, which stays finite where p rounds to 1. */
 double veil_log_odds(const float *logits, size_t class_count, size_t class_index);
 

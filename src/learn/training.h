@@ -19,9 +19,15 @@ typedef struct {
 
     /* No rounding error in the noisy sums. It needs noise, full batches and isolated rows. */
     gboolean is_exact;
+
+    /* Against overfitting, where there is no privacy. */
+    double ridge; /* the summed loss gains ridge × inputs × weight² / 2 for each layer's weights */
+    const guint32 *validation; /* the nodes to stop early on */
+    size_t validation_count;   /* may be 0 */
 } VeilTraining;
 
 /* Returns new parameters: the mean of the last half of the iterates. Unlike the best iterate, that
- * reads no data and so costs no privacy. */
+ * reads no data and so costs no privacy. Given validation nodes, it returns the iterate with the
+ * least loss on them instead. */
 float *veil_train(VeilNetwork *network, const VeilTraining *training, VeilRandom *random,
                   VeilJob *job, GError **error);

@@ -6,9 +6,12 @@
 #include <math.h>
 
 enum {
-    CURVE_POINTS = 24,    /* for a whole run */
-    CURVE_PATIENTS = 2000 /* a sample this large gives the curve to a point or so */
+    CURVE_POINTS = 24,      /* for a whole run */
+    SAMPLED_PATIENTS = 2000 /* a sample this large gives a score to a point or so */
 };
+
+/* A normal prior under which a unit's weights have a squared length of about 5. */
+static const double rival_ridge = 0.2;
 
 typedef struct {
     const VeilFit *fit;
@@ -18,6 +21,12 @@ typedef struct {
 gboolean veil_fit_is_private(const VeilFit *fit)
 {
     return isfinite(fit->recipe.epsilon);
+}
+
+gboolean veil_fit_is_rival(const VeilFit *fit)
+{
+    return !veil_fit_is_private(fit) && !fit->recipe.overfits &&
+           !(VEIL_NOISELESS_VARIANTS & (1U << fit->recipe.variant));
 }
 
 VeilSampling veil_fit_poisson_sampling(const VeilFit *fit)
@@ -40,7 +49,7 @@ static gboolean measure(const Observer *observer, const float *parameters, const
     const VeilFitStage *stage = observer->stage;
     VeilNetwork *network = stage->scored != NULL ? stage->scored : stage->network;
     g_auto(VeilMatrix) logits =
-        veil_matrix_new(MIN(group->count, CURVE_PATIENTS), network->output_count);
+        veil_matrix_new(MIN(group->count, SAMPLED_PATIENTS), network->output_count);
     if (!veil_network_apply(network, parameters, group->patients, logits, observer->fit->job,
                             error))
         return FALSE;
@@ -76,6 +85,7 @@ float *veil_fit_train(const VeilFit *fit, const VeilFitStage *stage, GError **er
     const gboolean clips = (stage->noise != NULL && veil_fit_is_private(fit)) ||
                            variant == VEIL_VARIANT_CLIP_ONLY ||
                            variant == VEIL_VARIANT_CLIP_SUBGRAPH;
+    const gboolean is_rival = veil_fit_is_rival(fit);
     const VeilTraining training = {
         .nodes = fit->split->train.patients,
         .labels = fit->cohort->labels,
@@ -87,6 +97,9 @@ float *veil_fit_train(const VeilFit *fit, const VeilFitStage *stage, GError **er
         .observe = observe,
         .observer_data = &observer,
         .is_exact = fit->is_exact,
+        .ridge = is_rival ? rival_ridge : 0,
+        .validation = fit->split->validation.patients,
+        .validation_count = is_rival ? MIN(fit->split->validation.count, SAMPLED_PATIENTS) : 0,
     };
     g_autoptr(VeilRandom) random = veil_random_new_child(fit->random, "training", stage->index);
     g_autoptr(VeilNetwork) audited =

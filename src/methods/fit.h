@@ -15,6 +15,9 @@ typedef struct {
 
 gboolean veil_fit_is_private(const VeilFit *fit);
 
+/* Whether it is the model that privacy is priced against, and so must not overfit. */
+gboolean veil_fit_is_rival(const VeilFit *fit);
+
 /* Each training patient joins a batch independently of the others. */
 VeilSampling veil_fit_poisson_sampling(const VeilFit *fit);
 

@@ -7,6 +7,7 @@ core_sources += files(
   'gap.c',
   'gcn.c',
   'list.c',
+  'logistic.c',
   'method.c',
   'mlp.c',
   'propagate.c',

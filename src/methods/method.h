@@ -41,6 +41,7 @@ typedef struct {
     double learning_rate;
     guint hops;
     guint max_degree;
+    gboolean overfits; /* without privacy, it is neither regularised nor stopped early */
 } VeilRecipe;
 
 /* Everything that one run is given. All of it is borrowed. */

@@ -2,5 +2,6 @@ names = [
   'bounding',
   'exact',
   'guarantees',
+  'rivals',
   'table-replay',
 ]
