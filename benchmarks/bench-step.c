@@ -63,7 +63,8 @@ static double time_steps(VeilRandom *random)
     g_autofree gint32 *labels = g_new(gint32, PATIENTS);
     for (guint32 i = 0; i < PATIENTS; i++)
         labels[i] = (gint32)veil_random_below(random, widths[LAYERS]);
-    g_autoptr(VeilNoise) noise = veil_noise_new_continuing(&(VeilMechanism){0}, 1, 1e-5, random);
+    g_autoptr(VeilNoise) noise =
+        veil_noise_new_continuing(&(VeilMechanism){0}, 1, 1e-5, random, NULL);
     const VeilTraining training = {
         .nodes = nodes,
         .labels = labels,

@@ -100,8 +100,8 @@ static gboolean score_by_queries(Attack *attack, VeilLinkOutcome *outcome, GErro
     const guint32 count = attack->candidates->len;
     const gboolean is_noisy = veil_model_get_gap_cache(model) != NULL && model->noise > 0;
     g_autoptr(VeilGraph) readers = veil_graph_new_reversed(model->cohort->graph);
-    g_autoptr(VeilNoise) noise = veil_noise_new_continuing(&model->spent, model->noise,
-                                                           model->guarantee.delta, attack->random);
+    g_autoptr(VeilNoise) noise = veil_noise_new_continuing(
+        &model->spent, model->noise, model->guarantee.delta, attack->random, NULL);
     g_auto(VeilMatrix) before = veil_matrix_new(count, model->cohort->class_count);
     g_auto(VeilMatrix) after = veil_matrix_new(count, model->cohort->class_count);
     if (!veil_model_predict(model, view(attack->candidates), before, job, error))

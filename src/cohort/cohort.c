@@ -42,8 +42,8 @@ const VeilSetting veil_cohort_settings[] = {
      .offset = offsetof(VeilCohortSettings, ranges),
      .placeholder = "FILE",
      .title = N_("Public ranges"),
-     .help = N_("A CSV of column,min,max,categories; with it, mlp, propagate and anchor scale the "
-                "columns privately")},
+     .help = N_("A CSV of column,min,max,categories; with it, additive, mlp, propagate and anchor "
+                "scale the columns privately")},
     {.name = "edges",
      .type = VEIL_SETTING_TEXT,
      .offset = offsetof(VeilCohortSettings, edges),
@@ -148,23 +148,22 @@ VeilCohort *veil_cohort_new_from_parts(VeilMatrix features, const gint32 *labels
 
 VeilCohort *veil_cohort_new_from_rows(const VeilRows *rows)
 {
-    const size_t count = rows->features.rows;
-    g_autofree gint32 *labels = g_new(gint32, count + 1);
-    for (size_t row = 0; row < count; row++)
+    g_autofree gint32 *labels = g_new(gint32, rows->count + 1);
+    for (guint32 row = 0; row < rows->count; row++)
         labels[row] = rows->labels != NULL ? rows->labels[row] : VEIL_NO_LABEL;
-    g_autoptr(VeilGraph) graph = veil_graph_new_from_edges(count, NULL, 0);
-    VeilCohort *cohort = veil_cohort_new_from_parts(rows->features, labels, rows->class_count,
-                                                    graph, VEIL_GRAPH_DIRECTED, 1);
-    for (size_t i = 0; i < count * rows->features.columns; i++)
-        if (isnan(cohort->features.cells[i]))
-            cohort->features.cells[i] = 0;
+    g_autoptr(VeilGraph) graph = veil_graph_new_from_edges(rows->count, NULL, 0);
+    VeilCohort *cohort =
+        veil_cohort_new_from_parts((VeilMatrix){.rows = rows->count}, labels, rows->class_count,
+                                   graph, VEIL_GRAPH_DIRECTED, 1);
+    size_t number_count = 0;
+    veil_matrix_clear(&cohort->features);
+    cohort->features =
+        (VeilMatrix){.rows = rows->count,
+                     .columns = veil_ranges_count_features(rows->dictionary, &number_count)};
+    cohort->used_column_count = rows->dictionary->rows->len;
     g_strfreev(cohort->class_names);
     cohort->class_names = g_strdupv(rows->class_names);
-    cohort->declared = (VeilDeclared){
-        .features = veil_matrix_copy(rows->features),
-        .number_count = rows->number_count,
-        .keys = g_memdup2(rows->keys, (count + 1) * sizeof *rows->keys),
-    };
+    cohort->declared.rows = veil_rows_ref(rows);
     return cohort;
 }
 
@@ -191,8 +190,7 @@ static void clear_cohort(VeilCohort *cohort)
     g_strfreev(cohort->class_names);
     g_free(cohort->labels);
     veil_matrix_clear(&cohort->features);
-    veil_matrix_clear(&cohort->declared.features);
-    g_free(cohort->declared.keys);
+    g_clear_pointer(&cohort->declared.rows, veil_rows_unref);
     g_clear_pointer(&cohort->declared.ranges, veil_ranges_unref);
     g_clear_pointer(&cohort->declared.columns, g_array_unref);
     g_strfreev(cohort->warnings);

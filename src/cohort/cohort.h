@@ -49,11 +49,8 @@ typedef struct {
 
 extern const VeilSetting veil_cohort_settings[];
 
-/* The rows as public ranges declare them: see VeilRows. */
 typedef struct {
-    VeilMatrix features;
-    size_t number_count;
-    guint64 *keys;
+    VeilRows *rows; /* the cells and keys, as public ranges declare them */
     /* What the rows were read by. A cohort without a table has neither. */
     VeilRanges *ranges;
     GArray *columns; /* guint32: those of the table that gave features */
@@ -92,7 +89,7 @@ typedef struct VeilCohort {
 
 static inline gboolean veil_cohort_has_ranges(const VeilCohort *cohort)
 {
-    return cohort->declared.keys != NULL;
+    return cohort->declared.rows != NULL;
 }
 
 /* Whether the links came from the user's file, and so cannot be found again for another k. */
@@ -106,8 +103,8 @@ VeilCohort *veil_cohort_new_from_parts(VeilMatrix features, const gint32 *labels
                                        guint32 class_count, const VeilGraph *graph,
                                        VeilGraphKind graph_kind, guint k);
 
-/* A cohort of declared rows, which are copied. It has no table and no links, so it serves the
- * methods that learn from a patient's own row. */
+/* A cohort of declared rows. It has no table and no links, and its `features` have a shape but no
+ * cells, so it serves only the methods that use ranges. */
 VeilCohort *veil_cohort_new_from_rows(const VeilRows *rows);
 
 /* The same patients, whose features are shared and not copied. Takes the reference to `graph`. */

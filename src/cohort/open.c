@@ -250,13 +250,10 @@ static gboolean check_classes(const VeilCohort *cohort, const char *outcome, GEr
                      cohort->declared.ranges->name, outcome);
 }
 
-static void adopt_rows(VeilCohort *cohort, VeilRows *rows)
+static void adopt_rows(VeilCohort *cohort, const VeilRows *rows)
 {
     VeilDeclared *declared = &cohort->declared;
-    declared->features = rows->features;
-    rows->features = (VeilMatrix){0};
-    declared->number_count = rows->number_count;
-    declared->keys = g_steal_pointer(&rows->keys);
+    declared->rows = veil_rows_ref(rows);
     declared->columns = g_array_new(FALSE, FALSE, sizeof(guint32));
     for (guint i = 0; i < rows->dictionary->rows->len; i++) {
         guint32 column = 0;
@@ -265,8 +262,8 @@ static void adopt_rows(VeilCohort *cohort, VeilRows *rows)
         g_array_append_val(declared->columns, column);
     }
     cohort->class_count = rows->class_count;
-    cohort->class_names = g_steal_pointer(&rows->class_names);
-    cohort->labels = g_steal_pointer(&rows->labels);
+    cohort->class_names = g_strdupv(rows->class_names);
+    cohort->labels = g_memdup2(rows->labels, (rows->count + 1) * sizeof *rows->labels);
 }
 
 static gboolean declare(Builder *builder, VeilJob *job, GError **error)

@@ -50,17 +50,6 @@ static VeilGraph *keep_links(const VeilGraph *whole, const guint32 *patients, gu
     return veil_graph_new_from_edges(count, &g_array_index(edges, VeilEdge, 0), edges->len);
 }
 
-static VeilDeclared keep_declared(const VeilDeclared *whole, const guint32 *patients, guint32 count)
-{
-    const VeilDeclared kept = {.features = veil_matrix_new(count, whole->features.columns),
-                               .number_count = whole->number_count,
-                               .keys = g_new(guint64, count)};
-    veil_matrix_gather(whole->features, patients, kept.features);
-    for (guint32 i = 0; i < count; i++)
-        kept.keys[i] = whole->keys[patients[i]];
-    return kept;
-}
-
 VeilCohort *veil_cohort_new_subset(const VeilCohort *cohort, const guint32 *patients, guint32 count,
                                    VeilJob *job, GError **error)
 {
@@ -87,6 +76,6 @@ VeilCohort *veil_cohort_new_subset(const VeilCohort *cohort, const guint32 *pati
                                                     cohort->graph_kind, cohort->k);
     subset->has_repeated_patients = cohort->has_repeated_patients;
     if (veil_cohort_has_ranges(cohort))
-        subset->declared = keep_declared(&cohort->declared, patients, count);
+        subset->declared.rows = veil_rows_new_subset(cohort->declared.rows, patients, count);
     return subset;
 }

@@ -4,7 +4,7 @@
 #include <glib.h>
 
 typedef struct {
-    guint32 positive; /* the class that must not be missed */
+    guint32 positive; /* the class that must not be missed; G_MAXUINT32 for the last */
     double threshold; /* NaN names the likeliest class */
 } VeilDecision;
 

@@ -7,6 +7,7 @@ core_sources += files(
   'decision.c',
   'dense.c',
   'network.c',
+  'residual.c',
   'risk-scores.c',
   'rounding.c',
   'scores.c',

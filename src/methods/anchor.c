@@ -9,12 +9,11 @@
 #include "learn/stack.h"
 #include "methods/fit.h"
 #include "methods/mlp.h"
-#include "methods/scaling.h"
 
 #include <math.h>
 
 enum {
-    COUNT_SHARE = 10, /* without ranges; with them, scaling has counted */
+    COUNT_SHARE = 10, /* without ranges; with them, the classes were counted */
     ROUND_SHARE = 100,
     VOTE_SHARE = 50,
     ROUNDS = 3,
@@ -47,17 +46,15 @@ static gboolean open_budget(Anchoring *anchoring, VeilModel *model, GError **err
     const VeilFit *fit = anchoring->fit;
     const VeilCohort *cohort = fit->cohort;
     const gboolean has_ranges = veil_cohort_has_ranges(cohort);
-    const VeilMatrix features = has_ranges ? cohort->declared.features : cohort->features;
-    const double floats_per_patient = 4.0 * (double)features.columns + 2.0 * cohort->class_count;
-    const guint shares = (has_ranges ? veil_scaling_count_shares(cohort) : COUNT_SHARE) +
-                         ROUNDS * ROUND_SHARE + VOTE_SHARE;
+    const double floats_per_patient =
+        4.0 * (double)cohort->features.columns + 2.0 * cohort->class_count;
+    const guint shares = (has_ranges ? 0 : COUNT_SHARE) + ROUNDS * ROUND_SHARE + VOTE_SHARE;
     if (!veil_check_memory(floats_per_patient * cohort->patient_count * sizeof(float),
                            _("This study"), error) ||
-        !veil_budget_open(&anchoring->budget, fit, shares, error))
+        !veil_mlp_prepare(fit, shares, &anchoring->budget, &anchoring->count, model, error))
         return FALSE;
-    if (has_ranges)
-        return veil_scaler_fit(fit, &anchoring->budget, &model->scaler, &anchoring->count, error);
-    anchoring->count = veil_budget_release_count(&anchoring->budget, COUNT_SHARE, fit);
+    if (!has_ranges)
+        anchoring->count = veil_budget_release_count(&anchoring->budget, COUNT_SHARE, fit);
     return TRUE;
 }
 
@@ -68,7 +65,8 @@ static gboolean scale(Anchoring *anchoring, const VeilModel *model, GError **err
         const VeilMatrix scaled = anchoring->scaled = veil_matrix_copy(cohort->features);
         for (size_t i = 0; i < scaled.rows * scaled.columns; i++)
             scaled.cells[i] = CLAMP(scaled.cells[i], -VEIL_SCALED_REACH, VEIL_SCALED_REACH);
-    } else if (!veil_scaler_apply(anchoring->fit, model->scaler, &anchoring->scaled, error)) {
+    } else if (!veil_scaler_apply(&model->scaler, cohort->declared.rows, &anchoring->scaled,
+                                  anchoring->fit->job, error)) {
         return FALSE;
     }
     anchoring->directions = veil_matrix_copy(anchoring->scaled);
@@ -258,7 +256,8 @@ static gboolean fit_anchor(const VeilFit *fit, VeilModel *model, GError **error)
     count_votes(&anchoring);
     model->votes = anchoring.votes;
     return pass_messages(&anchoring, model, error) &&
-           veil_mlp_train(fit, &anchoring.budget, VEIL_ASPECT(ANCHORS), model, error);
+           veil_mlp_train(fit, &anchoring.budget, anchoring.count, VEIL_ASPECT(ANCHORS), model,
+                          error);
 }
 
 static gboolean transfer(const VeilFit *fit, VeilModel *model, GError **error)
@@ -306,7 +305,7 @@ const VeilMethod veil_method_anchor = {
     .uses_ranges = TRUE,
     .can_be_released = TRUE,
     .fit = fit_anchor,
-    .predict = veil_predict_with_network,
+    .predict = veil_mlp_predict,
     .transfer = transfer,
     .estimate_cost = estimate_cost,
 };

@@ -19,7 +19,7 @@ static gboolean choose_rate(VeilBudget *budget, const VeilFit *fit, GError **err
         return FALSE;
     budget->weight_of_share = 1;
     budget->sampling.assumed_population = veil_budget_release_count(budget, 1, fit);
-    budget->sampling.keys = fit->cohort->declared.keys;
+    budget->sampling.keys = fit->cohort->declared.rows->keys;
     budget->sampling.key_places = fit->split->train.patients;
     return TRUE;
 }
@@ -47,27 +47,63 @@ gboolean veil_budget_open(VeilBudget *budget, const VeilFit *fit, guint shares, 
     return budget->noise != NULL;
 }
 
+gboolean veil_budget_open_whole(VeilBudget *budget, const VeilFit *fit, GError **error)
+{
+    const VeilMechanism plan = {.gaussians = VEIL_WHOLE_BUDGET * VEIL_WEIGHT_OF_SHARE};
+    *budget = (VeilBudget){.noise = veil_fit_new_noise(fit, &plan, error),
+                           .weight_of_share = VEIL_WEIGHT_OF_SHARE,
+                           .is_exact = fit->is_exact};
+    return budget->noise != NULL;
+}
+
 void veil_budget_clear(VeilBudget *budget)
 {
     g_clear_pointer(&budget->noise, veil_noise_free);
 }
 
-double veil_budget_get_deviation(const VeilBudget *budget, guint share, double sensitivity)
+double veil_budget_get_deviation(const VeilBudget *budget, double share, double sensitivity)
 {
     return veil_noise_get_multiplier(budget->noise) * sensitivity /
            sqrt(share * budget->weight_of_share);
 }
 
-void veil_budget_release(const VeilBudget *budget, guint share, VeilExactSum *sum, VeilMatrix noisy)
+void veil_budget_release(const VeilBudget *budget, double share, VeilExactSum *sum,
+                         VeilMatrix noisy)
 {
     g_assert(sum->length == noisy.rows * noisy.columns);
-    const double weight = share * budget->weight_of_share;
-    if (budget->is_exact) {
-        veil_noise_release_exact_sum(budget->noise, weight, sum, noisy.cells);
-        return;
-    }
-    veil_exact_sum_read(sum, noisy.cells);
-    veil_noise_release_sum(budget->noise, weight, sum->sensitivity, noisy.cells, sum->length);
+    const VeilPassage passage = {share * budget->weight_of_share, budget->is_exact, FALSE};
+    veil_noise_release_units(budget->noise, passage, sum, noisy.cells);
+}
+
+/* The last step takes what rounding leaves, so the total never depends on the number of steps. */
+void veil_budget_release_step(const VeilBudget *budget, guint share, guint step, guint steps,
+                              VeilExactSum *sum, VeilMatrix noisy)
+{
+    g_assert(step < steps && sum->length == noisy.rows * noisy.columns);
+    const double whole = share * budget->weight_of_share;
+    const double each = floor(whole / steps * 0x1p30) * 0x1p-30;
+    const VeilPassage passage = {step + 1 < steps ? each : whole - step * each, budget->is_exact,
+                                 TRUE};
+    veil_noise_release_units(budget->noise, passage, sum, noisy.cells);
+}
+
+double veil_budget_release_classes(const VeilBudget *budget, const VeilFit *fit,
+                                   VeilMatrix *prevalence)
+{
+    const VeilGroup *train = &fit->split->train;
+    const VeilMatrix counts = *prevalence = veil_matrix_new(1, fit->cohort->class_count);
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(counts.columns, 1);
+    for (guint32 i = 0; i < train->count; i++)
+        veil_exact_sum_count(&sum, (size_t)fit->cohort->labels[train->patients[i]]);
+    veil_budget_release(budget, VEIL_CLASS_COUNT_SHARE, &sum, counts);
+    /* No class is ruled out by a count that noise could have made zero. */
+    const double least = fmax(veil_budget_get_deviation(budget, VEIL_CLASS_COUNT_SHARE, 1), 0.5);
+    double total = 0;
+    for (size_t label = 0; label < counts.columns; label++)
+        total += fmax(counts.cells[label], least);
+    for (size_t label = 0; label < counts.columns; label++)
+        counts.cells[label] = (float)(fmax(counts.cells[label], least) / total);
+    return fmax(total, least_count);
 }
 
 double veil_budget_release_count(const VeilBudget *budget, guint share, const VeilFit *fit)

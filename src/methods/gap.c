@@ -168,8 +168,8 @@ static gboolean transfer(const VeilFit *fit, VeilModel *model, GError **error)
     cache->encoder_parameters = g_steal_pointer(&earlier->encoder_parameters);
     veil_gap_cache_free(earlier);
     model->state = cache;
-    g_autoptr(VeilNoise) noise =
-        veil_noise_new_continuing(&model->spent, model->noise, fit->recipe.delta, fit->random);
+    g_autoptr(VeilNoise) noise = veil_noise_new_continuing(&model->spent, model->noise,
+                                                           fit->recipe.delta, fit->random, NULL);
     return read_cohort(fit, noise, model, error);
 }
 

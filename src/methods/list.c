@@ -1,5 +1,6 @@
 #include "methods/list.h"
 
+#include "methods/additive.h"
 #include "methods/anchor.h"
 
 extern const VeilMethod veil_method_mlp;
@@ -10,8 +11,8 @@ extern const VeilMethod veil_method_propagate;
 
 /* Add at the end: the place in this table is the method's colour. */
 static const VeilMethod *const methods[] = {
-    &veil_method_mlp,      &veil_method_gcn,       &veil_method_gap,
-    &veil_method_gap_edge, &veil_method_propagate, &veil_method_anchor,
+    &veil_method_mlp,       &veil_method_gcn,    &veil_method_gap,      &veil_method_gap_edge,
+    &veil_method_propagate, &veil_method_anchor, &veil_method_additive,
 };
 
 const VeilMethod *veil_method_at(guint index)

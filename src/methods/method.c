@@ -17,7 +17,7 @@ VeilRecipe veil_method_default_recipe(const VeilMethod *method, const VeilCohort
     return (VeilRecipe){
         .epsilon = INFINITY,
         .delta = 1e-5,
-        .hidden_count = 1,
+        .hidden_count = method->default_width > 0,
         .hidden = {method->default_width},
         .steps = method->default_steps > 0 ? method->default_steps : 100,
         .batch = G_MAXUINT,
@@ -93,7 +93,9 @@ void veil_model_free(VeilModel *model)
     veil_matrix_clear(&model->offsets);
     veil_matrix_clear(&model->prototypes);
     veil_matrix_clear(&model->votes);
-    veil_matrix_clear(&model->scaler);
+    veil_scaler_clear(&model->scaler);
+    veil_matrix_clear(&model->prevalence);
+    veil_matrix_clear(&model->calibration);
     veil_cohort_unref(model->cohort);
     if (model->state != NULL)
         model->free_state(model->state);

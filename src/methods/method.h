@@ -3,6 +3,7 @@
 #pragma once
 
 #include "learn/canaries.h"
+#include "methods/scaler.h"
 #include "methods/split.h"
 #include "privacy/noise.h"
 
@@ -62,6 +63,8 @@ typedef struct {
      * depend on another patient. It needs a method that can be released, public ranges, a finite
      * epsilon and full batches. */
     gboolean is_exact;
+    guint
+        reserved_shares; /* of the budget, which a method that `trains_everybody` leaves unspent */
 } VeilFit;
 
 /* A trained model of one cohort. It belongs to one thread at a time. */
@@ -78,13 +81,16 @@ typedef struct {
     VeilMatrix offsets; /* added to its outputs; may be empty */
     VeilNetwork *network;
     float *parameters;
-    gpointer state; /* the method's own */
+    size_t parameter_count; /* of a model without a network */
+    gpointer state;         /* the method's own */
     GDestroyNotify free_state;
 
     float alpha;           /* of propagate: how much neighbours' votes count */
     VeilMatrix prototypes; /* of anchor, like the next: a unit row for each anchor */
     VeilMatrix votes;      /* for each anchor, the shares of the classes */
-    VeilMatrix scaler;     /* with public ranges, where the method uses them */
+    VeilScaler scaler;     /* with public ranges, where the method uses them */
+    VeilMatrix prevalence; /* one row, with noise; this and the next may be empty */
+    VeilMatrix calibration;
 } VeilModel;
 
 /* What a model would say of some patients if one patient's features were nudged. */
@@ -95,27 +101,30 @@ typedef struct {
     VeilNoise *noise;     /* goes on from the model's own, for methods that add some to answer */
 } VeilQuery;
 
+typedef gboolean (*VeilPredict)(VeilModel *model, const guint32 *patients, VeilMatrix logits,
+                                VeilJob *job, GError **error);
+
 struct VeilMethod {
     const char *name;
     const char *title;   /* a few plain words; this and `summary` are marked with N_() */
     const char *summary; /* one sentence */
     VeilUnit unit;
-    guint default_width;
+    guint default_width; /* 0 if it has no network, and so ignores the settings of one */
     guint default_steps; /* this and the next are 0 for the usual ones */
     double default_learning_rate;
     guint default_hops;
     guint max_hops; /* 0 if it has no such setting */
     gboolean bounds_degree;
-    gboolean uses_ranges;     /* given public ranges, it is covered from the raw table on */
-    gboolean can_be_released; /* and it predicts from its weights and the patient's own row */
-    guint32 variants;         /* a set of VEIL_VARIANT(), besides the standard one */
+    gboolean uses_ranges;      /* given public ranges, it is covered from the raw table on */
+    gboolean can_be_released;  /* and it predicts from its weights and the patient's own row */
+    gboolean trains_everybody; /* in a release, so none is set aside to be counted */
+    guint32 variants;          /* a set of VEIL_VARIANT(), besides the standard one */
     const VeilMethod
         *trains_as; /* if set, a study gives both one stream, and so the same weights */
 
     /* Fills in the model, its guarantee included. */
     gboolean (*fit)(const VeilFit *fit, VeilModel *model, GError **error);
-    gboolean (*predict)(VeilModel *model, const guint32 *patients, VeilMatrix logits, VeilJob *job,
-                        GError **error);
+    VeilPredict predict;
     /* NULL if no prediction reads another patient. */
     gboolean (*query)(VeilModel *model, const VeilQuery *query, VeilJob *job, GError **error);
     /* Rebuilds all that the model took from its cohort, other than what it learnt, for

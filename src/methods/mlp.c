@@ -4,8 +4,11 @@
 
 #include "base/i18n.h"
 #include "learn/stack.h"
+#include "methods/calibration.h"
 #include "methods/fit.h"
 #include "methods/scaling.h"
+
+static const double doubt_of_risks = 1.5; /* in log odds, before calibration */
 
 VeilNetwork *veil_mlp_new_network(VeilMatrix inputs, const VeilRecipe *recipe, guint32 class_count)
 {
@@ -19,7 +22,35 @@ VeilNetwork *veil_mlp_new_network(VeilMatrix inputs, const VeilRecipe *recipe, g
     return veil_stack_new(inputs, 1, stages, count);
 }
 
-gboolean veil_mlp_train(const VeilFit *fit, const VeilBudget *budget, guint32 covers,
+/* Clipping biases the risks. Without ranges, the method stays plain DP-SGD, as it is published. */
+static gboolean is_calibrated(const VeilFit *fit)
+{
+    return veil_cohort_has_ranges(fit->cohort) && veil_fit_is_private(fit);
+}
+
+gboolean veil_mlp_prepare(const VeilFit *fit, guint shares, VeilBudget *budget, double *count,
+                          VeilModel *model, GError **error)
+{
+    if (!veil_cohort_has_ranges(fit->cohort))
+        return veil_budget_open(budget, fit, shares, error);
+    shares += VEIL_CLASS_COUNT_SHARE + veil_scaling_count_shares(fit->cohort) +
+              (is_calibrated(fit) ? VEIL_CALIBRATION_SHARE : 0);
+    if (!veil_budget_open(budget, fit, shares, error))
+        return FALSE;
+    *count = veil_budget_release_classes(budget, fit, &model->prevalence);
+    return veil_scaler_fit(fit, budget, *count, &model->scaler, error);
+}
+
+gboolean veil_mlp_predict(VeilModel *model, const guint32 *patients, VeilMatrix logits,
+                          VeilJob *job, GError **error)
+{
+    if (!veil_predict_with_network(model, patients, logits, job, error))
+        return FALSE;
+    veil_calibration_apply(model->calibration, logits);
+    return TRUE;
+}
+
+gboolean veil_mlp_train(const VeilFit *fit, const VeilBudget *budget, double count, guint32 covers,
                         VeilModel *model, GError **error)
 {
     const VeilFitStage stage = {model->network, NULL, budget->sampling, budget->noise, 0, 1};
@@ -28,7 +59,9 @@ gboolean veil_mlp_train(const VeilFit *fit, const VeilBudget *budget, guint32 co
     else
         veil_stack_pack_inputs(model->network);
     model->parameters = veil_fit_train(fit, &stage, error);
-    if (model->parameters == NULL)
+    if (model->parameters == NULL ||
+        (is_calibrated(fit) &&
+         !veil_calibration_fit(fit, budget, count, doubt_of_risks, veil_mlp_predict, model, error)))
         return FALSE;
     g_assert(!fit->is_exact || veil_noise_is_exact(budget->noise));
     veil_fit_conclude(model, budget->noise, covers | VEIL_ASPECT(WEIGHTS),
@@ -38,21 +71,18 @@ gboolean veil_mlp_train(const VeilFit *fit, const VeilBudget *budget, guint32 co
 
 static gboolean fit_mlp(const VeilFit *fit, VeilModel *model, GError **error)
 {
-    const VeilCohort *cohort = fit->cohort;
-    const gboolean has_ranges = veil_cohort_has_ranges(cohort);
     g_auto(VeilBudget) budget = {0};
     double count = 0;
-    if (!veil_budget_open(&budget, fit, has_ranges ? veil_scaling_count_shares(cohort) : 0,
-                          error) ||
-        (has_ranges && !veil_scaler_fit(fit, &budget, &model->scaler, &count, error)))
-        return FALSE;
-    return veil_mlp_transfer(fit, model, error) && veil_mlp_train(fit, &budget, 0, model, error);
+    return veil_mlp_prepare(fit, 0, &budget, &count, model, error) &&
+           veil_mlp_transfer(fit, model, error) &&
+           veil_mlp_train(fit, &budget, count, 0, model, error);
 }
 
 gboolean veil_mlp_transfer(const VeilFit *fit, VeilModel *model, GError **error)
 {
     const gboolean has_ranges = veil_cohort_has_ranges(fit->cohort);
-    if (has_ranges && !veil_scaler_apply(fit, model->scaler, &model->inputs, error))
+    if (has_ranges && !veil_scaler_apply(&model->scaler, fit->cohort->declared.rows, &model->inputs,
+                                         fit->job, error))
         return FALSE;
     model->network = veil_mlp_new_network(has_ranges ? model->inputs : fit->cohort->features,
                                           &fit->recipe, fit->cohort->class_count);
@@ -75,7 +105,7 @@ const VeilMethod veil_method_mlp = {
     .uses_ranges = TRUE,
     .can_be_released = TRUE,
     .fit = fit_mlp,
-    .predict = veil_predict_with_network,
+    .predict = veil_mlp_predict,
     .transfer = veil_mlp_transfer,
     .estimate_cost = veil_mlp_estimate_cost,
 };

@@ -30,7 +30,7 @@ static gboolean gather_opinions(VeilModel *model, const guint32 *patients, size_
     const guint32 *needed = list != NULL ? (const guint32 *)(gpointer)list->data : NULL;
     g_auto(VeilMatrix) logits =
         veil_matrix_new(list != NULL ? list->len : cohort->patient_count, cohort->class_count);
-    if (!veil_network_apply(model->network, model->parameters, needed, logits, job, error))
+    if (!veil_mlp_predict(model, needed, logits, job, error))
         return FALSE;
     opinions->logits = veil_matrix_new(cohort->patient_count, cohort->class_count);
     opinions->shares = veil_matrix_new(cohort->patient_count, cohort->class_count);

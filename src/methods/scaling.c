@@ -1,136 +1,220 @@
+/* Each round maps a column onto the unit circle, where no value is extreme, and moves the map until
+ * the noisy mean lies in the middle. That fits a Cauchy distribution (McCullagh, 1996). The first
+ * rounds work on logarithms, to find the order of magnitude. */
 #include "methods/scaling.h"
 
 #include "base/capacity.h"
-#include "base/i18n.h"
 
-#include <math.h>
+#include <complex.h>
 
 enum {
-    COUNT_SHARE = 10,
-    OBSERVED_SHARE = 20,
-    CENTRE_SHARE = 45,
-    SPREAD_SHARE = 45,
+    CENSUS_SHARE = 30,
+    ROUND_SHARE = 30,
+    LOGARITHM_ROUNDS = 3,
+    PLAIN_ROUNDS = 5,
 };
 
-/* The noisy statistics, each a row of the scaler. */
-typedef enum {
-    OBSERVED,
-    CENTRE,
-    SPREAD,
-    STATISTIC_COUNT
-} Statistic;
+static const double width_of_normal = 0.61; /* the width that fits a standard normal */
+static const double unsettled_noise = 0.4;  /* from here on, a round shows next to nothing */
 
-static const guint shares[STATISTIC_COUNT] = {OBSERVED_SHARE, CENTRE_SHARE, SPREAD_SHARE};
+typedef struct {
+    guint column;    /* in the dictionary */
+    double observed; /* how many training patients have a number there, with noise */
+    double centre;   /* this and the next are of logarithms in the first rounds */
+    double width;
+    double doubt; /* how far from the middle the mean may still lie */
+} Search;
+
+typedef struct {
+    const VeilFit *fit;
+    const VeilBudget *budget;
+    const VeilRows *rows;
+    GArray *searches;
+} Scaling;
+
+static GArray *list_possible_numbers(const VeilRanges *dictionary)
+{
+    GArray *searches = g_array_new(FALSE, FALSE, sizeof(Search));
+    for (guint column = 0; column < dictionary->rows->len; column++)
+        if (veil_ranges_get(dictionary, column)->type != VEIL_COLUMN_CATEGORY)
+            g_array_append_vals(searches, &(Search){.column = column}, 1);
+    return searches;
+}
 
 guint veil_scaling_count_shares(const VeilCohort *cohort)
 {
-    return COUNT_SHARE +
-           (cohort->declared.number_count > 0 ? OBSERVED_SHARE + CENTRE_SHARE + SPREAD_SHARE : 0);
+    g_autoptr(GArray) searches = list_possible_numbers(cohort->declared.rows->dictionary);
+    return searches->len > 0 ? CENSUS_SHARE + (LOGARITHM_ROUNDS + PLAIN_ROUNDS) * ROUND_SHARE : 0;
 }
 
-/* At most 1 in size, so a row of d numbers moves a statistic by at most √d. */
-static double find_term(Statistic statistic, double value, double centre)
-{
-    if (isnan(value))
-        return 0;
-    if (statistic == OBSERVED)
-        return 1;
-    return statistic == CENTRE ? value : fmin(fabs(value - centre), 1);
-}
+/* Writes one cell's part of a term, of length at most 1. */
+typedef void (*FindTerm)(const Search *search, double number, gint16 code, float *term);
 
-static gboolean release(const VeilFit *fit, const VeilBudget *budget, Statistic statistic,
-                        VeilMatrix scaler, GError **error)
+/* Sets `noisy` to a new matrix, with `width` sums for each search. The share is spent even if there
+ * is no search, so the total never depends on what the census found. */
+static gboolean release(const Scaling *scaling, guint share, FindTerm find_term, size_t width,
+                        VeilMatrix *noisy, GError **error)
 {
-    const VeilGroup *train = &fit->split->train;
-    const float *centres = veil_matrix_row(scaler, CENTRE);
-    g_auto(VeilExactSum) sum = veil_exact_sum_new(scaler.columns, sqrt((double)scaler.columns));
-    g_autofree float *term = g_new(float, scaler.columns);
+    const VeilGroup *train = &scaling->fit->split->train;
+    const Search *searches = &g_array_index(scaling->searches, Search, 0);
+    const size_t count = scaling->searches->len;
+    *noisy = veil_matrix_new(MAX(count, 1), width);
+    g_auto(VeilMatrix) term = veil_matrix_new(noisy->rows, width);
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(term.rows * width, sqrt((double)term.rows));
     for (guint32 i = 0; i < train->count; i++) {
-        if (i % 64 == 0 && !veil_job_check(fit->job, error))
+        if (i % 64 == 0 && !veil_job_check(scaling->fit->job, error))
             return FALSE;
-        const float *row = veil_matrix_row(fit->cohort->declared.features, train->patients[i]);
-        for (size_t j = 0; j < scaler.columns; j++)
-            term[j] = (float)find_term(statistic, row[j], centres[j]);
-        veil_exact_sum_add(&sum, 0, 1, term, scaler.columns);
+        const double *numbers = veil_rows_get_numbers(scaling->rows, train->patients[i]);
+        const gint16 *codes = veil_rows_get_codes(scaling->rows, train->patients[i]);
+        for (size_t j = 0; j < count; j++)
+            find_term(&searches[j], numbers[searches[j].column], codes[searches[j].column],
+                      veil_matrix_row(term, j));
+        veil_exact_sum_add(&sum, 0, 1, term.cells, sum.length);
     }
-    veil_budget_release(budget, shares[statistic], &sum, veil_matrix_view(scaler, statistic, 1));
+    veil_budget_release(scaling->budget, share, &sum, *noisy);
     return TRUE;
 }
 
-static gboolean fit_scaler(const VeilFit *fit, const VeilBudget *budget, double count,
-                           VeilMatrix scaler, GError **error)
+static double find_deviation(const Scaling *scaling, guint share)
 {
-    const double reach = sqrt((double)scaler.columns);
-    float *observed = veil_matrix_row(scaler, OBSERVED);
-    float *centres = veil_matrix_row(scaler, CENTRE);
-    float *spreads = veil_matrix_row(scaler, SPREAD);
-    if (!release(fit, budget, OBSERVED, scaler, error) ||
-        !release(fit, budget, CENTRE, scaler, error))
-        return FALSE;
-    /* The count of patients has far less noise, so it stands in unless cells are clearly missing.
-     */
-    const double doubt = 2 * veil_budget_get_deviation(budget, OBSERVED_SHARE, reach);
-    for (size_t j = 0; j < scaler.columns; j++) {
-        observed[j] =
-            (float)(observed[j] < count - doubt ? fmax(observed[j], fmax(doubt, 1)) : count);
-        centres[j] = CLAMP(centres[j] / observed[j], -1, 1);
-    }
-    if (!release(fit, budget, SPREAD, scaler, error))
-        return FALSE;
-    /* A normal's standard deviation is 1.25 times its mean absolute deviation. The floors keep
-     * noise from magnifying a column; without noise, a wide range need not flatten one. */
-    const double noise = veil_budget_get_deviation(budget, SPREAD_SHARE, reach);
-    for (size_t j = 0; j < scaler.columns; j++)
-        spreads[j] = (float)(1.25 * fmax(fmax(spreads[j], 2 * noise) / observed[j], 1e-6));
-    return TRUE;
+    return veil_budget_get_deviation(scaling->budget, share, sqrt(scaling->searches->len));
 }
 
-gboolean veil_scaler_fit(const VeilFit *fit, const VeilBudget *budget, VeilMatrix *scaler,
-                         double *count, GError **error)
+/* ---- The census ---- */
+
+static void vote(G_GNUC_UNUSED const Search *search, double number, gint16 code, float *term)
 {
-    *count = veil_budget_release_count(budget, COUNT_SHARE, fit);
-    *scaler = veil_matrix_new(STATISTIC_COUNT, fit->cohort->declared.number_count);
-    return scaler->columns == 0 || fit_scaler(fit, budget, *count, *scaler, error);
+    *term = !isnan(number) ? 1.0F : code >= 0 ? -1.0F : 0;
 }
 
-gboolean veil_scaler_apply(const VeilFit *fit, VeilMatrix scaler, VeilMatrix *scaled,
-                           GError **error)
+/* Where noise could outvote the patients, a column is taken for a number, as most are. */
+static gboolean settle_types(Scaling *scaling, double count, VeilRanges *settled, GError **error)
 {
-    const VeilDeclared *declared = &fit->cohort->declared;
-    const size_t cells = declared->features.rows * declared->features.columns;
-    if (!veil_check_memory((double)cells * sizeof(float), _("This study"), error))
+    const VeilRanges *declared = scaling->rows->dictionary;
+    const double deviation = find_deviation(scaling, CENSUS_SHARE);
+    g_auto(VeilMatrix) votes = {0};
+    if (!release(scaling, CENSUS_SHARE, vote, 1, &votes, error))
         return FALSE;
-    *scaled = veil_matrix_copy(declared->features);
-    for (size_t patient = 0; patient < scaled->rows; patient++) {
-        if (patient % 64 == 0 && !veil_job_check(fit->job, error))
-            return FALSE;
-        float *row = veil_matrix_row(*scaled, patient);
-        for (size_t j = 0; j < scaler.columns; j++) {
-            const float score =
-                (row[j] - veil_matrix_row(scaler, CENTRE)[j]) / veil_matrix_row(scaler, SPREAD)[j];
-            row[j] = isnan(score) ? 0 : CLAMP(score, -VEIL_SCALED_REACH, VEIL_SCALED_REACH);
+    size_t number_count = 0;
+    size_t width = veil_ranges_count_features(declared, &number_count);
+    const float *next = votes.cells;
+    g_array_set_size(scaling->searches, 0);
+    for (guint column = 0; column < declared->rows->len; column++) {
+        VeilRange range = *veil_ranges_get(declared, column);
+        const double lead = range.type != VEIL_COLUMN_CATEGORY ? *next++ : 0;
+        if (range.type == VEIL_UNSET) {
+            const gboolean has_words = -lead > fmax(3 * deviation - count, 0) &&
+                                       width + VEIL_BUCKET_BITS <= VEIL_MAX_ENCODED_COLUMNS;
+            width += has_words ? VEIL_BUCKET_BITS - 1 : 0;
+            range.type = has_words ? VEIL_COLUMN_CATEGORY : VEIL_COLUMN_NUMBER;
+            range.unit = range.unit != NULL ? range.unit : (char *)VEIL_ANY_UNIT;
+            range.is_inferred = TRUE;
         }
+        /* The count of patients has far less noise, so it stands in unless cells are clearly
+         * missing. */
+        const double observed =
+            lead < count - 2 * deviation ? fmax(lead, fmax(2 * deviation, 1)) : count;
+        if (range.type == VEIL_COLUMN_NUMBER)
+            g_array_append_vals(scaling->searches, (&(Search){column, .observed = observed}), 1);
+        if (!veil_ranges_add_known(settled, &range, error))
+            return FALSE;
     }
     return TRUE;
 }
 
-gboolean veil_scaler_is_usable(VeilMatrix scaler, size_t number_count)
+/* ---- The rounds ---- */
+
+static void place_number(const Search *search, double number, G_GNUC_UNUSED gint16 code,
+                         float *term)
 {
-    if (scaler.rows != STATISTIC_COUNT || scaler.columns != number_count)
-        return FALSE;
-    for (size_t j = 0; j < scaler.columns; j++)
-        if (veil_matrix_row(scaler, SPREAD)[j] <= 0)
+    const double score = (number - search->centre) / search->width;
+    const double nearness = 1 / (1 + score * score);
+    term[0] = isnan(score) ? 0 : (float)(1 - 2 * nearness);
+    term[1] = isfinite(score) ? (float)(-2 * (score * nearness)) : 0;
+}
+
+static void place_logarithm(const Search *search, double number, gint16 code, float *term)
+{
+    place_number(search, number != 0 ? log(fabs(number)) : NAN, code, term);
+}
+
+/* A mean that noise could have made is shortened, and more so in later rounds. */
+static void move(Search *search, const float *sum, double deviation, guint round)
+{
+    const double complex mean = CMPLX(sum[0], sum[1]) / search->observed;
+    const double noise = deviation / search->observed;
+    const double length = fmax(cabs(mean), 1e-9);
+    const double trusted = fmin(pow(length, 3) / (length * length + 0.8 * round * noise * noise),
+                                1 / (1.02 + 1.4 * noise));
+    const double complex point = mean * (trusted / length);
+    const double complex step = I * (1 + point) / (1 - point);
+    search->centre += search->width * creal(step);
+    search->width *= cimag(step);
+    search->doubt = fmax(noise, length / 2);
+}
+
+static gboolean run_rounds(const Scaling *scaling, FindTerm place, guint rounds, GError **error)
+{
+    for (guint round = 1; round <= rounds; round++) {
+        g_auto(VeilMatrix) sums = {0};
+        if (!release(scaling, ROUND_SHARE, place, 2, &sums, error))
             return FALSE;
+        for (guint j = 0; j < scaling->searches->len; j++)
+            move(&g_array_index(scaling->searches, Search, j), veil_matrix_row(sums, j),
+                 find_deviation(scaling, ROUND_SHARE), round);
+    }
     return TRUE;
 }
 
-VeilColumnScale veil_scaler_describe(VeilMatrix scaler, size_t column, double strength)
+static void start_on_logarithms(Search *search, const VeilRange *range)
 {
-    const double sum_noise =
-        sqrt((double)scaler.columns * VEIL_WHOLE_BUDGET / CENTRE_SHARE) / strength;
+    const double bound = fmax(fabs(range->min), fabs(range->max));
+    search->centre = isnan(bound) ? log(10) : log(bound) + log(0.15);
+    search->width = isnan(bound) ? 3 : 1.5;
+}
+
+static void leave_logarithms(Search *search)
+{
+    search->centre = exp(CLAMP(search->centre, -600, 600));
+    search->width = search->centre * fmin(search->width, 1);
+}
+
+/* fmin() and fmax() pass over the NaN of a column without a range. */
+static VeilColumnScale conclude(const Search *search, const VeilRange *range)
+{
+    const double room = 1 - search->doubt / unsettled_noise;
+    const double half = range->max / 2 - range->min / 2;
     return (VeilColumnScale){
-        .centre = veil_matrix_row(scaler, CENTRE)[column],
-        .spread = veil_matrix_row(scaler, SPREAD)[column],
-        .centre_noise = sum_noise / fmax(veil_matrix_row(scaler, OBSERVED)[column], 1),
+        .centre = fmax(fmin(search->centre, range->max), range->min),
+        .spread = fmax(fmin(search->width / width_of_normal, half), G_MINDOUBLE),
+        .centre_noise = room > 0 ? 2 * search->width * search->doubt / room : INFINITY,
     };
+}
+
+gboolean veil_scaler_fit(const VeilFit *fit, const VeilBudget *budget, double count,
+                         VeilScaler *scaler, GError **error)
+{
+    const VeilRanges *declared = fit->cohort->declared.rows->dictionary;
+    g_autoptr(GArray) searches = list_possible_numbers(declared);
+    if (searches->len == 0) {
+        *scaler = veil_scaler_new(declared);
+        return TRUE;
+    }
+    Scaling scaling = {fit, budget, fit->cohort->declared.rows, searches};
+    g_autoptr(VeilRanges) settled = veil_ranges_new(declared->name);
+    if (!settle_types(&scaling, count, settled, error))
+        return FALSE;
+    Search *each = &g_array_index(searches, Search, 0);
+    for (guint j = 0; j < searches->len; j++)
+        start_on_logarithms(&each[j], veil_ranges_get(settled, each[j].column));
+    if (!run_rounds(&scaling, place_logarithm, LOGARITHM_ROUNDS, error))
+        return FALSE;
+    for (guint j = 0; j < searches->len; j++)
+        leave_logarithms(&each[j]);
+    if (!run_rounds(&scaling, place_number, PLAIN_ROUNDS, error))
+        return FALSE;
+    *scaler = veil_scaler_new(settled);
+    for (guint j = 0; j < searches->len; j++)
+        scaler->columns[j] = conclude(&each[j], veil_ranges_get(settled, each[j].column));
+    return TRUE;
 }

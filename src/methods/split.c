@@ -35,7 +35,7 @@ VeilSplit veil_split_new(const VeilCohort *cohort, VeilRandom *random)
         if (label == VEIL_NO_LABEL)
             continue;
         VeilGroup *group = veil_cohort_has_ranges(cohort)
-                               ? toss_group(&split, random, cohort->declared.keys[order[i]])
+                               ? toss_group(&split, random, cohort->declared.rows->keys[order[i]])
                                : choose_group(&split, placed[label]++, class_sizes[label]);
         group->patients[group->count++] = order[i];
     }

@@ -1,18 +1,22 @@
 #include "methods/weights.h"
 
+#include "base/capacity.h"
+#include "methods/additive-terms.h"
 #include "methods/anchor.h"
 #include "methods/mlp.h"
-#include "methods/scaling.h"
 
 VeilWeights veil_weights_of_model(const VeilModel *model)
 {
     g_assert(model->method->can_be_released);
+    const size_t rows = model->network != NULL ? 1 : model->cohort->class_count - 1;
+    const size_t count =
+        model->network != NULL ? model->network->parameter_count : model->parameter_count;
     VeilWeights weights = {
         .method = model->method,
         .hidden_count = model->recipe.hidden_count,
-        .parameters =
-            veil_matrix_copy((VeilMatrix){1, model->network->parameter_count, model->parameters}),
-        .scaler = veil_matrix_copy(model->scaler),
+        .parameters = veil_matrix_copy((VeilMatrix){rows, count / rows, model->parameters}),
+        .scaler = veil_scaler_copy(&model->scaler),
+        .calibration = veil_matrix_copy(model->calibration),
         .prototypes = veil_matrix_copy(model->prototypes),
         .votes = veil_matrix_copy(model->votes),
     };
@@ -23,7 +27,8 @@ VeilWeights veil_weights_of_model(const VeilModel *model)
 void veil_weights_clear(VeilWeights *weights)
 {
     veil_matrix_clear(&weights->parameters);
-    veil_matrix_clear(&weights->scaler);
+    veil_scaler_clear(&weights->scaler);
+    veil_matrix_clear(&weights->calibration);
     veil_matrix_clear(&weights->prototypes);
     veil_matrix_clear(&weights->votes);
 }
@@ -35,9 +40,13 @@ static VeilRecipe make_recipe(const VeilWeights *weights)
     return recipe;
 }
 
-gboolean veil_weights_fit(const VeilWeights *weights, size_t feature_count, size_t number_count,
-                          guint32 class_count)
+gboolean veil_weights_fit(const VeilWeights *weights, guint32 class_count)
 {
+    size_t number_count = 0;
+    const size_t feature_count =
+        veil_ranges_count_features(weights->scaler.dictionary, &number_count);
+    if (feature_count > VEIL_MAX_ENCODED_COLUMNS)
+        return FALSE;
     size_t input_count = feature_count;
     if (weights->method == &veil_method_anchor) {
         if (!veil_anchors_fit(weights->prototypes, weights->votes, feature_count, class_count))
@@ -46,12 +55,16 @@ gboolean veil_weights_fit(const VeilWeights *weights, size_t feature_count, size
     } else if (weights->prototypes.rows > 0 || weights->votes.rows > 0) {
         return FALSE;
     }
+    if (weights->method->default_width == 0) {
+        g_autoptr(VeilTerms) terms = veil_terms_new_declared(&weights->scaler);
+        return weights->hidden_count == 0 && weights->calibration.rows > 0 &&
+               weights->parameters.rows == class_count - 1 &&
+               weights->parameters.columns == terms->weight_count;
+    }
     const VeilRecipe recipe = make_recipe(weights);
     g_autoptr(VeilNetwork) network =
         veil_mlp_new_network((VeilMatrix){.columns = input_count}, &recipe, class_count);
-    return weights->parameters.rows == 1 &&
-           weights->parameters.columns == network->parameter_count &&
-           veil_scaler_is_usable(weights->scaler, number_count);
+    return weights->parameters.rows == 1 && weights->parameters.columns == network->parameter_count;
 }
 
 VeilModel *veil_weights_make_model(const VeilWeights *weights, const VeilCohort *cohort,
@@ -62,9 +75,9 @@ VeilModel *veil_weights_make_model(const VeilWeights *weights, const VeilCohort 
         .method = weights->method,
         .cohort = veil_cohort_ref(cohort),
         .recipe = make_recipe(weights),
-        .parameters =
-            g_memdup2(weights->parameters.cells, weights->parameters.columns * sizeof(float)),
-        .scaler = veil_matrix_copy(weights->scaler),
+        .parameters = veil_matrix_copy(weights->parameters).cells,
+        .scaler = veil_scaler_copy(&weights->scaler),
+        .calibration = veil_matrix_copy(weights->calibration),
         .prototypes = veil_matrix_copy(weights->prototypes),
         .votes = veil_matrix_copy(weights->votes),
     };

@@ -132,14 +132,12 @@ VeilNoise *veil_noise_new(const VeilMechanism *plan, double epsilon, double delt
     Calibration calibration = {.plan = *plan, .epsilon = epsilon, .delta = delta};
     if (!calibrate(&calibration, job, error))
         return NULL;
-    VeilNoise *noise =
-        veil_noise_new_continuing(&(VeilMechanism){0}, calibration.multiplier, delta, random);
-    noise->tap = tap;
-    return noise;
+    return veil_noise_new_continuing(&(VeilMechanism){0}, calibration.multiplier, delta, random,
+                                     tap);
 }
 
 VeilNoise *veil_noise_new_continuing(const VeilMechanism *spent, double multiplier, double delta,
-                                     const VeilRandom *random)
+                                     const VeilRandom *random, const VeilNoiseTap *tap)
 {
     VeilNoise *noise = g_new(VeilNoise, 1);
     *noise = (VeilNoise){
@@ -148,6 +146,7 @@ VeilNoise *veil_noise_new_continuing(const VeilMechanism *spent, double multipli
         .spent_delta = delta,
         .random = veil_random_new_child(random, "noise", 0),
         .batch_random = veil_random_new_child(random, "batches", 0),
+        .tap = tap,
         .spent = *spent,
     };
     return noise;
@@ -278,9 +277,16 @@ void veil_noise_release_exact_step(VeilNoise *noise, VeilExactSum *sum, float *n
     release_exactly(noise, TRUE, 1, sum, noisy);
 }
 
-void veil_noise_release_exact_sum(VeilNoise *noise, double weight, VeilExactSum *sum, float *noisy)
+void veil_noise_release_units(VeilNoise *noise, VeilPassage passage, VeilExactSum *sum,
+                              float *noisy)
 {
-    release_exactly(noise, FALSE, weight, sum, noisy);
+    if (passage.is_exact) {
+        release_exactly(noise, passage.is_step, passage.weight, sum, noisy);
+        return;
+    }
+    veil_exact_sum_read(sum, noisy);
+    noise->spent.gaussians += passage.weight;
+    release(noise, passage.is_step, passage.weight, sum->sensitivity, noisy, sum->length);
 }
 
 gboolean veil_noise_is_exact(const VeilNoise *noise)

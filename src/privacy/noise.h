@@ -63,7 +63,7 @@ VeilNoise *veil_noise_new(const VeilMechanism *plan, double epsilon, double delt
                           GError **error);
 /* A gate that goes on from `spent` with the same multiplier and fresh noise, with no target. */
 VeilNoise *veil_noise_new_continuing(const VeilMechanism *spent, double multiplier, double delta,
-                                     const VeilRandom *random);
+                                     const VeilRandom *random, const VeilNoiseTap *tap);
 
 /* Closes the account of what was released so far, and chooses new noise with which `plan` fits into
  * what is left of the target. The parts' epsilons and deltas are added, which is valid even if
@@ -92,11 +92,20 @@ void veil_noise_release_step(VeilNoise *noise, const VeilSampling *sampling, dou
 void veil_noise_release_sum(VeilNoise *noise, double weight, double sensitivity, float *sum,
                             size_t length);
 
-/* As the two above, with no rounding error in the sum or its noise; the step takes everybody. They
- * add whole units to `sum`, and write what it then stands for to `noisy`. The gate must add noise.
- */
+/* As veil_noise_release_step(), with no rounding error in the sum or its noise; it takes everybody.
+ * It adds whole units to `sum`, and writes what that then stands for to `noisy`. The gate must add
+ * noise. */
 void veil_noise_release_exact_step(VeilNoise *noise, VeilExactSum *sum, float *noisy);
-void veil_noise_release_exact_sum(VeilNoise *noise, double weight, VeilExactSum *sum, float *noisy);
+
+typedef struct {
+    double weight;     /* as in veil_noise_release_sum() */
+    gboolean is_exact; /* as in veil_noise_release_exact_step() */
+    gboolean is_step;  /* of training, for a tap */
+} VeilPassage;
+
+/* Noises a sum over everybody that is held in whole units. Overwrites `sum`. */
+void veil_noise_release_units(VeilNoise *noise, VeilPassage passage, VeilExactSum *sum,
+                              float *noisy);
 
 /* Whether every sum so far was exact. */
 gboolean veil_noise_is_exact(const VeilNoise *noise);

@@ -2,6 +2,7 @@
 #include "base/capacity.h"
 #include "base/i18n.h"
 #include "project/project-parts.h"
+#include "ranges/declared.h"
 
 #include <math.h>
 
@@ -75,34 +76,25 @@ static void describe_links(VeilArchive *archive, VeilCohort *cohort)
 
 /* ---- Features ---- */
 
-static void describe_size(VeilArchive *archive, const char *name, size_t *size, size_t max)
+static gboolean are_finite(VeilArchive *archive, VeilMatrix features)
 {
-    guint count = (guint)*size;
-    veil_archive_count(archive, name, &count, (guint)max);
-    if (veil_archive_is_reading(archive))
-        *size = count;
-}
-
-/* The first `gappy` columns may hold NaN. */
-static void check_features(VeilArchive *archive, VeilMatrix features, size_t gappy, float reach)
-{
-    for (size_t row = 0; row < features.rows && veil_archive_is_sound(archive); row++) {
-        const float *cells = veil_matrix_row(features, row);
-        gboolean is_possible = TRUE;
+    gboolean is_finite = TRUE;
+    for (size_t row = 0; row < features.rows && veil_archive_is_sound(archive); row++)
         for (size_t i = 0; i < features.columns; i++)
-            is_possible &= fabsf(cells[i]) <= reach || (i < gappy && isnan(cells[i]));
-        veil_archive_require(archive, is_possible);
-    }
+            is_finite &= fabsf(veil_matrix_row(features, row)[i]) <= G_MAXFLOAT;
+    return is_finite;
 }
 
 static void describe_features(VeilArchive *archive, VeilMatrix *features, guint32 patient_count)
 {
-    describe_size(archive, "feature-count", &features->columns, G_MAXINT);
-    veil_archive_require(archive, features->columns > 0);
+    guint width = (guint)features->columns;
+    veil_archive_count(archive, "feature-count", &width, G_MAXINT);
+    veil_archive_require(archive, width > 0);
     veil_archive_array(archive, "features", &features->cells,
-                       patient_count * features->columns * sizeof(float));
+                       (size_t)patient_count * width * sizeof(float));
     if (veil_archive_is_reading(archive))
-        features->rows = patient_count;
+        *features = (VeilMatrix){patient_count, width, features->cells};
+    veil_archive_require(archive, are_finite(archive, *features));
 }
 
 /* ---- Public ranges ---- */
@@ -168,21 +160,38 @@ static void describe_column_list(VeilArchive *archive, const char *name, GArray 
     veil_archive_leave(archive);
 }
 
+/* The cells follow from the table and the ranges, so they are not stored. */
+static VeilRows *declare_again(const VeilCohort *cohort)
+{
+    const GArray *columns = cohort->declared.columns;
+    g_autofree gboolean *is_dropped = g_new(gboolean, cohort->table->column_count);
+    for (guint32 column = 0; column < cohort->table->column_count; column++)
+        is_dropped[column] = TRUE;
+    for (guint i = 0; i < columns->len; i++)
+        is_dropped[g_array_index(columns, guint32, i)] = FALSE;
+    g_autoptr(VeilMisfits) misfits = veil_misfits_new();
+    const VeilDeclaration declaration = {.ranges = cohort->declared.ranges,
+                                         .outcome = VEIL_UNSET,
+                                         .is_dropped = is_dropped,
+                                         .misfits = misfits};
+    return veil_table_declare(cohort->table, &declaration, NULL, NULL);
+}
+
 static void describe_declared(VeilArchive *archive, VeilCohort *cohort)
 {
     VeilDeclared *declared = &cohort->declared;
-    describe_features(archive, &declared->features, cohort->patient_count);
-    describe_size(archive, "number-count", &declared->number_count, declared->features.columns);
-    /* The guarantees under public ranges rest on these bounds. */
-    check_features(archive, declared->features, declared->number_count, 1);
-    veil_archive_array(archive, "keys", &declared->keys, cohort->patient_count * sizeof(guint64));
     if (!veil_archive_require(archive, cohort->table != NULL))
         return;
     veil_archive_enter(archive, "ranges");
     describe_ranges(archive, &declared->ranges);
     veil_archive_leave(archive);
     describe_column_list(archive, "read", &declared->columns, cohort->table);
-    veil_archive_require(archive, declared->columns->len <= declared->ranges->rows->len);
+    if (veil_archive_is_reading(archive) && veil_archive_is_sound(archive))
+        declared->rows = declare_again(cohort);
+    /* The keys are stored, because the saved studies' splits follow from them. */
+    if (veil_archive_require(archive, declared->rows != NULL))
+        veil_archive_fill(archive, "keys", declared->rows->keys,
+                          cohort->patient_count * sizeof(guint64));
 }
 
 /* ---- Cohorts ---- */
@@ -275,7 +284,6 @@ static void describe_whole(VeilArchive *archive, VeilShelf *shelf, VeilCohort *c
         translate_name(cohort);
     describe_outcomes(archive, cohort);
     describe_features(archive, &cohort->features, cohort->patient_count);
-    check_features(archive, cohort->features, 0, G_MAXFLOAT);
     if (veil_archive_enter_if(archive, "declared", veil_cohort_has_ranges(cohort))) {
         describe_declared(archive, cohort);
         veil_archive_leave(archive);

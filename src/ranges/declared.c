@@ -12,8 +12,7 @@ typedef struct {
     GArray *wanted;            /* guint32: the columns to read, in the order of the ranges */
     VeilRules rules;
     VeilRows *rows;
-    size_t next_number; /* the features that are filled next */
-    size_t next_category;
+    size_t width; /* of a row of cells */
 } Reading;
 
 static void clear_reading(Reading *reading)
@@ -53,7 +52,7 @@ static int compare_lines(gconstpointer a, gconstpointer b, gpointer data)
     return (first > second) - (first < second);
 }
 
-static gboolean choose_columns(const Reading *reading, GError **error)
+static void choose_columns(Reading *reading)
 {
     const VeilDeclaration *declaration = reading->declaration;
     for (guint32 column = 0; column < reading->table->column_count; column++) {
@@ -61,16 +60,10 @@ static gboolean choose_columns(const Reading *reading, GError **error)
         if (range == NULL || (column != declaration->outcome && declaration->is_dropped != NULL &&
                               declaration->is_dropped[column]))
             continue;
-        if (!veil_range_is_complete(range))
-            return veil_fail(error, VEIL_ERROR_INPUT,
-                             _("Line %u (“%s”) of the ranges file “%s” has no range. Give min and "
-                               "max, or categories separated by “|”, or leave the column out "
-                               "(--drop)."),
-                             range->line, range->column, declaration->ranges->name);
+        reading->width += column != declaration->outcome;
         g_array_append_val(reading->wanted, column);
     }
     g_array_sort_with_data(reading->wanted, compare_lines, (gpointer)reading->matches);
-    return TRUE;
 }
 
 static gboolean make_room(Reading *reading, GError **error)
@@ -80,21 +73,21 @@ static gboolean make_room(Reading *reading, GError **error)
     size_t width = 0;
     for (guint i = 0; i < reading->wanted->len; i++) {
         const guint32 column = g_array_index(reading->wanted, guint32, i);
-        const VeilRange *range = reading->matches[column];
-        if (column == reading->declaration->outcome)
-            continue;
-        rows->number_count += range->categories == NULL;
-        width += MAX(range->category_count, 1);
+        if (column != reading->declaration->outcome)
+            width += veil_range_count_features(reading->matches[column]);
     }
     if (width == 0 || width > VEIL_MAX_ENCODED_COLUMNS)
         return veil_fail(error, VEIL_ERROR_LIMIT,
                          _("The ranges file “%s” gives %s encoded columns. List from 1 to %s."),
                          reading->declaration->ranges->name, veil_number_show_count(width).text,
                          veil_number_show_count(VEIL_MAX_ENCODED_COLUMNS).text);
-    if (!veil_check_memory((double)width * count * sizeof(float), _("Encoding this table"), error))
+    const size_t cells = reading->width * count;
+    if (!veil_check_memory((double)cells * (sizeof *rows->numbers + sizeof *rows->codes),
+                           _("Encoding this table"), error))
         return FALSE;
-    rows->features = veil_matrix_new(count, width);
-    reading->next_category = rows->number_count;
+    rows->count = count;
+    rows->numbers = g_new(double, cells + 1);
+    rows->codes = g_new(gint16, cells + 1);
     return TRUE;
 }
 
@@ -112,33 +105,22 @@ static void take_outcome(VeilRows *rows, const VeilColumnValues *values)
     rows->outcome = g_strdup(get_name(values));
     rows->class_count = values->range->category_count;
     rows->class_names = g_strdupv(values->range->categories);
-    rows->labels = g_new0(gint32, rows->features.rows + 1);
-    for (guint32 row = 0; row < rows->features.rows; row++)
+    rows->labels = g_new0(gint32, rows->count + 1);
+    for (guint32 row = 0; row < rows->count; row++)
         rows->labels[row] = MAX(veil_values_at(values, row)->category, VEIL_NO_LABEL);
 }
 
-static void take_numbers(Reading *reading, const VeilColumnValues *values)
+static void take_cells(const Reading *reading, const VeilColumnValues *values)
 {
-    const VeilMatrix features = reading->rows->features;
-    const long double min = values->range->min;
-    for (guint32 row = 0; row < features.rows; row++) {
-        const double number = veil_values_at(values, row)->number;
-        const long double share = (number - min) / (values->range->max - min);
-        veil_matrix_row(features, row)[reading->next_number] =
-            isnan(number) ? NAN : (float)(2 * CLAMP(share, 0, 1) - 1);
+    const VeilRows *rows = reading->rows;
+    const VeilRange *range = values->range;
+    size_t cell = rows->dictionary->rows->len;
+    for (guint32 row = 0; row < rows->count; row++, cell += reading->width) {
+        const VeilCellValue *value = veil_values_at(values, row);
+        const gboolean is_number = !veil_values_are_categories(values) && !isnan(value->number);
+        rows->numbers[cell] = is_number ? fmax(fmin(value->number, range->max), range->min) : NAN;
+        rows->codes[cell] = (gint16)value->category;
     }
-    reading->next_number++;
-}
-
-static void take_categories(Reading *reading, const VeilColumnValues *values)
-{
-    const VeilMatrix features = reading->rows->features;
-    for (guint32 row = 0; row < features.rows; row++) {
-        const gint32 place = veil_values_at(values, row)->category;
-        if (place >= 0)
-            veil_matrix_row(features, row)[reading->next_category + (size_t)place] = 1;
-    }
-    reading->next_category += values->range->category_count;
 }
 
 static gboolean read_column(Reading *reading, guint32 column, VeilJob *job, GError **error)
@@ -155,11 +137,9 @@ static gboolean read_column(Reading *reading, guint32 column, VeilJob *job, GErr
         take_outcome(reading->rows, values);
         return TRUE;
     }
-    if (values->range->categories == NULL)
-        take_numbers(reading, values);
-    else
-        take_categories(reading, values);
+    take_cells(reading, values);
     VeilRange entry = *values->range;
+    entry.type = veil_values_are_categories(values) ? VEIL_COLUMN_CATEGORY : values->type;
     entry.column = get_name(values);
     entry.line = 0;
     entry.missing = (GStrv)values->codes->pdata;
@@ -178,9 +158,10 @@ VeilRows *veil_table_declare(const VeilTable *table, const VeilDeclaration *decl
         .rows = veil_rows_new(),
     };
     reading.rows->dictionary = veil_ranges_new(_("the model"));
-    if (reading.matches == NULL || !check_outcome(&reading, error) ||
-        !choose_columns(&reading, error) || !make_room(&reading, error) ||
-        !veil_rules_init(&reading.rules, table, error))
+    if (reading.matches == NULL || !check_outcome(&reading, error))
+        return NULL;
+    choose_columns(&reading);
+    if (!make_room(&reading, error) || !veil_rules_init(&reading.rules, table, error))
         return NULL;
     for (guint i = 0; i < reading.wanted->len; i++)
         if (!read_column(&reading, g_array_index(reading.wanted, guint32, i), job, error))

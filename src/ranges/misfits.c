@@ -7,6 +7,8 @@ static const char *const consequences[VEIL_MISFIT_KINDS] = {
     [VEIL_MISFIT_OUTSIDE] = N_("Such a value is clamped to its range."),
     [VEIL_MISFIT_WORD] = N_("What is not a number counts as missing."),
     [VEIL_MISFIT_UNIT] = N_("A number in a unit that the ranges do not declare counts as missing."),
+    [VEIL_MISFIT_SECOND_UNIT] = N_("Numbers in two units are read as if they were in one. Declare "
+                                   "the column’s unit or type."),
     [VEIL_MISFIT_UNLISTED] = N_("A category that is not listed counts as missing."),
     [VEIL_MISFIT_MARK] = N_("The mark in such a number may be a decimal mark or may separate "
                             "thousands. Give the decimal mark (--decimal . or --decimal ,)."),
@@ -88,15 +90,51 @@ void veil_misfits_collect_marks(VeilMisfits *misfits, const VeilColumnValues *va
     }
 }
 
+/* An open type is settled later, with noise. Until then, most of the cells decide what to warn of.
+ */
+static gboolean holds_numbers(const VeilColumnValues *values)
+{
+    if (values->type != VEIL_UNSET)
+        return values->type == VEIL_COLUMN_NUMBER;
+    gint64 lead = 0;
+    for (guint32 i = 0; i < values->tally->count; i++) {
+        const VeilCellValue *value = &values->of_spellings[i];
+        if (!value->is_missing)
+            lead += isnan(value->number) ? -(gint64)value->spelling->count : value->spelling->count;
+    }
+    return lead >= 0;
+}
+
+static void collect_second_units(VeilMisfits *misfits, const VeilColumnValues *values)
+{
+    g_autofree char *first = NULL;
+    for (guint32 i = 0; i < values->tally->count; i++) {
+        const VeilCellValue *value = &values->of_spellings[i];
+        if (*value->unit == '\0' || isnan(value->number))
+            continue;
+        g_autofree char *unit = veil_column_name_key(value->unit);
+        if (first == NULL)
+            first = g_steal_pointer(&unit);
+        else if (!g_str_equal(unit, first))
+            veil_misfits_add(misfits, VEIL_MISFIT_SECOND_UNIT, values, value);
+    }
+}
+
 void veil_misfits_collect(VeilMisfits *misfits, const VeilColumnValues *values)
 {
+    const gboolean is_number = holds_numbers(values);
+    /* Any value fits a hashed column. */
+    if (!is_number && values->range->categories == NULL)
+        return;
     for (guint32 i = 0; i < values->tally->count; i++) {
         const VeilMisfitKind kind = classify(values->range, &values->of_spellings[i]);
         if (kind != VEIL_MISFIT_KINDS)
             veil_misfits_add(misfits, kind, values, &values->of_spellings[i]);
     }
-    if (values->range->categories == NULL)
+    if (is_number)
         veil_misfits_collect_marks(misfits, values);
+    if (values->type == VEIL_UNSET || values->range->is_inferred)
+        collect_second_units(misfits, values);
 }
 
 /* A decimal mark chosen by the range is accepted unless other cells contradict it. With no evidence

@@ -9,6 +9,7 @@ typedef enum {
     VEIL_MISFIT_OUTSIDE,
     VEIL_MISFIT_WORD,
     VEIL_MISFIT_UNIT,
+    VEIL_MISFIT_SECOND_UNIT, /* in a column whose type nobody declared */
     VEIL_MISFIT_UNLISTED,
     VEIL_MISFIT_MARK,  /* the decimal mark was assumed, and the other cells do not bear it out */
     VEIL_MISFIT_ORDER, /* neither a number nor a date, in the column that orders the visits */
@@ -42,7 +43,7 @@ void veil_misfits_add(VeilMisfits *misfits, VeilMisfitKind kind, const VeilColum
 /* Adds the decimal marks of a column that is read as numbers. Each column counts once. */
 void veil_misfits_collect_marks(VeilMisfits *misfits, const VeilColumnValues *values);
 
-/* Adds those of a column whose range is complete. */
+/* Adds those of a column that has a line in the ranges. */
 void veil_misfits_collect(VeilMisfits *misfits, const VeilColumnValues *values);
 
 /* Call after the last column. Forgets the assumed decimal marks that the table bears out. */

@@ -45,9 +45,22 @@ static char *shorten_key(char *key)
     return key;
 }
 
+/* Lehmer's generator, whose products fit a double, so that any language can repeat it. The two
+ * extra turns spread the last byte. */
+static gint32 find_bucket(const char *key)
+{
+    const size_t length = strlen(key);
+    guint64 hash = 0;
+    for (size_t i = 0; i < length + 2; i++)
+        hash = (hash + (i < length ? (guchar)key[i] : 0)) * 48271 % G_MAXINT32;
+    return (gint32)(hash % VEIL_BUCKET_COUNT);
+}
+
 gint32 veil_range_find_category(const VeilRange *range, const char *text)
 {
     g_autofree char *key = veil_cell_fold(text);
+    if (range->categories == NULL)
+        return find_bucket(shorten_key(key));
     gpointer place = g_hash_table_lookup(range->places, key);
     if (place == NULL)
         place = g_hash_table_lookup(range->places, shorten_key(key));
@@ -196,6 +209,7 @@ gboolean veil_ranges_add_known(VeilRanges *ranges, const VeilRange *known, GErro
         .max = known->categories == NULL ? known->max : NAN,
         .unit = g_strdup(known->unit),
         .missing = known->missing != NULL ? g_strdupv(known->missing) : g_new0(char *, 1),
+        .is_inferred = known->is_inferred,
     };
     g_autofree char *list = known->categories != NULL ? g_strjoinv("|", known->categories) : NULL;
     return keep_if((list == NULL || read_categories(&range, list, error)) &&
@@ -213,25 +227,27 @@ const char **veil_ranges_list_columns(const VeilRanges *ranges)
 
 size_t veil_ranges_count_features(const VeilRanges *ranges, size_t *number_count)
 {
-    size_t category_count = 0;
+    size_t count = 0;
     *number_count = 0;
     for (guint i = 0; i < ranges->rows->len; i++) {
-        *number_count += veil_ranges_get(ranges, i)->categories == NULL;
-        category_count += veil_ranges_get(ranges, i)->category_count;
+        *number_count += veil_ranges_get(ranges, i)->type != VEIL_COLUMN_CATEGORY;
+        count += veil_range_count_features(veil_ranges_get(ranges, i));
     }
-    return *number_count + category_count;
+    return count;
 }
 
 GStrv veil_ranges_name_features(const VeilRanges *ranges)
 {
     GPtrArray *names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (guint i = 0; i < ranges->rows->len; i++)
-        if (veil_ranges_get(ranges, i)->categories == NULL)
+        if (veil_ranges_get(ranges, i)->type != VEIL_COLUMN_CATEGORY)
             g_ptr_array_add(names, g_strdup(veil_ranges_get(ranges, i)->column));
     for (guint i = 0; i < ranges->rows->len; i++) {
         const VeilRange *range = veil_ranges_get(ranges, i);
         for (char **value = range->categories; value != NULL && *value != NULL; value++)
             g_ptr_array_add(names, g_strdup_printf("%s: %s", range->column, *value));
+        for (guint bit = 0; veil_range_is_hashed(range) && bit < VEIL_BUCKET_BITS; bit++)
+            g_ptr_array_add(names, g_strdup_printf("%s #%u", range->column, bit + 1));
     }
     return (GStrv)g_ptr_array_free(names, FALSE);
 }

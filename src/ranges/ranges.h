@@ -14,6 +14,13 @@
 /* Takes a number whatever unit follows it. */
 #define VEIL_ANY_UNIT "*"
 
+/* The values of a category that lists none are hashed into buckets, so no file holds their names.
+ */
+enum {
+    VEIL_BUCKET_BITS = 10,
+    VEIL_BUCKET_COUNT = 1 << VEIL_BUCKET_BITS,
+};
+
 typedef struct {
     char *column;
     guint32 line; /* 0 if it was typed */
@@ -22,17 +29,29 @@ typedef struct {
     double max;
     GStrv categories; /* NULL unless they were given */
     guint32 category_count;
-    GHashTable *places; /* from a category's key to its place, counted from 1 */
-    char *unit;         /* that may follow a number; NULL for none */
-    GStrv missing;      /* further codes for a missing value; never NULL */
+    GHashTable *places;   /* from a category's key to its place, counted from 1 */
+    char *unit;           /* that may follow a number; NULL for none */
+    GStrv missing;        /* further codes for a missing value; never NULL */
+    gboolean is_inferred; /* in a model: nobody declared the type, so a noisy count settled it */
 } VeilRange;
 
 void veil_range_clear(VeilRange *range);
 
-/* Whether the column can be a feature or the outcome. A template's lines are not yet complete. */
+/* Whether it has a min and a max, or a list of values. */
 static inline gboolean veil_range_is_complete(const VeilRange *range)
 {
     return range->categories != NULL || !isnan(range->min);
+}
+
+static inline gboolean veil_range_is_hashed(const VeilRange *range)
+{
+    return range->type == VEIL_COLUMN_CATEGORY && range->categories == NULL;
+}
+
+/* How many features a network makes of it. An open type counts as a number. */
+static inline guint32 veil_range_count_features(const VeilRange *range)
+{
+    return veil_range_is_hashed(range) ? VEIL_BUCKET_BITS : MAX(range->category_count, 1);
 }
 
 /* Counted by reference, and never changed once it is shared. */
@@ -91,12 +110,13 @@ char *veil_ranges_to_csv(const VeilRanges *ranges);
 /* The columns' names, ended by NULL. The caller frees the array alone. */
 const char **veil_ranges_list_columns(const VeilRanges *ranges);
 
-/* The features are the number columns, and then a 0 or 1 for each category. Sets `number_count`. */
+/* A network's features are the number columns, and then one for each listed category or each bit of
+ * a bucket. Sets `number_count`. */
 size_t veil_ranges_count_features(const VeilRanges *ranges, size_t *number_count);
 
 /* For each feature, such as "age" or "sex: female". The caller frees them. */
 GStrv veil_ranges_name_features(const VeilRanges *ranges);
 
-/* The place of a cell's text among the categories, or -1. Case and spacing do not matter, and 1.0
- * is 1, and True too, unless both are listed. */
+/* The place of a cell's text among the categories, or -1; its bucket if none are listed. Case and
+ * spacing do not matter, and 1.0 is 1, and True too, unless both are listed. */
 gint32 veil_range_find_category(const VeilRange *range, const char *text);

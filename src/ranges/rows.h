@@ -1,8 +1,7 @@
-/* Patients' rows, encoded by public ranges alone. This is all that a release trains on: it points
- * to no table, and every member but the three arrays and their length was declared by the user. */
+/* Patients' rows, read by public ranges alone. This is all that a release trains on: it points to
+ * no table, and every member but the four arrays and their length was declared by the user. */
 #pragma once
 
-#include "base/matrix.h"
 #include "base/shared.h"
 #include "ranges/ranges.h"
 
@@ -14,19 +13,33 @@ typedef struct {
     char *outcome;          /* this, the classes and the labels are unset for new patients */
     guint32 class_count;
     GStrv class_names;
-    size_t number_count;
     gboolean is_identified; /* an identifier showed that no patient has two rows */
 
-    /* A row for each patient, made from that patient's cells alone. First the numbers, clamped and
-     * mapped onto [-1, 1], or NaN where missing. Then a 0 or 1 for each listed category. */
-    VeilMatrix features;
-    gint32 *labels; /* a class, or VEIL_NO_LABEL */
-    guint64 *keys;  /* all different; they seed each row's own random draws */
+    /* For each patient, a cell for each column of the dictionary, made from that patient's own. A
+     * column whose type is open is read both ways. */
+    guint32 count;
+    double *numbers; /* clamped to any range; NaN for none */
+    gint16 *codes;   /* as veil_range_find_category() gives them; -1 for none */
+    gint32 *labels;  /* a class, or VEIL_NO_LABEL */
+    guint64 *keys;   /* all different; they seed each row's own random draws */
 } VeilRows;
 
 /* Empty; the caller fills it in. */
 VeilRows *veil_rows_new(void);
 VEIL_DECLARE_SHARED(VeilRows, veil_rows)
 
-/* Sets `keys` from the features and labels. */
+static inline const double *veil_rows_get_numbers(const VeilRows *rows, guint32 patient)
+{
+    return rows->numbers + (size_t)patient * rows->dictionary->rows->len;
+}
+
+static inline const gint16 *veil_rows_get_codes(const VeilRows *rows, guint32 patient)
+{
+    return rows->codes + (size_t)patient * rows->dictionary->rows->len;
+}
+
+/* Sets `keys` from the cells and labels. */
 gboolean veil_rows_make_keys(VeilRows *rows, VeilJob *job, GError **error);
+
+/* The cells and keys of some of the patients, without the outcome. */
+VeilRows *veil_rows_new_subset(const VeilRows *whole, const guint32 *patients, guint32 count);

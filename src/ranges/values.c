@@ -110,6 +110,9 @@ static VeilCellValue judge(const VeilColumnValues *values, const VeilSpelling *s
     value.is_missing = value.category < 0 && (spelling->kind == VEIL_SPELLING_MISSING || is_dash);
     if (!value.is_missing)
         read_number(values, marks, &value);
+    if (values->range != NULL && !is_listed && values->type != VEIL_COLUMN_NUMBER &&
+        spelling->kind != VEIL_SPELLING_MISSING)
+        value.category = veil_range_find_category(values->range, spelling->text);
     return value;
 }
 

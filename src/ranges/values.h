@@ -9,7 +9,7 @@
 /* What one spelling means. */
 typedef struct {
     const VeilSpelling *spelling;
-    gint32 category;     /* its place in the range's list, or -1 */
+    gint32 category;     /* its place in the range's list, its bucket, or -1 */
     double number;       /* NaN if it is missing, no number, or in another unit than the range's */
     const char *unit;    /* as typed after the number; "" for none */
     gboolean is_missing; /* blank, or a missing-value code that is not a listed category */
@@ -36,6 +36,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilColumnValues, veil_values_free)
 static inline const VeilCellValue *veil_values_at(const VeilColumnValues *values, guint32 row)
 {
     return &values->of_spellings[values->tally->of_rows[row]];
+}
+
+static inline gboolean veil_values_are_categories(const VeilColumnValues *values)
+{
+    return values->type != VEIL_UNSET && values->type != VEIL_COLUMN_NUMBER;
 }
 
 /* What a range or a condition may call a cell: its text, and its value label or code. The caller

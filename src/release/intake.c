@@ -165,7 +165,7 @@ static void warn_of_small_classes(const Reading *reading)
 {
     const VeilRows *rows = reading->intake->rows;
     g_autofree guint32 *sizes = g_new0(guint32, rows->class_count);
-    for (size_t row = 0; row < rows->features.rows; row++)
+    for (guint32 row = 0; row < rows->count; row++)
         if (rows->labels[row] != VEIL_NO_LABEL)
             sizes[rows->labels[row]]++;
     for (guint32 label = 0; label < rows->class_count; label++)

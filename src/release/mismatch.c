@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "methods/scaling.h"
 
 enum {
     ENOUGH_ROWS = 20, /* fewer could all be blank or high by chance */
@@ -52,7 +51,10 @@ static char *find_emptiness(const VeilColumnValues *values)
 {
     for (guint32 i = 0; i < values->tally->count; i++) {
         const VeilCellValue *value = &values->of_spellings[i];
-        if (values->range->categories != NULL ? value->category >= 0 : !isnan(value->number))
+        const gboolean is_read =
+            veil_values_are_categories(values) ? value->category >= 0 : !isnan(value->number);
+        /* Noise may have settled the type wrongly, and then the model has learnt to do without. */
+        if (is_read || (values->range->is_inferred && !value->is_missing))
             return NULL;
     }
     if (values->tally->table->row_count < ENOUGH_ROWS)
@@ -64,11 +66,11 @@ static char *find_emptiness(const VeilColumnValues *values)
 static char *find_other_scale(const VeilColumnValues *values, VeilColumnScale scale)
 {
     const VeilRange *range = values->range;
-    const double half = range->max / 2 - range->min / 2;
-    const double centre = range->min + half * (scale.centre + 1);
-    const double reach = half * (FAR_SPREADS * scale.spread + FAR_DEVIATIONS * scale.centre_noise);
+    const double centre = scale.centre;
+    const double reach = FAR_SPREADS * scale.spread + FAR_DEVIATIONS * scale.centre_noise;
     /* A 0-or-1 column cannot be on the wrong scale, and a clinic may see only one of its values. */
-    gboolean is_flag = range->min == 0 && range->max == 1;
+    gboolean is_flag =
+        isnan(range->min) ? fabs(centre - 0.5) < 1 : range->min == 0 && range->max == 1;
     guint32 count = 0;
     guint32 below = 0;
     guint32 above = 0;
@@ -94,14 +96,13 @@ static char *find_other_scale(const VeilColumnValues *values, VeilColumnScale sc
 void veil_mismatch_review(const VeilColumnValues *values, gpointer data)
 {
     VeilMismatchSearch *search = data;
-    const gboolean is_number = values->range->categories == NULL;
-    char *finding = is_number ? find_other_unit(values) : NULL;
+    const gboolean is_number = !veil_values_are_categories(values);
+    char *finding = is_number && !values->range->is_inferred ? find_other_unit(values) : NULL;
     if (finding == NULL)
         finding = find_emptiness(values);
     if (finding == NULL && is_number)
-        finding = find_other_scale(values, veil_scaler_describe(search->model->weights.scaler,
-                                                                search->numbers_seen,
-                                                                search->model->strength));
+        finding =
+            find_other_scale(values, search->model->weights.scaler.columns[search->numbers_seen]);
     search->numbers_seen += is_number;
     if (finding != NULL)
         g_ptr_array_add(search->findings, finding);

@@ -16,6 +16,7 @@
 
 enum {
     VERSION = 2,
+    SCALER_ROWS = 3,
     MAX_WIDTH = 2048,
     PARSED_BYTES_PER_BYTE = 48, /* at worst, for a run of one-digit numbers */
 };
@@ -32,12 +33,13 @@ static void add_columns(const VeilRanges *dictionary, JsonBuilder *json)
         veil_json_add_text(json, "type", veil_column_type_name(range->type));
         if (range->categories != NULL) {
             veil_json_add_texts(json, "categories", (const char *const *)range->categories);
-        } else {
+        } else if (range->type == VEIL_COLUMN_NUMBER) {
             veil_json_add_number(json, "min", range->min);
             veil_json_add_number(json, "max", range->max);
             veil_json_add_text(json, "unit", range->unit);
         }
         veil_json_add_texts(json, "missing", (const char *const *)range->missing);
+        veil_json_add_flag(json, "inferred", range->is_inferred);
         json_builder_end_object(json);
     }
     json_builder_end_array(json);
@@ -55,6 +57,39 @@ static void add_matrix(VeilMatrix matrix, const char *name, JsonBuilder *json)
     json_builder_end_array(json);
 }
 
+static void add_scaler(const VeilScaler *scaler, JsonBuilder *json)
+{
+    veil_json_begin_array(json, "scaler");
+    for (int row = 0; row < SCALER_ROWS; row++) {
+        json_builder_begin_array(json);
+        for (size_t i = 0; i < scaler->number_count; i++) {
+            const VeilColumnScale *scale = &scaler->columns[i];
+            const double values[SCALER_ROWS] = {scale->centre, scale->spread, scale->centre_noise};
+            if (isfinite(values[row]))
+                json_builder_add_double_value(json, values[row]);
+            else
+                json_builder_add_null_value(json);
+        }
+        json_builder_end_array(json);
+    }
+    json_builder_end_array(json);
+}
+
+static void add_calibration(VeilMatrix calibration, JsonBuilder *json)
+{
+    if (calibration.rows == 0) {
+        veil_json_add_null(json, "calibration");
+        return;
+    }
+    veil_json_begin_object(json, "calibration");
+    veil_json_add_number(json, "slope", calibration.cells[0]);
+    veil_json_begin_array(json, "shifts");
+    for (size_t i = 1; i < calibration.columns; i++)
+        json_builder_add_double_value(json, calibration.cells[i]);
+    json_builder_end_array(json);
+    json_builder_end_object(json);
+}
+
 char *veil_released_to_text(const VeilReleased *released)
 {
     const VeilWeights *weights = &released->weights;
@@ -69,7 +104,8 @@ char *veil_released_to_text(const VeilReleased *released)
     for (guint i = 0; i < weights->hidden_count; i++)
         json_builder_add_int_value(json, weights->hidden[i]);
     json_builder_end_array(json);
-    add_matrix(weights->scaler, "scaler", json);
+    add_scaler(&weights->scaler, json);
+    add_calibration(weights->calibration, json);
     add_matrix(weights->prototypes, "anchors", json);
     add_matrix(weights->votes, "votes", json);
     add_matrix(weights->parameters, "weights", json);
@@ -98,7 +134,29 @@ static JsonArray *get_row(JsonArray *rows, guint row)
     return JSON_NODE_HOLDS_ARRAY(node) ? json_node_get_array(node) : NULL;
 }
 
-/* The rows of a rectangle of numbers, one after another, or NULL. Sets the size in `shape`. */
+/* Training never gives larger values, and smaller ones cannot overflow a prediction. */
+static gboolean are_modest(const double *values, size_t count)
+{
+    for (size_t i = 0; values != NULL && i < count; i++)
+        if (!(fabs(values[i]) < 1e12))
+            return FALSE;
+    return values != NULL;
+}
+
+/* NULL unless it is a list of so many modest numbers. */
+static double *read_list(JsonObject *object, const char *name, guint count)
+{
+    JsonArray *list = veil_json_get_array(object, name);
+    if (list == NULL || json_array_get_length(list) != count)
+        return NULL;
+    g_autofree double *values = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        values[i] = veil_json_node_get_number(json_array_get_element(list, i));
+    return are_modest(values, count) ? g_steal_pointer(&values) : NULL;
+}
+
+/* The rows of a rectangle, one after another, with NaN for what is no number; or NULL. Sets the
+ * size in `shape`. */
 static double *read_rectangle(JsonObject *object, const char *name, VeilMatrix *shape)
 {
     JsonArray *rows = veil_json_get_array(object, name);
@@ -112,13 +170,9 @@ static double *read_rectangle(JsonObject *object, const char *name, VeilMatrix *
         shape->columns = json_array_get_length(cells);
     }
     g_autofree double *values = g_new0(double, shape->rows * shape->columns + 1);
-    for (size_t i = 0; i < shape->rows * shape->columns; i++) {
+    for (size_t i = 0; i < shape->rows * shape->columns; i++)
         values[i] = veil_json_node_get_number(json_array_get_element(
             get_row(rows, (guint)(i / shape->columns)), (guint)(i % shape->columns)));
-        /* Training never gives values this large, and smaller ones cannot overflow a prediction. */
-        if (!(fabs(values[i]) < 1e12))
-            return NULL;
-    }
     return g_steal_pointer(&values);
 }
 
@@ -126,7 +180,7 @@ static gboolean read_matrix(JsonObject *object, const char *name, VeilMatrix *ma
 {
     VeilMatrix shape = {0};
     g_autofree double *values = read_rectangle(object, name, &shape);
-    if (values == NULL)
+    if (!are_modest(values, shape.rows * shape.columns))
         return FALSE;
     *matrix = veil_matrix_new(shape.rows, shape.columns);
     for (size_t i = 0; i < shape.rows * shape.columns; i++)
@@ -159,6 +213,12 @@ static gboolean is_null(JsonObject *object, const char *name)
     return node == NULL || JSON_NODE_HOLDS_NULL(node);
 }
 
+static gboolean is_true(JsonObject *object, const char *name)
+{
+    JsonNode *node = object != NULL ? json_object_get_member(object, name) : NULL;
+    return node != NULL && JSON_NODE_HOLDS_VALUE(node) && json_node_get_boolean(node);
+}
+
 static const char *read_outcome(JsonObject *object, VeilReleased *released)
 {
     released->outcome = g_strdup(veil_json_get_text(object, "outcome"));
@@ -172,24 +232,49 @@ static const char *read_outcome(JsonObject *object, VeilReleased *released)
     VeilMatrix shape = {0};
     released->confusion = read_rectangle(object, "confusion", &shape);
     released->confusion_noise = veil_json_get_number(object, "confusion_noise");
-    if (released->confusion == NULL || shape.rows != count || shape.columns != count ||
-        !(released->confusion_noise > 0))
+    released->counted_trained = is_true(object, "counted_patients_trained");
+    if (!are_modest(released->confusion, shape.rows * shape.columns) || shape.rows != count ||
+        shape.columns != count || !(released->confusion_noise > 0))
         return "confusion";
 
     const char *positive = veil_json_get_text(object, "positive");
     VeilDecision *decision = &released->decision;
     decision->threshold = veil_json_get_number(object, "threshold");
-    if (isnan(decision->threshold) && !is_null(object, "threshold"))
+    if (isnan(decision->threshold) ? !is_null(object, "threshold")
+                                   : decision->threshold < 0 || decision->threshold > 1)
         return "threshold";
     if (positive == NULL)
-        return isnan(decision->threshold) && is_null(object, "positive") ? NULL : "positive";
+        return (isnan(decision->threshold) || count == 2) && is_null(object, "positive")
+                   ? NULL
+                   : "positive";
     decision->positive = 0;
     while (decision->positive < count &&
            !g_str_equal(released->class_names[decision->positive], positive))
         decision->positive++;
-    if (decision->positive == count)
-        return "positive";
-    return decision->threshold < 0 || decision->threshold > 1 ? "threshold" : NULL;
+    return decision->positive == count ? "positive" : NULL;
+}
+
+/* A model has both of these, or neither. */
+static const char *read_calibration(JsonObject *object, VeilReleased *released)
+{
+    const guint32 count = released->class_count;
+    if (is_null(object, "calibration") && is_null(object, "prevalence"))
+        return NULL;
+    released->prevalence = read_list(object, "prevalence", count);
+    for (guint32 label = 0; label < count; label++)
+        if (released->prevalence == NULL || released->prevalence[label] <= 0 ||
+            released->prevalence[label] > 1)
+            return "prevalence";
+    JsonObject *stored = veil_json_get_object(object, "calibration");
+    const double slope = veil_json_get_number(stored, "slope");
+    g_autofree double *shifts = read_list(stored, "shifts", count);
+    if (shifts == NULL || !(slope > 0 && slope < 1e3))
+        return "calibration";
+    const VeilMatrix calibration = released->weights.calibration = veil_matrix_new(1, count + 1);
+    calibration.cells[0] = (float)slope;
+    for (guint32 label = 0; label < count; label++)
+        calibration.cells[label + 1] = (float)shifts[label];
+    return NULL;
 }
 
 /* As in a ranges file, or else they would give other features than the weights were made for. */
@@ -203,7 +288,12 @@ static gboolean can_be_listed(GStrv categories)
 
 static gboolean read_column(JsonObject *stored, gboolean has_units, VeilRanges *dictionary)
 {
+    const char *type = veil_json_get_text(stored, "type");
     VeilRange range = {
+        .type = g_strcmp0(type, "number") == 0     ? VEIL_COLUMN_NUMBER
+                : g_strcmp0(type, "category") == 0 ? VEIL_COLUMN_CATEGORY
+                                                   : VEIL_UNSET,
+        .is_inferred = is_true(stored, "inferred"),
         .column = g_strdup(veil_json_get_text(stored, "name")),
         .min = veil_json_get_number(stored, "min"),
         .max = veil_json_get_number(stored, "max"),
@@ -211,10 +301,11 @@ static gboolean read_column(JsonObject *stored, gboolean has_units, VeilRanges *
         .unit = g_strdup(has_units ? veil_json_get_text(stored, "unit") : VEIL_ANY_UNIT),
         .missing = veil_json_dup_texts(stored, "missing"),
     };
-    const gboolean is_sound =
-        range.column != NULL && range.missing != NULL &&
-        (range.categories != NULL ? can_be_listed(range.categories) : range.min < range.max) &&
-        veil_ranges_add_known(dictionary, &range, NULL);
+    const gboolean has_only_type = isnan(range.min) && isnan(range.max) && range.type != VEIL_UNSET;
+    const gboolean is_sound = range.column != NULL && range.missing != NULL &&
+                              (range.categories != NULL ? can_be_listed(range.categories)
+                                                        : range.min < range.max || has_only_type) &&
+                              veil_ranges_add_known(dictionary, &range, NULL);
     veil_range_clear(&range);
     return is_sound;
 }
@@ -229,6 +320,43 @@ static const char *read_columns(JsonObject *object, VeilReleased *released)
         if (!read_column(veil_json_array_get_object(columns, i), has_units, released->dictionary))
             return "columns";
     return released->dictionary->rows->len > 0 ? NULL : "columns";
+}
+
+/* Version 1 held noisy counts, centres and spreads, of numbers that were mapped onto [-1, 1]. Its
+ * centres had 4.5% of the budget. */
+static VeilColumnScale convert_scale(const double stored[SCALER_ROWS], const VeilRange *range,
+                                     const VeilReleased *released)
+{
+    const double half = range->max / 2 - range->min / 2;
+    const double noise =
+        sqrt((double)released->weights.scaler.number_count / 0.045) / released->strength;
+    return (VeilColumnScale){range->min + half + half * stored[1], half * stored[2],
+                             half * noise / fmax(stored[0], 1)};
+}
+
+static const char *read_scaler(JsonObject *object, VeilReleased *released)
+{
+    const VeilScaler *scaler = &released->weights.scaler;
+    released->weights.scaler = veil_scaler_new(released->dictionary);
+    VeilMatrix shape = {0};
+    g_autofree double *values = read_rectangle(object, "scaler", &shape);
+    if (values == NULL || shape.rows != SCALER_ROWS || shape.columns != scaler->number_count)
+        return "scaler";
+    for (guint column = 0, i = 0; i < scaler->number_count; column++) {
+        const VeilRange *range = veil_ranges_get(released->dictionary, column);
+        if (range->type != VEIL_COLUMN_NUMBER)
+            continue;
+        const double stored[] = {values[i], values[shape.columns + i],
+                                 values[2 * shape.columns + i]};
+        const VeilColumnScale scale = scaler->columns[i++] =
+            veil_json_get_number(object, "version") < 2
+                ? convert_scale(stored, range, released)
+                : (VeilColumnScale){stored[0], stored[1], isnan(stored[2]) ? INFINITY : stored[2]};
+        if (!isfinite(scale.centre) || !isfinite(scale.spread) || scale.spread <= 0 ||
+            scale.centre_noise < 0)
+            return "scaler";
+    }
+    return NULL;
 }
 
 static const char *read_weights(JsonObject *object, VeilReleased *released)
@@ -248,14 +376,10 @@ static const char *read_weights(JsonObject *object, VeilReleased *released)
             return "hidden";
         weights->hidden[weights->hidden_count] = (guint)width;
     }
-    size_t number_count = 0;
-    const size_t feature_count = veil_ranges_count_features(released->dictionary, &number_count);
-    return feature_count <= VEIL_MAX_ENCODED_COLUMNS &&
-                   read_matrix(object, "scaler", &weights->scaler) &&
-                   read_matrix(object, "anchors", &weights->prototypes) &&
+    return read_matrix(object, "anchors", &weights->prototypes) &&
                    read_matrix(object, "votes", &weights->votes) &&
                    read_matrix(object, "weights", &weights->parameters) &&
-                   veil_weights_fit(weights, feature_count, number_count, released->class_count)
+                   veil_weights_fit(weights, released->class_count)
                ? NULL
                : "weights";
 }
@@ -279,7 +403,7 @@ VeilReleased *veil_released_from_text(const char *text, gsize length, const char
                                       GError **error)
 {
     static const char *(*const parts[])(JsonObject *, VeilReleased *) = {
-        read_privacy, read_outcome, read_columns, read_weights};
+        read_privacy, read_outcome, read_calibration, read_columns, read_scaler, read_weights};
     if (!veil_check_memory((double)length * PARSED_BYTES_PER_BYTE, _("Reading this model"), error))
         return NULL;
     g_autoptr(JsonObject) object = veil_json_parse_object(text, length);

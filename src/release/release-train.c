@@ -3,11 +3,16 @@
 #include "base/capacity.h"
 #include "base/i18n.h"
 #include "learn/activation.h"
+#include "methods/budget.h"
 #include "methods/list.h"
 #include "privacy/gaussian.h"
 #include "study/plan.h"
 
 #define TEST_SHARE 0.2 /* of the patients, as veil_split_new() tosses them */
+
+enum {
+    COUNTS_SHARE = 50 /* of the budget, where the counted patients have trained */
+};
 
 guint32 veil_release_find_positive(const VeilRows *rows, const VeilReleaseSettings *settings)
 {
@@ -31,21 +36,29 @@ VeilStudySettings veil_release_plan_rehearsal(const VeilReleaseSettings *setting
     return study;
 }
 
+static void move_patients(VeilGroup *from, VeilGroup *into)
+{
+    while (from->count > 0)
+        into->patients[into->count++] = from->patients[--from->count];
+}
+
 /* Nothing is chosen on validation patients, so they train too. */
-static VeilSplit make_split(const VeilCohort *cohort, const VeilRandom *secret)
+static VeilSplit make_split(const VeilCohort *cohort, const VeilMethod *method,
+                            const VeilRandom *secret)
 {
     g_autoptr(VeilRandom) random = veil_random_new_child(secret, "split", 0);
     VeilSplit split = veil_split_new(cohort, random);
-    while (split.validation.count > 0)
-        split.train.patients[split.train.count++] =
-            split.validation.patients[--split.validation.count];
+    move_patients(&split.validation, &split.train);
+    if (method->trains_everybody)
+        move_patients(&split.test, &split.train);
     return split;
 }
 
-static gboolean count_test_patients(const VeilFit *fit, VeilModel *model, VeilDecision decision,
-                                    VeilExactSum *counts, GError **error)
+static gboolean count_patients(const VeilFit *fit, VeilModel *model, VeilDecision decision,
+                               VeilExactSum *counts, GError **error)
 {
-    const VeilGroup *test = &fit->split->test;
+    const VeilGroup *test =
+        model->method->trains_everybody ? &fit->split->train : &fit->split->test;
     const guint32 classes = fit->cohort->class_count;
     g_auto(VeilMatrix) outputs = veil_matrix_new(test->count, classes);
     if (!veil_model_predict(model, test->patients, outputs, fit->job, error))
@@ -58,24 +71,38 @@ static gboolean count_test_patients(const VeilFit *fit, VeilModel *model, VeilDe
     return TRUE;
 }
 
-/* Each patient is randomly put in training or in testing. A test patient moves one count by 1 and
- * nothing else, so the counts may spend the whole epsilon again. */
+/* If each patient is randomly put in training or in testing, a test patient moves one count by 1
+ * and nothing else, so the counts may spend the whole epsilon again. Otherwise they spend the share
+ * that the model has left, on its account. */
+static VeilNoise *open_gate(const VeilFit *fit, const VeilModel *model, double *weight,
+                            GError **error)
+{
+    g_autoptr(VeilRandom) random = veil_random_new_child(fit->random, "test counts", 0);
+    if (model->method->trains_everybody) {
+        *weight = fit->reserved_shares * VEIL_WEIGHT_OF_SHARE;
+        return veil_noise_new_continuing(&model->spent, model->noise, fit->recipe.delta, random,
+                                         fit->tap);
+    }
+    *weight = 1;
+    return veil_noise_new(&(VeilMechanism){.gaussians = 1}, fit->recipe.epsilon, fit->recipe.delta,
+                          random, fit->tap, fit->job, error);
+}
+
 static gboolean release_counts(const VeilFit *fit, VeilModel *model, VeilReleased *released,
                                GError **error)
 {
     const size_t cells = (size_t)released->class_count * released->class_count;
     g_auto(VeilExactSum) sum = veil_exact_sum_new(cells, 1);
-    if (!count_test_patients(fit, model, released->decision, &sum, error))
+    if (!count_patients(fit, model, released->decision, &sum, error))
         return FALSE;
-    g_autoptr(VeilRandom) random = veil_random_new_child(fit->random, "test counts", 0);
-    g_autoptr(VeilNoise) noise =
-        veil_noise_new(&(VeilMechanism){.gaussians = 1}, fit->recipe.epsilon, fit->recipe.delta,
-                       random, fit->tap, fit->job, error);
+    double weight = 0;
+    g_autoptr(VeilNoise) noise = open_gate(fit, model, &weight, error);
     if (noise == NULL)
         return FALSE;
     g_autofree float *counts = g_new(float, cells);
-    veil_noise_release_exact_sum(noise, 1, &sum, counts);
-    released->confusion_noise = veil_noise_get_multiplier(noise);
+    veil_noise_release_units(noise, (VeilPassage){weight, .is_exact = TRUE}, &sum, counts);
+    released->counted_trained = model->method->trains_everybody;
+    released->confusion_noise = veil_noise_get_multiplier(noise) / sqrt(weight);
     released->confusion = g_new(double, cells);
     double noisy_tests = 0;
     for (size_t i = 0; i < cells; i++)
@@ -88,9 +115,8 @@ static gboolean release_counts(const VeilFit *fit, VeilModel *model, VeilRelease
     guarantee->epsilon = fmax(guarantee->epsilon, own.epsilon);
     guarantee->covers |= own.covers;
     /* Delta is compared with the noisy count, as the exact one must not be given away. */
-    guarantee->caveats = guarantee->delta * noisy_tests * (1 - TEST_SHARE) / TEST_SHARE >= 1
-                             ? VEIL_CAVEAT_LARGE_DELTA
-                             : 0;
+    const double trained = noisy_tests * (released->counted_trained ? 1 : 1 / TEST_SHARE - 1);
+    guarantee->caveats = guarantee->delta * trained >= 1 ? VEIL_CAVEAT_LARGE_DELTA : 0;
     released->strength = veil_gaussian_strength(guarantee->epsilon, guarantee->delta);
     return TRUE;
 }
@@ -113,12 +139,22 @@ static guint32 list_not_covered(const VeilRows *rows, guint32 of_study)
            (rows->is_identified ? 0 : VEIL_ASPECT(SEVERAL_ROWS));
 }
 
+/* At a threshold of one half, a rare outcome would nearly always be missed. With more than two
+ * classes and none that matters most, the likeliest is named. */
+static VeilDecision make_decision(const VeilReleased *released, guint32 positive, double threshold)
+{
+    if (isnan(threshold) && (positive != VEIL_UNSET || released->class_count == 2))
+        threshold = released->prevalence[MIN(positive, released->class_count - 1)];
+    return (VeilDecision){positive, threshold};
+}
+
 VeilReleased *veil_release_train(const VeilRows *rows, const VeilReleaseSettings *settings,
                                  const VeilRandom *secret, const VeilNoiseTap *tap, VeilJob *job,
                                  GError **error)
 {
     g_autoptr(VeilCohort) cohort = veil_cohort_new_from_rows(rows);
-    g_auto(VeilSplit) split = make_split(cohort, secret);
+    const VeilMethod *method = veil_method_at(settings->method);
+    g_auto(VeilSplit) split = make_split(cohort, method, secret);
     const VeilFit fit = {.cohort = cohort,
                          .split = &split,
                          .recipe = make_recipe(cohort, settings),
@@ -126,18 +162,22 @@ VeilReleased *veil_release_train(const VeilRows *rows, const VeilReleaseSettings
                          .tap = tap,
                          .job = job,
                          .work = 1,
-                         .is_exact = TRUE};
+                         .is_exact = TRUE,
+                         .reserved_shares = method->trains_everybody ? COUNTS_SHARE : 0};
     veil_job_begin_stage(job, _("Training the model"), fit.work);
-    g_autoptr(VeilModel) model = veil_method_fit(veil_method_at(settings->method), &fit, error);
+    g_autoptr(VeilModel) model = veil_method_fit(method, &fit, error);
     if (model == NULL)
         return NULL;
     g_autoptr(VeilReleased) released = veil_released_new();
     released->outcome = g_strdup(rows->outcome);
     released->class_count = rows->class_count;
     released->class_names = g_strdupv(rows->class_names);
+    released->prevalence = g_new(double, rows->class_count);
+    for (guint32 label = 0; label < rows->class_count; label++)
+        released->prevalence[label] = model->prevalence.cells[label];
     released->decision =
-        (VeilDecision){veil_release_find_positive(rows, settings), settings->threshold};
-    released->dictionary = veil_ranges_ref(rows->dictionary);
+        make_decision(released, veil_release_find_positive(rows, settings), settings->threshold);
+    released->dictionary = veil_ranges_ref(model->scaler.dictionary);
     released->weights = veil_weights_of_model(model);
     if (!release_counts(&fit, model, released, error))
         return NULL;

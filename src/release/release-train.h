@@ -12,10 +12,10 @@ typedef struct {
     guint method; /* an index for veil_method_at() */
     double epsilon;
     double delta;
-    double threshold; /* NaN names the likeliest class */
+    double threshold; /* NaN for the noisy prevalence */
     char *positive;   /* the class that must not be missed, by name; or NULL */
 
-    /* For experts. Where one is unset, the method uses its own default. */
+    /* For experts, and only of networks. Where one is unset, the method uses its own default. */
     VeilNumberList hidden;
     guint steps;
     double clip;
@@ -29,7 +29,7 @@ guint32 veil_release_find_positive(const VeilRows *rows, const VeilReleaseSettin
 
 /* For veil_study_run() on veil_cohort_new_from_rows(): the same recipe at the release's epsilon,
  * then without privacy. It is seeded and not charged, and trains on 60% of the patients where the
- * release takes 80%. */
+ * release takes 80% or all. */
 VeilStudySettings veil_release_plan_rehearsal(const VeilReleaseSettings *settings);
 
 gboolean veil_release_check_memory(const VeilRows *rows, const VeilReleaseSettings *settings,

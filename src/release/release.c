@@ -20,10 +20,11 @@ static gboolean check_positive(const VeilRows *rows, const VeilReleaseSettings *
 gboolean veil_release_check_method(const VeilMethod *method, GError **error)
 {
     return method->can_be_released ||
-           veil_fail(error, VEIL_ERROR_SETTING,
-                     _("%s cannot be released: its predictions read other patients’ records, and "
-                       "no epsilon covers the graph that links them. Choose mlp or anchor."),
-                     method->name);
+           veil_fail(
+               error, VEIL_ERROR_SETTING,
+               _("%s cannot be released: its predictions read other patients’ records, and "
+                 "no epsilon covers the graph that links them. Choose additive, mlp or anchor."),
+               method->name);
 }
 
 gboolean veil_release_check(const VeilRows *rows, const VeilReleaseSettings *settings,

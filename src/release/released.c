@@ -19,6 +19,7 @@ static void clear_released(VeilReleased *released)
     g_free(released->outcome);
     g_strfreev(released->class_names);
     g_free(released->confusion);
+    g_free(released->prevalence);
     g_clear_pointer(&released->dictionary, veil_ranges_unref);
     veil_weights_clear(&released->weights);
 }
@@ -54,6 +55,15 @@ void veil_released_add_card(const VeilReleased *released, JsonBuilder *json)
     veil_json_add_number(json, "threshold", released->decision.threshold);
     veil_json_add_text(json, "positive",
                        positive != VEIL_UNSET ? released->class_names[positive] : NULL);
+    if (released->prevalence != NULL) {
+        veil_json_begin_array(json, "prevalence");
+        for (size_t label = 0; label < released->class_count; label++)
+            json_builder_add_double_value(json, released->prevalence[label]);
+        json_builder_end_array(json);
+    } else {
+        veil_json_add_null(json, "prevalence");
+    }
+    veil_json_add_flag(json, "counted_patients_trained", released->counted_trained);
     veil_json_begin_array(json, "confusion");
     for (size_t truth = 0; truth < released->class_count; truth++) {
         json_builder_begin_array(json);

@@ -21,7 +21,7 @@ typedef struct {
     guint32 class_count;
     GStrv class_names;
     VeilDecision decision; /* `positive` is VEIL_UNSET unless the user chose one */
-    /* Test patients by true class (row) and predicted class (column), each with noise of standard
+    /* Patients by true class (row) and predicted class (column), each with noise of standard
      * deviation `confusion_noise`, so they need not be whole or positive. */
     double *confusion;
     double confusion_noise;

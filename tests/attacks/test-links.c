@@ -53,7 +53,7 @@ static void check_reach(VeilModel *model, const VeilRandom *random)
     g_autofree guint32 *everybody = g_new(guint32, cohort->patient_count);
     for (guint32 patient = 0; patient < cohort->patient_count; patient++)
         everybody[patient] = patient;
-    g_autoptr(VeilNoise) noise = veil_noise_new_continuing(&model->spent, 0, 1e-5, random);
+    g_autoptr(VeilNoise) noise = veil_noise_new_continuing(&model->spent, 0, 1e-5, random, NULL);
     g_auto(VeilMatrix) before = veil_matrix_new(cohort->patient_count, 3);
     g_auto(VeilMatrix) after = veil_matrix_new(cohort->patient_count, 3);
     g_assert_true(veil_model_predict(model, NULL, before, NULL, NULL));

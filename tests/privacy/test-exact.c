@@ -134,7 +134,7 @@ static void test_gate_adds_what_it_counts(void)
     g_autofree float *noisy = g_new(float, length);
     for (size_t i = 0; i < 10 * length; i++)
         veil_exact_sum_count(&sum, i % length);
-    veil_noise_release_exact_sum(noise, 9, &sum, noisy);
+    veil_noise_release_units(noise, (VeilPassage){.weight = 9, .is_exact = TRUE}, &sum, noisy);
 
     double square = 0;
     for (size_t i = 0; i < length; i++)

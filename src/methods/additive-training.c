@@ -1,0 +1,188 @@
+/* Full batches with Nesterov's momentum, from the noisy log odds. The model is the mean of all the
+ * iterates. */
+#include "methods/additive-training.h"
+
+#include "learn/residual.h"
+#include "learn/scores.h"
+#include "methods/additive-rows.h"
+#include "methods/fit.h"
+
+enum {
+    LEAST_STEPS = 40,
+    MOST_STEPS = 300,
+    ROWS_AT_ONCE = 1024,
+    LOOKS = 20,           /* at the model so far, for the curves and to stop early */
+    CURVE_PATIENTS = 2000 /* a sample this large gives the curve to a point or so */
+};
+
+static const float momentum = 0.8F;
+
+typedef struct {
+    const VeilFit *fit;
+    VeilModel *model;
+    VeilGroup patients; /* the training group without its canaries, which come last */
+    VeilAdditiveRows *rows;
+    guint steps;
+    double count;
+    double noise; /* in the mean gradient, over all steps together */
+    double ridge;
+    VeilMatrix weights;
+    VeilMatrix velocity;
+    VeilMatrix ahead;
+    VeilMatrix mean;
+    VeilMatrix gradient; /* one row, with a spare cell for each canary */
+    VeilMatrix best;     /* without privacy: the mean that did best on the validation patients */
+    double best_loss;
+} Training;
+
+static void clear_training(Training *self)
+{
+    g_clear_pointer(&self->rows, veil_additive_rows_free);
+    veil_matrix_clear(&self->weights);
+    veil_matrix_clear(&self->velocity);
+    veil_matrix_clear(&self->ahead);
+    veil_matrix_clear(&self->mean);
+    veil_matrix_clear(&self->gradient);
+    veil_matrix_clear(&self->best);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Training, clear_training)
+
+static void start(Training *self)
+{
+    const VeilMatrix prevalence = self->model->prevalence;
+    const size_t width = veil_additive_get_terms(self->model)->weight_count;
+    const size_t contrasts = prevalence.columns - 1;
+    self->weights = veil_matrix_new(contrasts, width);
+    self->velocity = veil_matrix_new(contrasts, width);
+    self->ahead = veil_matrix_new(contrasts, width);
+    self->mean = veil_matrix_new(contrasts, width);
+    self->gradient = veil_matrix_new(1, contrasts * width + self->fit->canaries.count);
+    self->model->parameter_count = contrasts * width;
+    self->model->parameters = g_new0(float, contrasts *width);
+
+    g_auto(VeilMatrix) prior = veil_matrix_new(2, prevalence.columns);
+    for (size_t label = 0; label < prevalence.columns; label++)
+        prior.cells[label] =
+            logf(prevalence.cells[label]) * (float)(G_SQRT2 / VEIL_INTERCEPT_FEATURE);
+    veil_contrasts_from_classes(prior.cells, prior.columns, veil_matrix_row(prior, 1));
+    for (size_t contrast = 0; contrast < contrasts; contrast++)
+        veil_matrix_row(self->weights, contrast)[0] = veil_matrix_row(prior, 1)[contrast];
+}
+
+static gboolean add_gradients(const Training *self, VeilExactSum *sum, GError **error)
+{
+    const VeilFit *fit = self->fit;
+    const guint32 count = self->patients.count;
+    for (guint32 first = 0; first < count; first += ROWS_AT_ONCE) {
+        if (!veil_job_check(fit->job, error))
+            return FALSE;
+        veil_additive_rows_add_gradients(self->rows, self->ahead, first,
+                                         MIN(count - first, ROWS_AT_ONCE), sum);
+    }
+    for (guint32 i = count; i < fit->split->train.count; i++)
+        veil_exact_sum_add(
+            sum, self->model->parameter_count + fit->split->train.patients[i] - fit->canaries.first,
+            1, &fit->canaries.size, 1);
+    return veil_job_check(fit->job, error);
+}
+
+static gboolean take_step(const Training *self, const VeilBudget *budget, guint share, guint step,
+                          GError **error)
+{
+    const size_t length = self->model->parameter_count;
+    for (size_t i = 0; i < length; i++)
+        self->ahead.cells[i] = self->weights.cells[i] + momentum * self->velocity.cells[i];
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(self->gradient.columns, 1);
+    if (!add_gradients(self, &sum, error))
+        return FALSE;
+    veil_budget_release_step(budget, share, step, self->steps, &sum, self->gradient);
+    for (size_t i = 0; i < length; i++) {
+        const double ridge = i % self->weights.columns == 0 ? 0 : self->ridge;
+        const double rate = 2 / ((1 + 2 * ridge) * (1 + 200 * self->noise));
+        const double pull = self->gradient.cells[i] / self->count - ridge * self->ahead.cells[i];
+        self->velocity.cells[i] = (float)(momentum * self->velocity.cells[i] + rate * pull);
+        self->weights.cells[i] += self->velocity.cells[i];
+        self->mean.cells[i] += (self->weights.cells[i] - self->mean.cells[i]) / (float)(step + 1);
+    }
+    return TRUE;
+}
+
+static void adopt(const Training *self, VeilMatrix weights)
+{
+    veil_additive_rows_fold(self->rows, weights,
+                            (VeilMatrix){weights.rows, weights.columns, self->model->parameters});
+}
+
+static gboolean measure(const Training *self, const VeilGroup *group, guint32 most,
+                        double (*score)(VeilMatrix, const guint32 *, const gint32 *),
+                        double *result, GError **error)
+{
+    const VeilCohort *cohort = self->fit->cohort;
+    g_auto(VeilMatrix) logits = veil_matrix_new(MIN(group->count, most), cohort->class_count);
+    if (!veil_model_predict(self->model, group->patients, logits, self->fit->job, error))
+        return FALSE;
+    *result = score(logits, group->patients, cohort->labels);
+    return TRUE;
+}
+
+static gboolean look(Training *self, guint steps_done, GError **error)
+{
+    const VeilFit *fit = self->fit;
+    const VeilSplit *split = fit->split;
+    adopt(self, self->mean);
+    double loss = INFINITY;
+    if (!veil_fit_is_private(fit) &&
+        !measure(self, &split->validation, G_MAXUINT32, veil_log_loss, &loss, error))
+        return FALSE;
+    if (loss < self->best_loss) {
+        self->best_loss = loss;
+        veil_matrix_clear(&self->best);
+        self->best = veil_matrix_copy(self->mean);
+    }
+    if (fit->observe == NULL)
+        return TRUE;
+    double train = 0;
+    double test = 0;
+    if (!measure(self, &split->train, CURVE_PATIENTS, veil_accuracy, &train, error) ||
+        !measure(self, &split->test, CURVE_PATIENTS, veil_accuracy, &test, error))
+        return FALSE;
+    fit->observe(steps_done, self->steps, train, test, fit->observer_data);
+    return TRUE;
+}
+
+gboolean veil_additive_train(const VeilFit *fit, const VeilBudget *budget, guint share,
+                             double count, VeilModel *model, GError **error)
+{
+    const VeilTerms *terms = veil_additive_get_terms(model);
+    const double strength = 1 / veil_budget_get_deviation(budget, VEIL_WHOLE_BUDGET, 1);
+    const double noise = veil_budget_get_deviation(budget, share, 1) / count;
+    const double columns = (double)terms->number_count + terms->categories_per_row;
+    g_auto(Training) self = {
+        .fit = fit,
+        .model = model,
+        .patients = fit->split->train,
+        .steps = (guint)CLAMP(count * strength / 4, LEAST_STEPS, MOST_STEPS),
+        .count = count,
+        .noise = noise,
+        .ridge = 2.5 * columns * noise * noise + 0.5 / count,
+        .best_loss = INFINITY,
+    };
+    while (fit->canaries.count > 0 && self.patients.count > 0 &&
+           self.patients.patients[self.patients.count - 1] >= fit->canaries.first)
+        self.patients.count--;
+    self.rows = veil_additive_rows_new(terms, fit->cohort, &self.patients, fit->job, error);
+    if (self.rows == NULL)
+        return FALSE;
+    start(&self);
+    for (guint step = 0; step < self.steps; step++) {
+        const gboolean is_due =
+            step == 0 || (step + 1) * LOOKS / self.steps != step * LOOKS / self.steps;
+        if (!take_step(&self, budget, share, step, error) ||
+            (is_due && !look(&self, step + 1, error)))
+            return FALSE;
+        veil_job_advance(fit->job, fit->work / self.steps);
+    }
+    adopt(&self, self.best.rows > 0 ? self.best : self.mean);
+    model->recipe.steps = self.steps;
+    return TRUE;
+}

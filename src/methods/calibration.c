@@ -1,0 +1,128 @@
+/* Noisy gradient steps on the logarithm of the slope and on the shifts, averaged. The slope turns
+ * the logits about the prevalence, so a model that knows nothing ends up predicting that. */
+#include "methods/calibration.h"
+
+#include "learn/residual.h"
+
+enum {
+    STEPS = 64, /* a power of two, so that the parts of the share add up without rounding */
+    WARM_UP_STEPS = 16,
+};
+
+static const double usual_logit = 1.5;      /* here a patient tells as much of slope as of shift */
+static const double usual_curvature = 0.15; /* of the loss, per patient */
+static const double most_log_slope = 3;
+
+typedef struct {
+    const VeilFit *fit;
+    size_t classes;
+    VeilMatrix prior;  /* the logarithms of the prevalence */
+    VeilMatrix scores; /* for each training patient, the logits less the prior, with a mean of 0 */
+    VeilMatrix state;  /* the slope's logarithm, then each shift times √2 */
+} Calibrating;
+
+static void clear_calibrating(Calibrating *self)
+{
+    veil_matrix_clear(&self->prior);
+    veil_matrix_clear(&self->scores);
+    veil_matrix_clear(&self->state);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Calibrating, clear_calibrating)
+
+static gboolean find_scores(Calibrating *self, VeilPredict predict, VeilModel *model,
+                            GError **error)
+{
+    if (!predict(model, self->fit->split->train.patients, self->scores, self->fit->job, error))
+        return FALSE;
+    for (size_t label = 0; label < self->classes; label++)
+        self->prior.cells[label] = logf(model->prevalence.cells[label]);
+    for (size_t row = 0; row < self->scores.rows; row++) {
+        float *scores = veil_matrix_row(self->scores, row);
+        float mean = 0;
+        for (size_t label = 0; label < self->classes; label++) {
+            scores[label] -= self->prior.cells[label];
+            mean += scores[label] / (float)self->classes;
+        }
+        for (size_t label = 0; label < self->classes; label++)
+            scores[label] -= mean;
+    }
+    return TRUE;
+}
+
+/* The residual, shared between slope and shifts by a sine and a cosine that do not read the
+ * outcome. With two classes, √2 times the scores' length is their log odds. */
+static void find_term(const Calibrating *self, guint32 row, float slope, float *term)
+{
+    const float *scores = veil_matrix_row(self->scores, row);
+    float *residual = term + 1;
+    for (size_t label = 0; label < self->classes; label++)
+        residual[label] = slope * scores[label] + self->prior.cells[label] +
+                          self->state.cells[label + 1] / (float)G_SQRT2;
+    const guint32 patient = self->fit->split->train.patients[row];
+    veil_bounded_residual(residual, self->classes, (guint32)self->fit->cohort->labels[patient]);
+    const double size = G_SQRT2 * slope;
+    const double hypotenuse =
+        sqrt(usual_logit * usual_logit + size * size * veil_sum_squares(scores, self->classes));
+    term[0] = (float)(size * veil_dot(residual, scores, self->classes) / hypotenuse);
+    for (size_t label = 0; label < self->classes; label++)
+        residual[label] *= (float)(usual_logit / hypotenuse);
+}
+
+static gboolean release_gradient(const Calibrating *self, const VeilBudget *budget,
+                                 VeilMatrix gradient, GError **error)
+{
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(gradient.columns, 1);
+    const float slope = expf(self->state.cells[0]);
+    for (guint32 row = 0; row < self->scores.rows; row++) {
+        if (row % 1024 == 0 && !veil_job_check(self->fit->job, error))
+            return FALSE;
+        find_term(self, row, slope, gradient.cells);
+        veil_exact_sum_add(&sum, 0, 1, gradient.cells, gradient.columns);
+    }
+    veil_budget_release(budget, (double)VEIL_CALIBRATION_SHARE / STEPS, &sum, gradient);
+    return TRUE;
+}
+
+gboolean veil_calibration_fit(const VeilFit *fit, const VeilBudget *budget, double count,
+                              double doubt, VeilPredict predict, VeilModel *model, GError **error)
+{
+    const size_t classes = fit->cohort->class_count;
+    g_auto(Calibrating) self = {.fit = fit,
+                                .classes = classes,
+                                .prior = veil_matrix_new(1, classes),
+                                .scores = veil_matrix_new(fit->split->train.count, classes),
+                                .state = veil_matrix_new(1, classes + 1)};
+    if (!find_scores(&self, predict, model, error))
+        return FALSE;
+    /* The model as it stands counts for more, the fewer the patients and the greater the noise. */
+    const double noise = veil_budget_get_deviation(budget, VEIL_CALIBRATION_SHARE, 1) / count;
+    const double ridge = (noise * noise / usual_curvature + 1 / count) / (doubt * doubt);
+    const double rate = 1 / (0.25 + 25 * noise + ridge);
+    g_auto(VeilMatrix) gradient = veil_matrix_new(1, classes + 1);
+    g_auto(VeilMatrix) mean = veil_matrix_new(1, classes + 1);
+    float *state = self.state.cells;
+    for (guint step = 0; step < STEPS; step++) {
+        if (!release_gradient(&self, budget, gradient, error))
+            return FALSE;
+        for (size_t i = 0; i <= classes; i++)
+            state[i] += (float)(rate * (gradient.cells[i] / count - ridge * state[i]));
+        state[0] = (float)CLAMP(state[0], -most_log_slope, most_log_slope);
+        if (step >= WARM_UP_STEPS)
+            veil_add_scaled(mean.cells, state, 1.0F / (STEPS - WARM_UP_STEPS), classes + 1);
+    }
+    const float slope = mean.cells[0] = expf(mean.cells[0]);
+    for (size_t label = 0; label < classes; label++)
+        mean.cells[label + 1] =
+            mean.cells[label + 1] / (float)G_SQRT2 + (1 - slope) * self.prior.cells[label];
+    model->calibration = veil_matrix_copy(mean);
+    return TRUE;
+}
+
+void veil_calibration_apply(VeilMatrix calibration, VeilMatrix logits)
+{
+    for (size_t row = 0; row < logits.rows && calibration.rows > 0; row++) {
+        float *own = veil_matrix_row(logits, row);
+        for (size_t label = 0; label < logits.columns; label++)
+            own[label] = calibration.cells[0] * own[label] + calibration.cells[label + 1];
+    }
+}
