@@ -81,7 +81,7 @@ typedef struct {
     VeilMatrix offsets; /* added to its outputs; may be empty */
     VeilNetwork *network;
     float *parameters;
-    size_t parameter_count; /* of a model without a network */
+    size_t parameter_count; /* of a method that can be released */
     gpointer state;         /* the method's own */
     GDestroyNotify free_state;
 

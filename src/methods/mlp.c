@@ -58,6 +58,7 @@ gboolean veil_mlp_train(const VeilFit *fit, const VeilBudget *budget, double cou
         veil_stack_isolate_rows(model->network);
     else
         veil_stack_pack_inputs(model->network);
+    model->parameter_count = model->network->parameter_count;
     model->parameters = veil_fit_train(fit, &stage, error);
     if (model->parameters == NULL ||
         (is_calibrated(fit) &&

@@ -9,12 +9,11 @@ VeilWeights veil_weights_of_model(const VeilModel *model)
 {
     g_assert(model->method->can_be_released);
     const size_t rows = model->network != NULL ? 1 : model->cohort->class_count - 1;
-    const size_t count =
-        model->network != NULL ? model->network->parameter_count : model->parameter_count;
     VeilWeights weights = {
         .method = model->method,
         .hidden_count = model->recipe.hidden_count,
-        .parameters = veil_matrix_copy((VeilMatrix){rows, count / rows, model->parameters}),
+        .parameters =
+            veil_matrix_copy((VeilMatrix){rows, model->parameter_count / rows, model->parameters}),
         .scaler = veil_scaler_copy(&model->scaler),
         .calibration = veil_matrix_copy(model->calibration),
         .prototypes = veil_matrix_copy(model->prototypes),

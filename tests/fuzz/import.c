@@ -108,9 +108,15 @@ static void check_intake(const VeilFuzzInput *input, GBytes *file, const VeilFuz
     if (!VEIL_FUZZ_TRY(intake, &error))
         return;
     check_texts(intake->warnings);
-    const VeilMatrix features = intake->rows->features;
-    for (size_t i = 0; i < features.rows * features.columns; i++)
-        g_assert_false(fabsf(features.cells[i]) > 1);
+    const VeilRows *rows = intake->rows;
+    const guint width = rows->dictionary->rows->len;
+    for (size_t i = 0; i < (size_t)rows->count * width; i++) {
+        const VeilRange *range = veil_ranges_get(rows->dictionary, i % width);
+        const double number = rows->numbers[i];
+        g_assert_false(isinf(number) || number < range->min || number > range->max);
+        g_assert_cmpint(rows->codes[i], <,
+                        range->categories != NULL ? range->category_count : VEIL_BUCKET_COUNT);
+    }
 }
 
 void veil_fuzz_import(const VeilFuzzInput *input, GBytes *file, VeilFuzzSettings *settings)

@@ -206,8 +206,11 @@ static void test_ranges_by_code(void)
         g_autoptr(GError) error = NULL;
         g_autoptr(VeilCohort) cohort = veil_cohort_new(table, &settings, NULL, &error);
         g_assert_no_error(error);
-        /* Numbers come first. The second patient's code is 2. */
-        g_assert_cmpfloat(veil_matrix_row(cohort->declared.features, 1)[i < 2 ? 2 : 0], ==, 1);
+        /* The second patient's code is 2. */
+        if (i < 2)
+            g_assert_cmpint(veil_rows_get_codes(cohort->declared.rows, 1)[0], ==, 0);
+        else
+            g_assert_cmpfloat(veil_rows_get_numbers(cohort->declared.rows, 1)[0], ==, 2);
         veil_settings_clear(veil_cohort_settings, &settings);
     }
 }

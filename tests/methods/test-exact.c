@@ -8,37 +8,55 @@
 enum {
     PATIENTS = 600,
     NUMBERS = 7,
-    LEVELS = 70, /* of one category: so many zeros that a study would pack them */
-    CLASSES = 3, /* nobody is in the last */
+    LEVELS = 70,           /* of one category: so many zeros that a study would pack them */
+    COLUMNS = NUMBERS + 3, /* then a listed, a hashed and an undeclared column */
+    CLASSES = 3,           /* nobody is in the last */
     ODD_ROWS = 4,
 };
 
-static const char *const methods[] = {"mlp", "anchor"};
+static const char *const methods[] = {"mlp", "anchor", "additive"};
 
-/* The odd rows follow the patients. No reader would let the last two through. */
+static VeilRanges *new_dictionary(void)
+{
+    g_autoptr(GString) levels = g_string_new("first");
+    for (int level = 1; level < LEVELS; level++)
+        g_string_append_printf(levels, "|level %d", level);
+    VeilRanges *ranges = veil_ranges_new("ranges");
+    for (int i = 0; i < NUMBERS; i++)
+        veil_ranges_add(ranges, &(VeilTypedRange){"measure", .type = "number"}, NULL);
+    veil_ranges_add(ranges, &(VeilTypedRange){"listed", .categories = levels->str}, NULL);
+    veil_ranges_add(ranges, &(VeilTypedRange){"hashed", .type = "category"}, NULL);
+    veil_ranges_add(ranges, &(VeilTypedRange){.column = "open"}, NULL);
+    g_assert_cmpuint(ranges->rows->len, ==, COLUMNS);
+    return ranges;
+}
+
+/* The odd rows follow the patients. No reader would let the last through. */
 static VeilCohort *new_cohort(void)
 {
     g_autoptr(VeilRandom) random = veil_random_new(1);
-    VeilCohort *cohort = g_atomic_rc_box_new0(VeilCohort);
-    cohort->patient_count = PATIENTS + ODD_ROWS;
-    cohort->class_count = CLASSES;
-    cohort->labels = g_new(gint32, cohort->patient_count);
-    cohort->declared = (VeilDeclared){
-        .features = veil_matrix_new(cohort->patient_count, NUMBERS + LEVELS),
-        .number_count = NUMBERS,
-        .keys = g_new0(guint64, cohort->patient_count),
-    };
-    const float odd[ODD_ROWS] = {-1, NAN, 1e30F, INFINITY};
-    for (guint32 patient = 0; patient < cohort->patient_count; patient++) {
-        float *row = veil_matrix_row(cohort->declared.features, patient);
-        cohort->labels[patient] = (gint32)(patient % 2);
-        for (size_t j = 0; j < NUMBERS; j++)
-            row[j] = (float)(veil_random_uniform(random) - 0.4 * (patient % 2));
-        row[NUMBERS + veil_random_below(random, LEVELS)] = 1;
-        for (size_t j = 0; patient >= PATIENTS && j < NUMBERS + LEVELS; j++)
-            row[j] = odd[patient - PATIENTS];
+    g_autoptr(VeilRows) rows = veil_rows_new();
+    const guint32 count = PATIENTS + ODD_ROWS;
+    *rows = (VeilRows){.dictionary = new_dictionary(),
+                       .class_count = CLASSES,
+                       .count = count,
+                       .numbers = g_new(double, (size_t)count *COLUMNS),
+                       .codes = g_new(gint16, (size_t)count * COLUMNS),
+                       .labels = g_new(gint32, count),
+                       .keys = g_new0(guint64, count)};
+    const double odd[ODD_ROWS] = {0, NAN, -G_MAXDOUBLE, INFINITY};
+    for (size_t cell = 0; cell < (size_t)count * COLUMNS; cell++) {
+        const size_t patient = cell / COLUMNS;
+        const gboolean is_number = cell % COLUMNS < NUMBERS;
+        rows->labels[patient] = (gint32)(patient % 2);
+        rows->numbers[cell] = patient >= PATIENTS ? odd[patient - PATIENTS]
+                              : is_number
+                                  ? veil_random_uniform(random) - 0.4 * (double)(patient % 2)
+                                  : NAN;
+        rows->codes[cell] =
+            (gint16)(is_number ? -1 : (int)veil_random_below(random, LEVELS + 1) - 1);
     }
-    return cohort;
+    return veil_cohort_new_from_rows(rows);
 }
 
 static VeilModel *fit(const char *name, const VeilCohort *cohort, VeilGroup train, guint steps,
@@ -64,8 +82,8 @@ static VeilModel *fit(const char *name, const VeilCohort *cohort, VeilGroup trai
 
 static void assert_same(const VeilModel *a, const VeilModel *b)
 {
-    g_assert_cmpmem(a->parameters, a->network->parameter_count * sizeof(float), b->parameters,
-                    b->network->parameter_count * sizeof(float));
+    g_assert_cmpmem(a->parameters, a->parameter_count * sizeof(float), b->parameters,
+                    b->parameter_count * sizeof(float));
     g_assert_cmpfloat(a->guarantee.epsilon, ==, b->guarantee.epsilon);
     g_assert_cmpuint(a->guarantee.caveats, ==, b->guarantee.caveats);
 }
@@ -111,12 +129,12 @@ static void test_no_rows_at_all(gconstpointer name)
     g_autoptr(VeilCohort) full = new_cohort();
     g_autoptr(VeilCohort) empty = new_cohort();
     empty->patient_count = 0;
-    empty->declared.features.rows = 0;
+    empty->declared.rows->count = 0;
     g_auto(Replay) replay = new_replay(0, 0);
     g_autoptr(VeilModel) first = fit(name, empty, (VeilGroup){0}, 5, &replay);
     g_autoptr(VeilModel) second = fit(name, full, (VeilGroup){0}, 5, &replay);
     assert_same(first, second);
-    for (size_t i = 0; i < first->network->parameter_count; i++)
+    for (size_t i = 0; i < first->parameter_count; i++)
         g_assert_true(isfinite(first->parameters[i]));
 }
 

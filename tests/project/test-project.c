@@ -68,13 +68,15 @@ static void compare_graphs(const VeilGraph *a, const VeilGraph *b)
 
 static void compare_declared(const VeilDeclared *a, const VeilDeclared *b)
 {
-    SAME(features.rows);
-    SAME(features.columns);
-    SAME_ARRAY(features.cells, a->features.rows * a->features.columns);
-    SAME(number_count);
-    SAME_ARRAY(keys, a->features.rows);
-    if (a->keys == NULL)
+    g_assert_true((a->rows == NULL) == (b->rows == NULL));
+    if (a->rows == NULL)
         return;
+    const size_t cells = (size_t)a->rows->count * a->rows->dictionary->rows->len;
+    SAME(rows->count);
+    SAME(rows->dictionary->rows->len);
+    SAME_ARRAY(rows->numbers, cells);
+    SAME_ARRAY(rows->codes, cells);
+    SAME_ARRAY(rows->keys, a->rows->count);
     g_autofree char *first = veil_ranges_to_csv(a->ranges);
     g_autofree char *second = veil_ranges_to_csv(b->ranges);
     g_assert_cmpstr(first, ==, second);
@@ -397,7 +399,7 @@ static void test_version_1(void)
     g_assert_cmpuint(veil_graph_edge_count(cohort->graph), ==, 120);
     g_assert_cmpuint(cohort->settings.distance, ==, VEIL_DISTANCE_GOWER);
     g_assert_cmpfloat(g_array_index(cohort->declared.ranges->rows, VeilRange, 0).max, ==, 110);
-    g_assert_cmpuint(cohort->declared.features.rows, ==, 40);
+    g_assert_cmpuint(cohort->declared.rows->count, ==, 40);
     g_assert_cmpstr(cohort->table->columns[1].name, ==, "age");
     g_assert_cmpstr(veil_table_cell(cohort->table, 7, 1), ==, "999");
     g_assert_true(isnan(cohort->table->columns[1].numbers[7]));

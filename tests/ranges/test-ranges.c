@@ -25,11 +25,16 @@ static VeilCohort *open_with(const char *table, const char *ranges, GError **err
 
 static void check_encoding(const VeilCohort *cohort)
 {
-    const float expected[][4] = {
-        {-1, 1, 0, 0}, {0, 0, 1, 0}, {1, 1, 0, 0}, {NAN, 0, 0, 0}, {-1, 0, 1, 0}};
+    const double ages[] = {20, 60, 100, NAN, 20};
+    const gint16 sexes[] = {0, 1, 0, -1, 1};
     const gint32 labels[] = {1, 0, 1, 0, VEIL_NO_LABEL};
-    g_assert_cmpuint(cohort->declared.features.columns, ==, 4);
-    g_assert_cmpmem(cohort->declared.features.cells, sizeof expected, expected, sizeof expected);
+    const VeilRows *rows = cohort->declared.rows;
+    const guint age = veil_ranges_get(rows->dictionary, 0)->type == VEIL_COLUMN_CATEGORY;
+    g_assert_cmpuint(rows->dictionary->rows->len, ==, 2);
+    for (guint32 i = 0; i < G_N_ELEMENTS(ages); i++) {
+        g_assert_cmpmem(&veil_rows_get_numbers(rows, i)[age], sizeof *ages, &ages[i], sizeof *ages);
+        g_assert_cmpint(veil_rows_get_codes(rows, i)[1 - age], ==, sexes[i]);
+    }
     g_assert_cmpmem(cohort->labels, sizeof labels, labels, sizeof labels);
     g_assert_cmpstr(cohort->class_names[0], ==, "1");
 }
@@ -65,7 +70,6 @@ static void test_bad_files_are_refused(void)
         {HEADER AGE SEX "ill,,,yes|no\n", "Fewer than two"},
         {HEADER "age,100,20,\n" SEX ILL, "Line 2"},
         {HEADER "age,20,inf,\n" SEX ILL, "Line 2"},
-        {HEADER "age,,,\n" SEX ILL, "Line 2"},
         {"column,min,max,categories,type\nage,20,100,,category\n", "Line 2"},
         {"column,min,max,categories,type\nage,20,100,,date\n", "Line 2"},
         {HEADER "age,20,,\n" SEX ILL, "Line 2"},

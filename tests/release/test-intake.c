@@ -8,12 +8,12 @@
 #define DOSE "dose,0,100,\n"
 #define ILL "ill,,,no|yes\n"
 
-/* Each patient as "NUMBER:CLASS", from the first feature on a range from 0 to `max`. */
-static char *describe(const VeilRows *rows, double max)
+/* Each patient as "NUMBER:CLASS", from the first feature. */
+static char *describe(const VeilRows *rows)
 {
     GString *text = g_string_new(NULL);
-    for (size_t row = 0; row < rows->features.rows; row++) {
-        const double number = (veil_matrix_row(rows->features, row)[0] + 1.0) / 2 * max;
+    for (guint32 row = 0; row < rows->count; row++) {
+        const double number = veil_rows_get_numbers(rows, row)[0];
         const gint32 label = rows->labels[row];
         g_string_append_printf(text, "%s%s:%s", row > 0 ? " " : "",
                                isnan(number) ? "-"
@@ -189,7 +189,7 @@ static void test_every_format(void)
         g_autoptr(VeilIntake) intake =
             veil_test_take_in_bytes(bytes, DOSE "status,,,alive|died\n", "--label status", &error);
         g_assert_no_error(error);
-        g_autofree char *read = describe(intake->rows, 100);
+        g_autofree char *read = describe(intake->rows);
         g_assert_cmpstr(read, ==, "5:alive 6:died 7:-");
     }
 }

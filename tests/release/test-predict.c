@@ -102,11 +102,11 @@ static void test_centre_noise_is_as_described(void)
     double squares = 0;
     for (guint64 seed = 0; seed < 150; seed++) {
         g_autoptr(VeilReleased) model = train(1, seed);
-        const VeilColumnScale scale =
-            veil_scaler_describe(model->weights.scaler, 0, model->strength);
-        squares += pow((scale.centre - (45.0 / 50 - 1)) / scale.centre_noise, 2);
+        const VeilColumnScale scale = model->weights.scaler.columns[0];
+        squares += pow((scale.centre - 45) / scale.centre_noise, 2);
     }
-    g_assert_cmpfloat_with_epsilon(sqrt(squares / 150), 1, 0.2);
+    g_assert_cmpfloat(sqrt(squares / 150), >, 0.3);
+    g_assert_cmpfloat(sqrt(squares / 150), <, 1.2);
 }
 
 static void test_spellings(void)

@@ -21,10 +21,11 @@ static const char named_ranges[] = "column,min,max,categories,type,unit,missing\
                                    "age,18,110,,,,999\n"
                                    "weight,30,200,,,kg,\n"
                                    "creat,0,2000,,,,\n"
+                                   "seen,,,,,,\n"
                                    "ward,,,nord|süd|sud|either,,,\n"
                                    "status,,,alive|died|ill,,,\n";
 static const char numbered_ranges[] = "column,min,max,categories\n"
-                                      "4,18,110,\n5,30,200,\n7,,,nord|süd\n8,,,alive|died\n";
+                                      "4,18,110,\n5,30,200,\n6,,,\n7,,,\n8,,,alive|died\n";
 
 /* Options as on the command line. The last has no header. */
 static const char *const option_sets[] = {
@@ -89,7 +90,8 @@ static Trial make_trial(const VeilTestFormat *format, size_t set)
     const char *text = trial.has_header ? named_ranges : numbered_ranges;
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
     trial.ranges = veil_ranges_read_bytes(bytes, "ranges.csv", NULL, NULL);
-    trial.release.method = veil_method_index(veil_method_find(set % 3 == 2 ? "anchor" : "mlp"));
+    const char *method = (const char *[]){"additive", "mlp", "anchor"}[set % 3];
+    trial.release.method = veil_method_index(veil_method_find(method));
     trial.release.epsilon = 1;
     trial.release.steps = 2;
     trial.release.hidden = (VeilNumberList){1, {2}};
@@ -194,17 +196,17 @@ static Outputs release(const Trial *trial, const GPtrArray *rows, guint64 seed, 
 static void assert_keeps_patients(const VeilRows *before, const VeilRows *after)
 {
     g_autoptr(GHashTable) keys = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (size_t row = 0; row < after->features.rows; row++)
+    for (size_t row = 0; row < after->count; row++)
         g_hash_table_add(keys, &after->keys[row]);
-    for (size_t row = 0; row < before->features.rows; row++)
+    for (size_t row = 0; row < before->count; row++)
         g_assert_true(g_hash_table_contains(keys, &before->keys[row]));
-    g_assert_cmpuint(after->features.rows, <=, before->features.rows + 1);
+    g_assert_cmpuint(after->count, <=, before->count + 1);
 }
 
 static guint count_labelled(const VeilRows *rows)
 {
     guint count = 0;
-    for (size_t row = 0; row < rows->features.rows; row++)
+    for (size_t row = 0; row < rows->count; row++)
         count += rows->labels[row] != VEIL_NO_LABEL;
     return count;
 }
