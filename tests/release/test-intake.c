@@ -30,8 +30,7 @@ static void assert_read(const char *table, const char *lines, const char *option
     g_autoptr(GError) error = NULL;
     g_autoptr(VeilIntake) intake = veil_test_take_in(table, lines, all, &error);
     g_assert_no_error(error);
-    g_autofree char *read =
-        describe(intake->rows, veil_ranges_get(intake->rows->dictionary, 0)->max);
+    g_autofree char *read = describe(intake->rows);
     g_assert_cmpstr(read, ==, expected);
 }
 
