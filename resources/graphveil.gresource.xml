@@ -28,6 +28,7 @@
     <file>glossary-window.ui</file>
     <file>guarantee-view.ui</file>
     <file>job-bar.ui</file>
+    <file>match-list.ui</file>
     <file>ledger-dialog.ui</file>
     <file>lesson-panel.ui</file>
     <file>lesson-view.ui</file>
@@ -49,6 +50,7 @@
     <file>study-form.ui</file>
     <file>study-page.ui</file>
     <file>study-view.ui</file>
+    <file>validation-window.ui</file>
     <file>welcome-page.ui</file>
     <file>who-pays-view.ui</file>
     <file>window.ui</file>

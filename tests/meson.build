@@ -1,8 +1,8 @@
 support_includes = include_directories('.')
 support = declare_dependency(
   link_with: static_library('support',
-    'support/heckler.c', 'support/intake.c', 'support/kept.c', 'support/support.c', 'support/table-files.c',
-    'support/toy.c',
+    'support/heckler.c', 'support/hospital.c', 'support/intake.c', 'support/kept.c',
+    'support/support.c', 'support/table-files.c', 'support/toy.c',
     dependencies: core,
     include_directories: support_includes,
   ),

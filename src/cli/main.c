@@ -29,6 +29,7 @@ static const VeilCommand *const commands[] = {
     &veil_audit_canary_command,
     &veil_release_command,
     &veil_predict_command,
+    &veil_validate_command,
     &veil_ledger_command,
     &veil_report_command,
     &veil_readstat_command,

@@ -25,6 +25,7 @@ cli_sources = files(
   'report.c',
   'stats.c',
   'train.c',
+  'validate.c',
   'who-pays-text.c',
 )
 

@@ -8,6 +8,7 @@
 
 typedef struct {
     VeilTableSettings table;
+    GStrv matches;
     char *csv;
     gboolean allows_mismatch;
 } Options;
@@ -18,7 +19,7 @@ static const VeilSetting settings[] = {
      .type = VEIL_SETTING_TEXT,
      .offset = offsetof(Options, csv),
      .placeholder = "FILE",
-     .help = N_("Write each patient’s prediction and probabilities")},
+     .help = N_("Write each patient’s prediction, and the risk or score of each class")},
     {.name = "allow-mismatch",
      .type = VEIL_SETTING_FLAG,
      .offset = offsetof(Options, allows_mismatch),
@@ -30,6 +31,7 @@ static void add_json(const VeilPredictions *predictions, JsonBuilder *json)
 {
     const VeilReleased *model = predictions->model;
     veil_json_add_texts(json, "classes", (const char *const *)model->class_names);
+    veil_json_add_flag(json, "gives_risks", veil_released_gives_risks(model));
     veil_json_begin_array(json, "predictions");
     for (guint32 row = 0; row < predictions->table->row_count; row++)
         json_builder_add_string_value(json, model->class_names[predictions->classes[row]]);
@@ -47,21 +49,34 @@ static void add_json(const VeilPredictions *predictions, JsonBuilder *json)
 
 static void append_text(const VeilPredictions *predictions, GString *text)
 {
+    const VeilReleased *model = predictions->model;
     const VeilTable *table = predictions->table;
     const guint id = predictions->id_column;
+    /* Where no class stands out, each row quotes the one that was predicted. */
+    const gboolean quotes_one = model->class_count == 2 || model->decision.positive != VEIL_UNSET;
+    const guint32 quoted = veil_released_get_risk_class(model);
+    const gboolean gives_risks = veil_released_gives_risks(model);
+    g_autofree char *heading =
+        quotes_one ? g_strdup_printf(gives_risks ? _("Risk of “%s”") : _("Score for “%s”"),
+                                     model->class_names[quoted])
+                   : g_strdup(gives_risks ? _("Probability") : _("Score"));
     g_autoptr(VeilTextTable) lines = veil_text_table_new("llr");
     veil_text_table_add(lines, id != VEIL_UNSET ? table->columns[id].name : _("Row"));
-    veil_text_table_add(lines, predictions->model->outcome);
-    veil_text_table_add(lines, _("Probability"));
+    veil_text_table_add(lines, model->outcome);
+    veil_text_table_add(lines, heading);
     for (guint32 row = 0; row < table->row_count; row++) {
         const guint32 label = predictions->classes[row];
-        const double probability = veil_matrix_row(predictions->probabilities, row)[label];
+        const float *shares = veil_matrix_row(predictions->probabilities, row);
         veil_text_table_add(lines, id != VEIL_UNSET ? veil_table_cell(table, row, id)
                                                     : veil_number_show_count(row + 1).text);
-        veil_text_table_add(lines, predictions->model->class_names[label]);
-        veil_text_table_add(lines, veil_number_show_percent(probability, 0).text);
+        veil_text_table_add(lines, model->class_names[label]);
+        veil_text_table_add(lines,
+                            veil_number_show_percent(shares[quotes_one ? quoted : label], 1).text);
     }
     veil_text_table_append_to(lines, text);
+    g_autofree char *explanation = veil_predictions_explain(predictions);
+    if (*explanation != '\0')
+        veil_text_append_paragraph(g_string_append_c(text, '\n'), "", explanation);
 }
 
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
@@ -69,7 +84,7 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
     const Options *options = invocation->options;
     g_autoptr(VeilReleased) model = veil_released_load(invocation->operands[0], job, error);
     const VeilPredictionRequest request = {invocation->operands[1], &options->table,
-                                           options->allows_mismatch};
+                                           options->allows_mismatch, options->matches};
     g_autoptr(VeilPredictions) predictions =
         model != NULL ? veil_released_predict(model, &request, job, error) : NULL;
     if (predictions == NULL)
@@ -91,7 +106,9 @@ const VeilCommand veil_predict_command = {
     .min_operands = 2,
     .max_operands = 2,
     .options_size = sizeof(Options),
-    .groups = {{settings, 0}, {veil_table_settings, offsetof(Options, table)}},
+    .groups = {{settings, 0},
+               {veil_match_settings, offsetof(Options, matches)},
+               {veil_table_settings, offsetof(Options, table)}},
     .outputs = {{.option = "csv", .start = VEIL_PREDICTIONS_START}},
     .run = run,
 };

@@ -2,6 +2,7 @@ core_sources += files(
   'card-text.c',
   'intake.c',
   'marks.c',
+  'matching.c',
   'mismatch.c',
   'model-file.c',
   'odds-figure.c',

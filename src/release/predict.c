@@ -2,23 +2,20 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "cohort/open.h"
-#include "import/read.h"
 #include "learn/activation.h"
 #include "ranges/declared.h"
 #include "ranges/shaping.h"
 #include "release/mismatch.h"
-
-enum {
-    NAMED_AT_MOST = 8
-};
 
 void veil_predictions_free(VeilPredictions *predictions)
 {
     if (predictions == NULL)
         return;
     veil_released_unref(predictions->model);
+    veil_matching_unref(predictions->matching);
     veil_table_unref(predictions->table);
     veil_matrix_clear(&predictions->probabilities);
     g_free(predictions->classes);
@@ -26,45 +23,13 @@ void veil_predictions_free(VeilPredictions *predictions)
     g_free(predictions);
 }
 
-static gboolean check_present(const VeilTable *table, const VeilRanges *dictionary, GError **error)
+/* The cells are judged as a release judges them. */
+static VeilTable *shape_table(const VeilTable *file, const VeilRanges *dictionary,
+                              VeilMisfits *misfits, VeilJob *job, GError **error)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
-    guint absent = 0;
-    for (guint i = 0; i < dictionary->rows->len; i++) {
-        const char *name = veil_ranges_get(dictionary, i)->column;
-        guint32 column = 0;
-        if (veil_table_find_column(table, name, &column, NULL) || ++absent > NAMED_AT_MOST + 1)
-            continue;
-        g_string_append(names, absent > 1 ? ", " : "");
-        if (absent > NAMED_AT_MOST)
-            g_string_append(names, "…");
-        else
-            g_string_append_printf(names, _("“%s”"), name);
-    }
-    return absent == 0 ||
-           veil_fail(error, VEIL_ERROR_INPUT,
-                     ngettext("“%s” lacks %u column that the model needs: %s. Add it, or rename "
-                              "the column that holds it.",
-                              "“%s” lacks %u columns that the model needs: %s. Add them, or rename "
-                              "the columns that hold them.",
-                              absent),
-                     table->name, absent, names->str);
-}
-
-/* New patients need no privacy from each other, so titles, totals and the encoding may be guessed.
- * The cells are judged as a release judges them. */
-static VeilTable *read_table(const VeilRanges *dictionary, GBytes *bytes,
-                             const VeilPredictionRequest *request, VeilMisfits *misfits,
-                             VeilJob *job, GError **error)
-{
-    g_autofree const char **names = veil_ranges_list_columns(dictionary);
-    const VeilLayout layout = {.names = names};
     const VeilShapingRules rules = {.ranges = dictionary, .misfits = misfits};
-    g_autoptr(VeilTable) file =
-        veil_table_read_unshaped(bytes, request->source, request->table, &layout, job, error);
-    g_autoptr(VeilTable) table =
-        file != NULL ? veil_table_shape_by_ranges(file, &rules, job, error) : NULL;
-    if (table == NULL || !check_present(table, dictionary, error))
+    g_autoptr(VeilTable) table = veil_table_shape_by_ranges(file, &rules, job, error);
+    if (table == NULL)
         return NULL;
     if (table->row_count > 0)
         return g_steal_pointer(&table);
@@ -74,12 +39,13 @@ static VeilTable *read_table(const VeilRanges *dictionary, GBytes *bytes,
         table->name);
 }
 
-static VeilRows *read_rows(VeilPredictions *predictions, VeilMisfits *misfits,
-                           gboolean allows_mismatch, VeilJob *job, GError **error)
+static VeilRows *read_rows(VeilPredictions *predictions, const VeilRanges *dictionary,
+                           VeilMisfits *misfits, gboolean allows_mismatch, VeilJob *job,
+                           GError **error)
 {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     VeilMismatchSearch search = {.model = predictions->model, .findings = warnings};
-    const VeilDeclaration declaration = {.ranges = predictions->model->dictionary,
+    const VeilDeclaration declaration = {.ranges = dictionary,
                                          .outcome = VEIL_UNSET,
                                          .misfits = misfits,
                                          .review = veil_mismatch_review,
@@ -113,23 +79,36 @@ static gboolean apply_model(VeilPredictions *predictions, const VeilRows *rows, 
     return TRUE;
 }
 
+VeilPredictions *veil_matching_predict(const VeilMatching *matching, gboolean allows_mismatch,
+                                       VeilJob *job, GError **error)
+{
+    g_autoptr(VeilRanges) dictionary = veil_matching_make_dictionary(matching, error);
+    g_autoptr(VeilMisfits) misfits = veil_misfits_new();
+    VeilTable *table = dictionary != NULL
+                           ? shape_table(matching->table->file, dictionary, misfits, job, error)
+                           : NULL;
+    if (table == NULL)
+        return NULL;
+    g_autoptr(VeilPredictions) predictions = g_new(VeilPredictions, 1);
+    *predictions = (VeilPredictions){.model = veil_released_ref(matching->model),
+                                     .matching = veil_matching_ref(matching),
+                                     .table = table,
+                                     .id_column = veil_cohort_suggest_identifier(table)};
+    g_autoptr(VeilRows) rows =
+        read_rows(predictions, dictionary, misfits, allows_mismatch, job, error);
+    return rows != NULL && apply_model(predictions, rows, job, error)
+               ? g_steal_pointer(&predictions)
+               : NULL;
+}
+
 VeilPredictions *veil_released_predict_bytes(const VeilReleased *model, GBytes *bytes,
                                              const VeilPredictionRequest *request, VeilJob *job,
                                              GError **error)
 {
-    g_autoptr(VeilMisfits) misfits = veil_misfits_new();
-    VeilTable *table = read_table(model->dictionary, bytes, request, misfits, job, error);
-    if (table == NULL)
-        return NULL;
-    g_autoptr(VeilPredictions) predictions = g_new(VeilPredictions, 1);
-    *predictions = (VeilPredictions){.model = veil_released_ref(model),
-                                     .table = table,
-                                     .id_column = veil_cohort_suggest_identifier(table)};
-    g_autoptr(VeilRows) rows =
-        read_rows(predictions, misfits, request->allows_mismatch, job, error);
-    return rows != NULL && apply_model(predictions, rows, job, error)
-               ? g_steal_pointer(&predictions)
-               : NULL;
+    g_autoptr(VeilMatching) matching = veil_matching_read(
+        model, bytes, request->source, request->table, request->matches, job, error);
+    return matching != NULL ? veil_matching_predict(matching, request->allows_mismatch, job, error)
+                            : NULL;
 }
 
 VeilPredictions *veil_released_predict(const VeilReleased *model,
@@ -138,6 +117,28 @@ VeilPredictions *veil_released_predict(const VeilReleased *model,
 {
     g_autoptr(GBytes) bytes = veil_cohort_read_source(request->source, job, error);
     return bytes != NULL ? veil_released_predict_bytes(model, bytes, request, job, error) : NULL;
+}
+
+char *veil_predictions_explain(const VeilPredictions *predictions)
+{
+    const VeilReleased *model = predictions->model;
+    const gboolean gives_risks = veil_released_gives_risks(model);
+    GString *text = g_string_new(NULL);
+    if (!isnan(model->decision.threshold))
+        g_string_printf(text,
+                        gives_risks ? _("“%s” is predicted where its risk is %s or more.")
+                                    : _("“%s” is predicted where its score is %s or more."),
+                        model->class_names[veil_released_get_risk_class(model)],
+                        veil_number_show_percent(model->decision.threshold, 1).text);
+    if (!gives_risks)
+        g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", veil_scores_notice());
+    return g_string_free(text, FALSE);
+}
+
+const char *veil_scores_notice(void)
+{
+    return _("This older model gives scores: they rank patients, but do not say how likely the "
+             "outcome is.");
 }
 
 char *veil_predictions_to_csv(const VeilPredictions *predictions)

@@ -9,6 +9,7 @@ names = [
   'program',
   'project/keeping',
   'share/sharing',
+  'share/validating',
   'study/homophily',
   'study/trade-off',
   'study/who-pays',

@@ -12,6 +12,7 @@ names = [
   'edge-lists',
   'release',
   'train',
+  'validate',
   'interrupt',
   'report',
   'who-pays',

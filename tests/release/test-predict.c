@@ -52,7 +52,7 @@ static VeilPredictions *predict_text(const VeilReleased *model, const char *csv,
                                      gboolean allows_mismatch, GError **error)
 {
     g_autoptr(GBytes) bytes = g_bytes_new(csv, strlen(csv));
-    const VeilPredictionRequest request = {"new.csv", NULL, allows_mismatch};
+    const VeilPredictionRequest request = {.source = "new.csv", .allows_mismatch = allows_mismatch};
     return veil_released_predict_bytes(model, bytes, &request, NULL, error);
 }
 

@@ -3,6 +3,10 @@
 #include "base/i18n.h"
 #include "table/table.h"
 
+enum {
+    MAX_SHOWN_WARNINGS = 20
+};
+
 char *veil_reword_for_window(const char *message)
 {
     g_autoptr(GRegex) aside = g_regex_new(" \\((?:--[a-z]|graphveil-cli )[^)]*\\)", 0, 0, NULL);
@@ -21,4 +25,13 @@ char *veil_reword_for_window(const char *message)
         g_string_append_printf(
             text, " %s", _("To do so, open the file again and switch on “One row per patient”."));
     return g_string_free(text, FALSE);
+}
+
+char *veil_list_warnings_for_window(char *const *warnings)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; warnings[i] != NULL && i <= MAX_SHOWN_WARNINGS; i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "",
+                               i < MAX_SHOWN_WARNINGS ? warnings[i] : "…");
+    return veil_reword_for_window(text->str);
 }

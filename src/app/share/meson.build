@@ -2,6 +2,7 @@ app_sources += files(
   'account-view.c',
   'apply-dialog.c',
   'ledger-dialog.c',
+  'match-list.c',
   'ranges-editor.c',
   'share-actions.c',
   'share-dialog.c',
@@ -12,4 +13,5 @@ app_sources += files(
   'share-rehearsal.c',
   'share-result.c',
   'share-saving.c',
+  'validation-window.c',
 )

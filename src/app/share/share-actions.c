@@ -40,9 +40,12 @@ static void start(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *a
 static void show_dialog(GSimpleAction *action, G_GNUC_UNUSED GVariant *argument, gpointer data)
 {
     GtkWindow *window = ((Actions *)data)->window;
-    const gboolean is_ledger = g_str_equal(g_action_get_name(G_ACTION(action)), "ledger");
-    gtk_window_present(
-        GTK_WINDOW(is_ledger ? veil_ledger_dialog_new(window) : veil_apply_dialog_new(window)));
+    const char *name = g_action_get_name(G_ACTION(action));
+    GtkWidget *dialog = g_str_equal(name, "ledger") ? veil_ledger_dialog_new(window)
+                                                    : veil_apply_dialog_new(window);
+    if (g_str_equal(name, "validate"))
+        veil_apply_dialog_turn_to_validating(VEIL_APPLY_DIALOG(dialog));
+    gtk_window_present(GTK_WINDOW(dialog));
 }
 
 static void forget(Actions *actions)
@@ -97,6 +100,7 @@ void veil_share_actions_add(GtkWindow *window, VeilWorkspace *workspace)
         {.name = "start", .activate = start},
         {.name = "ledger", .activate = show_dialog},
         {.name = "apply", .activate = show_dialog},
+        {.name = "validate", .activate = show_dialog},
     };
     Actions *actions = g_new(Actions, 1);
     *actions =

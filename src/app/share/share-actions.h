@@ -1,4 +1,5 @@
-/* A window's actions for sharing: "share.start", "share.ledger" and "share.apply". */
+/* A window's actions for sharing: "share.start", "share.ledger", "share.apply" and
+ * "share.validate". */
 #pragma once
 
 #include "app/frame/workspace.h"

@@ -1,0 +1,6 @@
+core_sources += files(
+  'outcomes.c',
+  'validation-figures.c',
+  'validation-summary.c',
+  'validation.c',
+)
