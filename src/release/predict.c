@@ -137,8 +137,7 @@ char *veil_predictions_explain(const VeilPredictions *predictions)
 
 const char *veil_scores_notice(void)
 {
-    return _("This older model gives scores: they rank patients, but do not say how likely the "
-             "outcome is.");
+    return _("This older model gives scores, which do not say how likely the outcome is.");
 }
 
 char *veil_predictions_to_csv(const VeilPredictions *predictions)

@@ -94,7 +94,7 @@ static void fill_calibration(VeilChart *chart, const VeilValidation *validation)
 static void fill_decision(VeilChart *chart, const VeilValidation *validation, double threshold)
 {
     const VeilNetBenefit *benefits = validation->benefits;
-    const double end = benefits[VEIL_DECISION_POINTS - 1].threshold + benefits[0].threshold;
+    const double end = validation->threshold_end;
     const double most = validation->scores.observed;
     chart->title = _("Benefit of treating the flagged patients");
     chart->x = (VeilAxis){.title = _("Threshold"), .is_share = TRUE, .max = end};

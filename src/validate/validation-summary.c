@@ -28,7 +28,7 @@ static char *judge_mean(const VeilValidation *validation)
             ? _("Its risks are too low here: they average %s, and %s were observed.")
         : mean > observed.high
             ? _("Its risks are too high here: they average %s, and %s were observed.")
-            : _("Its risks average %s, which is within chance of the %s observed."),
+            : _("Its risks average %s against %s observed, a gap that chance could explain."),
         veil_number_show_percent(mean, 1).text, veil_number_show_percent(observed.value, 1).text);
 }
 

@@ -112,6 +112,7 @@ static void add_benefits(VeilValidation *validation)
     size_t end = 0;
     while (end + 1 < G_N_ELEMENTS(ends) && ends[end] < reach)
         end++;
+    validation->threshold_end = ends[end];
     const double steps = round((VEIL_DECISION_POINTS + 1) / ends[end]);
     for (int i = 0; i < VEIL_DECISION_POINTS; i++)
         validation->benefits[i] = find_benefit(validation, (i + 1) / steps);

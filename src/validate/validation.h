@@ -44,7 +44,8 @@ typedef struct {
     VeilRoc roc; /* thinned */
     guint group_count;
     VeilCalibrationGroup groups[VEIL_CALIBRATION_GROUPS]; /* lowest risk first */
-    VeilNetBenefit benefits[VEIL_DECISION_POINTS];        /* up to where few risks are higher */
+    double threshold_end;                                 /* a round number, which few risks pass */
+    VeilNetBenefit benefits[VEIL_DECISION_POINTS];        /* evenly between 0 and that */
 
     VeilRanked *ranked;   /* each patient, highest risk first */
     guint32 *cases_among; /* the first i of them */

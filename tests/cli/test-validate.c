@@ -229,12 +229,11 @@ static void test_verdicts(void)
         {300, "", "--match-class ill=well --match-class well=ill", "worse than chance"},
         {0, "40,60,ill\n40,60,well\n80,30,ill\n80,30,well\n", "", "no better than chance"},
         {15, "", "", "too few to tell"},
-#ifdef RISKS
-        {300, "", "", "within chance of"},
+        {300, "", "", "chance could explain"},
         {300, "60,45,ill\n", "", "risks are too low"},
         {300, "85,25,well\n", "", "risks are too high"},
-        {1000, "85,25,well\n35,65,ill\n", "", "differ more between patients"},
-#endif
+        {1000, "85,25,well\n85,25,ill\n35,65,ill\n35,65,well\n", "", "differ more between"},
+        {100, "70,40,ill\n55,50,well\n", "", "differ less between"},
     };
     g_autofree char *model = veil_test_release_hospital();
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -281,8 +281,11 @@ static void on_validated(VeilJob *job, const VeilJobStatus *status, gpointer dat
     if (validating == NULL)
         return;
     if (g_error_matches(status->error, VEIL_ERROR, VEIL_ERROR_MISMATCH)) {
-        gtk_widget_set_visible(self->leave_out, TRUE);
-        veil_match_list_offer_classes(self->matches, validating->outcomes);
+        const VeilOutcomes *outcomes = validating->outcomes;
+        const guint32 rows = self->result->predictions->table->row_count;
+        gtk_widget_set_visible(self->leave_out,
+                               outcomes->missing_rows + outcomes->unknown_rows < rows);
+        veil_match_list_offer_classes(self->matches, outcomes);
     } else if (validating->validation != NULL) {
         g_autofree char *command = make_command(validating);
         gtk_window_present(GTK_WINDOW(

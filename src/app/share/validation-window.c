@@ -199,6 +199,7 @@ GtkWidget *veil_validation_window_new(GtkWindow *parent, const VeilValidation *v
     gtk_widget_set_visible(GTK_WIDGET(self->warnings), *warnings != '\0');
     for (int i = 0; i < VEIL_OVERALL_LINE_COUNT; i++)
         show_line(self, i + 1, veil_validation_get_line(validation, i));
+    gtk_range_set_range(self->slider, 0.1, 100 * validation->threshold_end - 0.1);
     gtk_scale_add_mark(GTK_SCALE(self->slider), 100 * validation->threshold, GTK_POS_BOTTOM, NULL);
     reset(GTK_WIDGET(self), NULL, NULL);
     return GTK_WIDGET(self);
