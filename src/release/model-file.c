@@ -232,6 +232,9 @@ static const char *read_outcome(JsonObject *object, VeilReleased *released)
     VeilMatrix shape = {0};
     released->confusion = read_rectangle(object, "confusion", &shape);
     released->confusion_noise = veil_json_get_number(object, "confusion_noise");
+    JsonNode *trained = json_object_get_member(object, "counted_patients_trained");
+    if (trained != NULL && !JSON_NODE_HOLDS_VALUE(trained))
+        return "counted_patients_trained";
     released->counted_trained = is_true(object, "counted_patients_trained");
     if (!are_modest(released->confusion, shape.rows * shape.columns) || shape.rows != count ||
         shape.columns != count || !(released->confusion_noise > 0))

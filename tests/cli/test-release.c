@@ -114,7 +114,7 @@ static void test_refusals_charge_nothing(void)
     } cases[] = {
         {"--seed 0", 2, "--seed"},
         {"--method gcn", 1, "gcn cannot be released"},
-        {"--method propagate", 1, "Choose mlp or anchor"},
+        {"--method propagate", 1, "Choose additive, mlp or anchor"},
         {"--epsilon inf", 1, "inf"},
         {"--batch 10", 2, "--batch"},
         {"--threshold 0.3", 1, "--positive"},

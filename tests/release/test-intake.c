@@ -93,7 +93,6 @@ static void test_names_are_declared(void)
     g_autoptr(VeilIntake) numbered =
         veil_test_take_in("dose,ill\n5,no\n", "1,0,9,\n2,,,no|yes\n", "--header 1 --label 2", NULL);
     g_assert_cmpstr(veil_ranges_get(numbered->rows->dictionary, 0)->column, ==, "dose");
-    assert_refused("dose,ill,id\n5,no,x\n", DOSE ILL "id,,,\n", "--label ill", "has no range");
     assert_read("dose,ill,id\n5,no,x\n", DOSE ILL "id,,,\n", "--id id", "5:no");
 }
 

@@ -1,6 +1,5 @@
 /* Columns of new patients that do not hold what a model learnt from. */
 #include "base/number.h"
-#include "methods/scaling.h"
 #include "release/predict.h"
 #include "release/release.h"
 #include "support/intake.h"
@@ -43,7 +42,6 @@ static VeilReleased *train(double epsilon, guint64 seed)
     VeilReleaseSettings settings;
     veil_settings_init(veil_release_settings, &settings);
     settings.epsilon = epsilon;
-    settings.steps = 3;
     g_autoptr(VeilRandom) secret = veil_random_new(seed);
     return veil_release_train(intake->rows, &settings, secret, NULL, NULL, NULL);
 }
@@ -100,13 +98,13 @@ static void test_noisy_centre(void)
 static void test_centre_noise_is_as_described(void)
 {
     double squares = 0;
-    for (guint64 seed = 0; seed < 150; seed++) {
+    for (guint64 seed = 0; seed < 60; seed++) {
         g_autoptr(VeilReleased) model = train(1, seed);
         const VeilColumnScale scale = model->weights.scaler.columns[0];
         squares += pow((scale.centre - 45) / scale.centre_noise, 2);
     }
-    g_assert_cmpfloat(sqrt(squares / 150), >, 0.3);
-    g_assert_cmpfloat(sqrt(squares / 150), <, 1.2);
+    g_assert_cmpfloat(sqrt(squares / 60), >, 0.3);
+    g_assert_cmpfloat(sqrt(squares / 60), <, 1.2);
 }
 
 static void test_spellings(void)

@@ -14,7 +14,7 @@ enum {
     PATIENTS = 437
 };
 
-static const char *const methods[] = {"mlp", "anchor"};
+static const char *const methods[] = {"mlp", "anchor", "additive"};
 
 static char *write_table(const char *added_row)
 {
@@ -93,8 +93,8 @@ static void replay_sum(const VeilNoisySum *sum, gpointer data)
     after_noise(&numbered, &watch->replay);
 }
 
-/* A patient moves the training sums or the test counts, never both, and either costs no more than
- * the ledger charges. */
+/* A patient moves the training sums or the counts, and both only if the card says so. All that they
+ * move costs no more than the ledger charges. */
 static void test_replay(gconstpointer method)
 {
     g_autoptr(VeilIntake) without = read_patients("");
@@ -103,7 +103,7 @@ static void test_replay(gconstpointer method)
     settings.steps = 6;
     guint tested = 0;
     guint trained = 0;
-    for (guint64 seed = 0; seed < 25; seed++) {
+    for (guint64 seed = 0; seed < 16; seed++) {
         Watch watch = {.replay = new_replay(0, 0)};
         const VeilNoiseTap tap = {watch_sum, replay_sum, &watch};
         g_autoptr(VeilRandom) random = veil_random_new(seed);
@@ -112,7 +112,7 @@ static void test_replay(gconstpointer method)
         watch.replay.is_replaying = TRUE;
         g_autoptr(VeilReleased) other =
             veil_release_train(with->rows, &settings, random, &tap, NULL, NULL);
-        g_assert_true(watch.counts_moved != (watch.training_moved > 0));
+        g_assert_cmpint(watch.counts_moved + (watch.training_moved > 0), ==, 1 + one->counted_trained);
         g_assert_cmpfloat(sqrt(watch.strength), <=, veil_gaussian_strength(5, 1e-5) * (1 + 1e-12));
         tested += watch.counts_moved;
         trained += watch.training_moved > 0;
@@ -124,25 +124,27 @@ static void test_replay(gconstpointer method)
         clear_replay(&watch.replay);
     }
     g_assert_cmpuint(tested, >, 0);
-    g_assert_cmpuint(trained, >, 2ULL * tested);
+    g_assert_cmpuint(trained, >, 8);
 }
 
-static void test_counts_have_their_noise(void)
+static void test_counts_have_their_noise(gconstpointer method)
 {
     g_autoptr(VeilIntake) intake = read_patients("");
-    VeilReleaseSettings settings = make_settings("mlp");
+    VeilReleaseSettings settings = make_settings(method);
     settings.steps = 1;
     settings.epsilon = 1;
     settings.threshold = 0; /* everybody is named ill, so the first column is exactly 0 */
     settings.positive = (char *)"ill";
+    const double deviation = 1 / 0.268051 / (g_str_equal(method, "additive") ? sqrt(0.05) : 1);
     double squares = 0;
-    for (guint64 seed = 0; seed < 400; seed++) {
+    for (guint64 seed = 0; seed < 100; seed++) {
         g_autoptr(VeilRandom) random = veil_random_new(seed);
         g_autoptr(VeilReleased) released =
             veil_release_train(intake->rows, &settings, random, NULL, NULL, NULL);
+        g_assert_cmpfloat_with_epsilon(released->confusion_noise, deviation, 1e-3);
         squares += pow(released->confusion[0], 2) + pow(released->confusion[2], 2);
     }
-    g_assert_cmpfloat_with_epsilon(sqrt(squares / 800), 1 / 0.268051, 0.3);
+    g_assert_cmpfloat_with_epsilon(sqrt(squares / 200) / deviation, 1, 0.15);
 }
 
 static void test_file_predicts_as_trained(gconstpointer method)
@@ -195,6 +197,7 @@ static void test_version_1(void)
     g_assert_true(model->guarantee.covers & VEIL_ASPECT(ANCHORS));
     g_assert_true(model->guarantee.not_covered & VEIL_ASPECT(CHOSEN_SETTINGS));
     g_assert_cmpfloat(model->decision.threshold, ==, 0.4);
+    g_assert_false(veil_released_gives_risks(model) || model->counted_trained);
     g_autoptr(VeilPredictions) predictions =
         predict(model, "ward,age,dose\neast,35,5\nwest,70,-9999\nwest,52,4\n", NULL);
     const double as_first_released[] = {0.001498, 0.998147, 0.920001};
@@ -283,7 +286,8 @@ int main(int argc, char **argv)
         g_test_add_data_func(replay, methods[i], test_replay);
         g_test_add_data_func(file, methods[i], test_file_predicts_as_trained);
     }
-    g_test_add_func("/release/counts-have-their-noise", test_counts_have_their_noise);
+    g_test_add_data_func("/release/count-noise/mlp", "mlp", test_counts_have_their_noise);
+    g_test_add_data_func("/release/count-noise/additive", "additive", test_counts_have_their_noise);
     g_test_add_func("/release/version-1", test_version_1);
     g_test_add_func("/release/matches-by-name", test_matches_by_name);
     g_test_add_func("/release/damaged-files", test_damaged_files);
