@@ -1,6 +1,7 @@
 names = [
   'clipping',
   'gradients',
+  'residual',
   'risk-scores',
   'rounding',
   'scores',

@@ -96,6 +96,16 @@ static void test_a_cell_settled_by_others_is_refused(void)
     veil_assert_contains(error->message, "--decimal");
 }
 
+/* Released models hold weights by these buckets, so they may never change. */
+static void test_buckets(void)
+{
+    const VeilRange range = {.type = VEIL_COLUMN_CATEGORY};
+    g_assert_cmpint(veil_range_find_category(&range, "North  Wing"), ==, 31);
+    g_assert_cmpint(veil_range_find_category(&range, "SÜD"), ==, 762);
+    g_assert_cmpint(veil_range_find_category(&range, "1.0"), ==, 131);
+    g_assert_cmpint(veil_range_find_category(&range, "True"), ==, 131);
+}
+
 static void test_ranges_come_and_go(void)
 {
     g_autoptr(VeilCohort) sample = veil_cohort_open("sample:flchain", NULL, NULL, NULL, NULL);
@@ -157,5 +167,6 @@ int main(int argc, char **argv)
     g_test_add_func("/ranges/ambiguous", test_a_cell_settled_by_others_is_refused);
     g_test_add_func("/ranges/switch", test_ranges_come_and_go);
     g_test_add_func("/ranges/written", test_written_ranges_read_back);
+    g_test_add_func("/ranges/buckets", test_buckets);
     return g_test_run();
 }

@@ -5,4 +5,5 @@ names = [
   'rehearsal',
   'release',
   'release-neighbours',
+  'risks',
 ]

@@ -145,11 +145,11 @@ static void test_version_2(void)
 {
     g_autoptr(VeilReleased) model = load_fixture("model-2.veilmodel");
     g_assert_cmpstr(model->class_names[model->decision.positive], ==, "ill");
-    g_assert_true(isnan(model->decision.threshold));
+    g_assert_cmpfloat(model->decision.threshold, ==, model->prevalence[1]);
     g_assert_cmpfloat(model->guarantee.delta, ==, 1e-8);
-    g_autoptr(VeilPredictions) predictions =
-        predict_text(model, "age,weight\n35,70 kg\n998,90\n80,\n", FALSE, NULL);
-    const double as_first_released[] = {0.100460, 0.456429, 0.935402};
+    g_autoptr(VeilPredictions) predictions = predict_text(
+        model, "age,weight,ward,sex\n35,70 kg,S\303\274d,f\n998,90,north,m\n80,,,F\n", FALSE, NULL);
+    const double as_first_released[] = {0.065223, 0.15911, 0.7465};
     for (size_t row = 0; row < G_N_ELEMENTS(as_first_released); row++)
         g_assert_cmpfloat_with_epsilon(veil_matrix_row(predictions->probabilities, row)[1],
                                        as_first_released[row], 1e-4);
