@@ -59,7 +59,7 @@ static void append_text(const VeilPredictions *predictions, GString *text)
     g_autofree char *heading =
         quotes_one ? g_strdup_printf(gives_risks ? _("Risk of “%s”") : _("Score for “%s”"),
                                      model->class_names[quoted])
-                   : g_strdup(gives_risks ? _("Probability") : _("Score"));
+                   : g_strdup(gives_risks ? _("Probability") : C_("of a patient", "Score"));
     g_autoptr(VeilTextTable) lines = veil_text_table_new("llr");
     veil_text_table_add(lines, id != VEIL_UNSET ? table->columns[id].name : _("Row"));
     veil_text_table_add(lines, model->outcome);

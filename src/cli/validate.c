@@ -141,7 +141,9 @@ static void append_text(const VeilValidation *validation, const VeilFlagging *fl
     g_autofree char *verdict = veil_validation_judge(validation);
     g_autofree char *counts = veil_flagging_describe(flagging);
     g_autoptr(VeilTextTable) table = veil_text_table_new("lrl");
-    add_row(table, "", _("Value"), _("95% interval"));
+    /* xgettext:no-c-format */
+    const char *interval = _("95% interval");
+    add_row(table, "", _("Value"), interval);
     for (guint i = 0; i < VEIL_OVERALL_LINE_COUNT; i++)
         add_line(table, veil_validation_get_line(validation, i));
     add_row(table, _("Threshold"), veil_number_show_percent(flagging->benefit.threshold, 1).text,

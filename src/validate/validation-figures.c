@@ -69,8 +69,9 @@ static void fill_calibration(VeilChart *chart, const VeilValidation *validation)
 {
     const gboolean gives_risks = veil_released_gives_risks(validation->model);
     chart->title = gives_risks ? _("Outcomes against risks") : _("Outcomes against scores");
-    veil_chart_add_series(chart, (VeilSeries){.label = _("Groups of patients, with 95% intervals"),
-                                              .colour = MODEL_COLOUR});
+    /* xgettext:no-c-format */
+    const char *label = _("Groups of patients, with 95% intervals");
+    veil_chart_add_series(chart, (VeilSeries){.label = label, .colour = MODEL_COLOUR});
     double highest = 0;
     for (guint i = 0; i < validation->group_count; i++) {
         const VeilCalibrationGroup *group = &validation->groups[i];

@@ -96,6 +96,7 @@ static const struct {
     {RELEASE " --method anchor -o model --csv", "anchors.csv", FALSE},
     {"ledger --release 1 -o", "copy", FALSE},
     {"predict model ward.csv -o", "predictions.csv", TRUE},
+    {"validate model ward.csv --csv", "validation.csv", TRUE},
     {"stats TINY -o", "TINY/exact.stats", TRUE},
     {"stats TINY --epsilon 1 --seed 1 -o", "seeded.stats", TRUE},
     {"stats TINY --epsilon 1 -o", "private.stats", FALSE},
