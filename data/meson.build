@@ -10,3 +10,10 @@ data_sources += gnome.compile_resources('lessons-resources',
   c_name: 'veil_lessons',
   extra_args: '--manual-register',
 )
+
+data_sources += gnome.compile_resources('export-resources',
+  '../resources/export/export.gresource.xml',
+  source_dir: '../resources/export',
+  c_name: 'veil_export',
+  extra_args: '--manual-register',
+)

@@ -5,6 +5,7 @@
 
 extern const VeilCommand veil_account_command;
 extern const VeilCommand veil_audit_membership_command;
+extern const VeilCommand veil_export_command;
 extern const VeilCommand veil_gallery_command;
 extern const VeilCommand veil_generate_command;
 extern const VeilCommand veil_compare_command;

@@ -30,6 +30,7 @@ static const VeilCommand *const commands[] = {
     &veil_release_command,
     &veil_predict_command,
     &veil_validate_command,
+    &veil_export_command,
     &veil_ledger_command,
     &veil_report_command,
     &veil_readstat_command,

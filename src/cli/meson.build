@@ -8,6 +8,7 @@ cli_sources = files(
   'collection-options.c',
   'compare.c',
   'destinations.c',
+  'export.c',
   'figure-options.c',
   'gallery.c',
   'generate.c',

@@ -1,0 +1,5 @@
+core_sources += files(
+  'calculator-words.c',
+  'export.c',
+  'literal.c',
+)
