@@ -211,7 +211,7 @@ function addField(column, i) {
 function addFields() {
   const fields = MODEL.columns.map(addField);
   const numbers = fields.filter(({ column }) => column.type === "number");
-  numbers.forEach((field, i) => [field.centre, field.spread] = MODEL.scaler.map((row) => row[i]));
+  numbers.forEach((field, i) => [field.centre, field.spread, field.noise] = MODEL.scaler.map((row) => row[i]));
   const ordered = [...numbers, ...fields.filter(({ column }) => column.type !== "number")];
   let start = 0;
   for (const field of ordered) {
@@ -227,11 +227,12 @@ function readField(field) {
   return { ...field, value: control.selectedIndex > 0 ? control.selectedIndex - 1 : undefined };
 }
 
-function remark({ column, control, centre, spread, value, error }) {
+function remark({ column, control, centre, spread, noise, value, error }) {
   if (value === undefined) return error ?? (trim(control.value) ? WORDS.missing : "");
   if (column.type !== "number") return "";
   if (clamp(column, value) !== value) return fill(WORDS.clamped, show(clamp(column, value)));
-  const isFar = Math.abs(value - centre) > 8 * spread && value !== 0 && value !== 1;
+  const isFar = Math.abs(value - centre) > 8 * spread + 3 * (noise ?? Infinity) &&
+    value !== 0 && value !== 1;
   return isFar ? fill(WORDS.far, show(Number(centre.toPrecision(2)))) : "";
 }
 

@@ -246,7 +246,9 @@ check_patients <- function(header, rows, judged) {
   known <- count(function(column, cells) {
     !is.na(cells$value) & (column$type == "number" || !is.null(column$categories))
   })
-  words <- count(function(column, cells) column$type == "number" & cells$is_misfit & cells$unit == "")
+  words <- count(function(column, cells) {
+    cells$is_misfit & cells$unit == "" & (column$type == "number" && !all(is.na(cells$value)))
+  })
   at <- as.integer(names(rows))
   is_last <- at == max(at)
   start <- vapply(rows, function(row) row[row != ""][1], "")
@@ -275,7 +277,7 @@ check_match <- function(judged, separator) {
       refuse("\"", column$name, "\" ", ...,
              ". Correct the table, or go on all the same (--allow-mismatch).")
     }
-    for (text in cells$text[cells$is_misfit & cells$unit != ""]) {
+    for (text in cells$text[cells$is_misfit & cells$unit != "" & !column$inferred]) {
       mismatch("has \"", text, "\", but its unit is ", c(column$unit, "not declared")[1])
     }
     is_proved <- cells$mark %in% proved
@@ -285,17 +287,20 @@ check_match <- function(judged, separator) {
     for (text in cells$text[is_open]) {
       mismatch("has \"", text, "\", whose mark may be decimal or may separate thousands")
     }
-    if (length(setdiff(name_key(unique(cells$unit)), "")) > 1) mismatch("has numbers in two units")
+    units <- setdiff(name_key(unique(cells$unit)), "")
+    if (length(units) > 1 && !column$inferred) mismatch("has numbers in two units")
     values <- cells$value[!is.na(cells$value)]
-    if (length(cells$value) >= 20 && length(values) == 0) {
+    is_mistyped <- column$inferred && any(cells$is_misfit)
+    if (length(cells$value) >= 20 && length(values) == 0 && !is_mistyped) {
       mismatch("is empty, or holds nothing that the model can read")
     }
     if (column$type != "number") next
     number <- number + 1
     scale <- vapply(MODEL$scaler, `[`, 0, number)
-    reach <- 1.5 * scale[2] + 3 * scale[3]
+    reach <- 1.5 * scale[2] + 3 * if (is.na(scale[3])) Inf else scale[3]
     far <- max(sum(values < scale[1] - reach), sum(values > scale[1] + reach))
-    is_flag <- identical(c(column$min, column$max), c(0, 1)) && all(values %in% 0:1)
+    ends <- c(column$min, column$max)
+    is_flag <- all(values %in% 0:1) && if (is.null(ends)) abs(scale[1] - 0.5) < 1 else all(ends == 0:1)
     if (length(values) >= 20 && far >= 0.9 * length(values) && !is_flag) {
       mismatch("lies far from the model's patients, who centre on ", signif(scale[1], 3))
     }

@@ -143,8 +143,9 @@ def judge_number(column: Mapping[str, Any], text: str, number: Number, separator
             is_comma, grounds = comma_fits and ("," in text or separator == ";"), "range"
         else:
             is_comma, grounds = "," in text and separator != ",", "guess"
-    return Cell(number.comma if is_comma else number.point, False, number.unit, ".,"[is_comma],
-                grounds)
+    return Cell(
+        number.comma if is_comma else number.point, False, number.unit, ".,"[is_comma], grounds
+    )
 
 
 def judge(column: Mapping[str, Any], places: Mapping[str, int], text: str, separator: str) -> Cell:
@@ -169,7 +170,9 @@ def judge(column: Mapping[str, Any], places: Mapping[str, int], text: str, separ
     return Cell(None, True) if places else judge_number(column, text, number, separator)
 
 
-def judge_column(column: Mapping[str, Any], texts: Sequence[str], separator: str) -> dict[str, Cell]:
+def judge_column(
+    column: Mapping[str, Any], texts: Sequence[str], separator: str
+) -> dict[str, Cell]:
     keys = [fold(category) for category in column.get("categories", [])]
     places = {key: place for place, key in enumerate(keys)}
     for place, key in enumerate(keys):
@@ -185,7 +188,9 @@ def split_rows(text: str, separator: str) -> Iterator[list[str | None]]:
     pad = " *" if separator == "\t" else "[ \t]*"
     end = f"([{separator}]|\r\n?|\n)"
     row: list[str | None] = []
-    for cell in re.finditer(f'{pad}(?:"([^"]*(?:""[^"]*)*)"{pad}|([^{separator}\r\n]*)){end}', text):
+    for cell in re.finditer(
+        f'{pad}(?:"([^"]*(?:""[^"]*)*)"{pad}|([^{separator}\r\n]*)){end}', text
+    ):
         quoted, bare, ending = cell.groups("")
         row.append(None if bare[:1] == '"' else (quoted.replace('""', '"') + bare).strip(PADDING))
         if ending != separator:
@@ -245,10 +250,15 @@ def find_columns(header: Sequence[str]) -> list[int]:
 def check_patients(header: list[str], rows: dict[int, list[str]], cells: list[list[Cell]]) -> None:
     """Graphveil skips units, comments and totals, which must not pass for patients here."""
     first, last = min(rows), max(rows)
+    listed = [i for i, column in enumerate(MODEL["columns"]) if "categories" in column]
+    numbers = [
+        i
+        for i, column in enumerate(MODEL["columns"])
+        if column["type"] == "number" and any(own[i].value is not None for own in cells)
+    ]
     for (at, row), own in zip(rows.items(), cells):
-        pairs = list(zip(MODEL["columns"], own))
-        known = sum(x.value is not None for c, x in pairs if c["type"] == "number" or "categories" in c)
-        words = sum(x.is_misfit and not x.unit for c, x in pairs if c["type"] == "number")
+        known = sum(own[i].value is not None for i in listed + numbers)
+        words = sum(own[i].is_misfit and not own[i].unit for i in numbers)
         filled = [text for text in row if text]
         start, is_sparse = filled[0], 2 * len(filled) <= len(header)
         is_prose = not (MISSING.fullmatch(start) or re.fullmatch(r"[^# ]*\d[^ ]*", start))
@@ -267,29 +277,40 @@ def check_patients(header: list[str], rows: dict[int, list[str]], cells: list[li
             raise TableError(f'Row {at} ("{start[:40]}") does not look like a patient. Remove it.')
 
 
-def find_mismatches(judged: list[dict[str, Cell]], texts: list[list[str]], separator: str) -> Iterator[str]:
+def find_mismatches(
+    judged: list[dict[str, Cell]], texts: list[list[str]], separator: str
+) -> Iterator[str]:
     proved = {x.mark for cells in judged for x in cells.values() if x.grounds == "proof"}
     scales = zip(*MODEL["scaler"])
     for column, cells, own in zip(MODEL["columns"], judged, texts):
         name = f'"{column["name"]}"'
         values = Counter(x for x in (cells[text].value for text in own) if x is not None)
         for text, cell in cells.items():
-            if cell.unit and cell.is_misfit:
+            if cell.unit and cell.is_misfit and not column["inferred"]:
                 yield f'{name} has "{text}", but its unit is {column["unit"] or "not declared"}.'
             is_usual = not proved and separator != ";" and "," not in text
             if (cell.grounds == "range" and proved and cell.mark not in proved) or (
                 cell.grounds == "guess" and proved != {cell.mark} and not is_usual
             ):
                 yield f'In {name}, the mark in "{text}" may be decimal or may separate thousands.'
-        if len({name_key(cell.unit) for cell in cells.values() if cell.unit}) > 1:
+        units = {name_key(cell.unit) for cell in cells.values() if cell.unit}
+        if len(units) > 1 and not column["inferred"]:
             yield f"{name} has numbers in two units."
-        if len(own) >= 20 and not values:
+        is_mistyped = column["inferred"] and any(cell.is_misfit for cell in cells.values())
+        if len(own) >= 20 and not values and not is_mistyped:
             yield f"{name} is empty, or holds nothing that the model can read."
         if column["type"] == "number":
             centre, spread, noise = next(scales)
-            reach, count = 1.5 * spread + 3 * noise, sum(values.values())
-            far = max(sum(n for x, n in values.items() if s * (x - centre) > reach) for s in (-1, 1))
-            is_flag = (column["min"], column["max"]) == (0, 1) and set(values) <= {0, 1}
+            reach, count = (
+                1.5 * spread + 3 * (math.inf if noise is None else noise),
+                sum(values.values()),
+            )
+            far = max(
+                sum(n for x, n in values.items() if s * (x - centre) > reach) for s in (-1, 1)
+            )
+            ends = column["min"], column["max"]
+            may_be_flag = ends == (0, 1) or (ends[0] is None and abs(centre - 0.5) < 1)
+            is_flag = may_be_flag and set(values) <= {0, 1}
             if count >= 20 and far >= 0.9 * count and not is_flag:
                 yield f"{name} lies far from the model's patients, who centre on {centre:.3g}."
 
@@ -301,8 +322,10 @@ def read_patients(source: Any, allow_mismatch: bool) -> list[list[Cell]]:
     else:
         names = list(dict.fromkeys(name for patient in source for name in patient))
         table = [names] + [[patient.get(name) for name in names] for patient in source]
-        rows = {at: ["" if x is None else str(x).strip(PADDING) for x in row]
-                for at, row in enumerate(table)}
+        rows = {
+            at: ["" if x is None else str(x).strip(PADDING) for x in row]
+            for at, row in enumerate(table)
+        }
         separator = ","
     header = rows.pop(min(rows))
     places = find_columns(header)
@@ -322,9 +345,13 @@ def read_patients(source: Any, allow_mismatch: bool) -> list[list[Cell]]:
         raise TableError(f"{mismatch} Correct the table, or go on all the same (--allow-mismatch).")
     for column, own_cells in zip(MODEL["columns"], judged):
         for text, cell in own_cells.items():
-            if cell.is_misfit or (cell.value is not None and clamp(column, cell.value) != cell.value):
+            if cell.is_misfit or (
+                cell.value is not None and clamp(column, cell.value) != cell.value
+            ):
                 fate = "counts as missing" if cell.is_misfit else "is clamped to its range"
-                warnings.warn(f'In "{column["name"]}", a cell such as "{text}" {fate}.', stacklevel=2)
+                warnings.warn(
+                    f'In "{column["name"]}", a cell such as "{text}" {fate}.', stacklevel=2
+                )
                 break
     return cells
 
@@ -349,7 +376,7 @@ def run_additive(scaled: list[float | None], categories: list[tuple[int, Any]]) 
     terms, at = [(-1, 1.0)], 0
     for u in scaled:
         if u is not None:
-            terms += [(at, math.atan(u / 2.44)), (at + 1, 10 / 7 - 2 / (1 + u / 1.525 * u / 1.525))]
+            terms += [(at, math.atan(u / 2.44)), (at + 1, 10 / 7 - 2 / (1 + u * u / 1.525**2))]
         at += 2
     for count, place in categories:
         if place is not None:

@@ -2,10 +2,13 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "cli/commands.h"
+#include "cli/figure-options.h"
 #include "cli/output.h"
+#include "release/release-figures.h"
 
 typedef struct {
     char *output;
+    VeilFigureOptions figure;
 } Options;
 
 static const VeilSetting settings[] = {
@@ -18,13 +21,39 @@ static const VeilSetting settings[] = {
     {0},
 };
 
+static gboolean save_figure(const VeilReleased *model, const VeilFigureOptions *options,
+                            GError **error)
+{
+    if (!veil_figure_options_wanted(options))
+        return TRUE;
+    g_autoptr(VeilFigure) figure = veil_model_figure_new(model);
+    if (figure == NULL)
+        return veil_fail(error, VEIL_ERROR_INPUT,
+                         _("A model of %s has no figure. Leave out --plot and --csv."),
+                         model->weights.method->name);
+    return veil_figure_options_save(options, figure, error);
+}
+
+static gboolean check_options(const Options *options, GError **error)
+{
+    VeilExportFormat format = VEIL_EXPORT_CALCULATOR;
+    if (options->output == NULL && !veil_figure_options_wanted(&options->figure))
+        return veil_fail(error, VEIL_ERROR_USAGE,
+                         _("Say what to write: a calculator or a scorer (-o), or the figure of "
+                           "what the model learnt (--plot)."));
+    return (options->output == NULL ||
+            veil_export_format_for_path(options->output, &format, error)) &&
+           veil_figure_options_check(&options->figure, error);
+}
+
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     const Options *options = invocation->options;
-    if (options->output == NULL)
-        return veil_fail(error, VEIL_ERROR_USAGE, _("Say what to write (-o FILE)."));
+    if (!check_options(options, error))
+        return FALSE;
     g_autoptr(VeilReleased) model = veil_released_load(invocation->operands[0], job, error);
-    if (model == NULL || !veil_export_save(model, options->output, error))
+    if (model == NULL || !save_figure(model, &options->figure, error) ||
+        (options->output != NULL && !veil_export_save(model, options->output, error)))
         return FALSE;
     const char *positive = model->class_names[veil_released_get_risk_class(model)];
     const gboolean gives_risks = veil_released_gives_risks(model);
@@ -48,7 +77,8 @@ const VeilCommand veil_export_command = {
     .min_operands = 1,
     .max_operands = 1,
     .options_size = sizeof(Options),
-    .groups = {{settings, 0}},
-    .outputs = {{.option = "output", .start = VEIL_EXPORT_START}},
+    .groups = {{settings, 0}, VEIL_FIGURE_OPTION_GROUPS(offsetof(Options, figure))},
+    .outputs = {{.option = "output", .start = VEIL_EXPORT_START},
+                VEIL_FIGURE_OUTPUTS(VEIL_MODEL_FIGURE_START)},
     .run = run,
 };

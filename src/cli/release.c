@@ -66,9 +66,10 @@ static gboolean check_options(const VeilInvocation *invocation, GError **error)
         return veil_fail(error, VEIL_ERROR_INPUT,
                          _("A release needs a table of patients. Open a file or a sample."));
     if (veil_figure_options_wanted(&options->figure) &&
-        (options->rehearse || !g_str_equal(veil_method_name_at(options->release.method), "anchor")))
-        return veil_fail(error, VEIL_ERROR_USAGE,
-                         _("Only a release of anchor has a figure. Leave out --plot and --csv."));
+        (options->rehearse || g_str_equal(veil_method_name_at(options->release.method), "mlp")))
+        return veil_fail(
+            error, VEIL_ERROR_USAGE,
+            _("Only a release of additive or anchor has a figure. Leave out --plot and --csv."));
     return veil_figure_options_check(&options->figure, error);
 }
 
@@ -159,7 +160,7 @@ static gboolean save(const VeilReleased *released, const Options *options, GErro
                                _("%s The ledger has kept the model: “graphveil-cli ledger "
                                  "--release %d -o FILE” writes it at no further cost."),
                                failure->message, (int)released->number);
-    g_autoptr(VeilFigure) figure = veil_anchors_figure_new(released);
+    g_autoptr(VeilFigure) figure = veil_model_figure_new(released);
     return figure == NULL || veil_figure_options_save(&options->figure, figure, error);
 }
 
@@ -212,6 +213,6 @@ const VeilCommand veil_release_command = {
                VEIL_COHORT_OPTION_GROUPS(offsetof(Options, cohort)),
                VEIL_FIGURE_OPTION_GROUPS(offsetof(Options, figure))},
     .outputs = {{.option = "output", .start = VEIL_MODEL_START},
-                VEIL_FIGURE_OUTPUTS("anchor,outcome,share_with_outcome,feature,value\\n")},
+                VEIL_FIGURE_OUTPUTS(VEIL_MODEL_FIGURE_START)},
     .run = run,
 };

@@ -8,6 +8,7 @@ enum {
 
 struct VeilSyntax {
     const char *null;
+    const char *gap; /* a null in a vector */
     const char *truths[2];
     const char *object[2]; /* each pair is what comes before and after */
     const char *list[2];
@@ -19,12 +20,43 @@ struct VeilSyntax {
 };
 
 const VeilSyntax veil_syntax_javascript = {
-    "null", {"false", "true"}, {"{", "}"}, {"[", "]"}, {"[", "]"}, {"\\u{", "}"}, 1, ": ", ";"};
+    .null = "null",
+    .gap = "null",
+    .truths = {"false", "true"},
+    .object = {"{", "}"},
+    .list = {"[", "]"},
+    .vector = {"[", "]"},
+    .escape = {"\\u{", "}"},
+    .escape_digits = 1,
+    .binding = ": ",
+    .end = ";",
+};
+
 const VeilSyntax veil_syntax_python = {
-    "None", {"False", "True"}, {"{", "}"}, {"[", "]"}, {"[", "]"}, {"\\U", ""}, 8, ": ", ""};
+    .null = "None",
+    .gap = "None",
+    .truths = {"False", "True"},
+    .object = {"{", "}"},
+    .list = {"[", "]"},
+    .vector = {"[", "]"},
+    .escape = {"\\U", ""},
+    .escape_digits = 8,
+    .binding = ": ",
+    .end = "",
+};
+
 const VeilSyntax veil_syntax_r = {
-    "NULL", {"FALSE", "TRUE"}, {"list(", ")"}, {"list(", ")"}, {"c(", ")"}, {"\\U{", "}"}, 1, " = ",
-    ""};
+    .null = "NULL",
+    .gap = "NA",
+    .truths = {"FALSE", "TRUE"},
+    .object = {"list(", ")"},
+    .list = {"list(", ")"},
+    .vector = {"c(", ")"},
+    .escape = {"\\U{", "}"},
+    .escape_digits = 1,
+    .binding = " = ",
+    .end = "",
+};
 
 typedef struct {
     const VeilSyntax *syntax;
@@ -58,7 +90,8 @@ static void write_text(const Writer *writer, const char *text)
 static void write_array(Writer *writer, JsonArray *array)
 {
     const guint count = json_array_get_length(array);
-    const gboolean is_flat = count == 0 || JSON_NODE_HOLDS_VALUE(json_array_get_element(array, 0));
+    const gboolean is_flat = count == 0 || json_array_get_null_element(array, 0) ||
+                             JSON_NODE_HOLDS_VALUE(json_array_get_element(array, 0));
     const char *const *brackets = is_flat ? writer->syntax->vector : writer->syntax->list;
     g_string_append(writer->text, brackets[0]);
     writer->depth++;
@@ -68,7 +101,10 @@ static void write_array(Writer *writer, JsonArray *array)
             start_line(writer);
         else if (i > 0)
             g_string_append_c(writer->text, ' ');
-        write_node(writer, json_array_get_element(array, i));
+        if (json_array_get_null_element(array, i))
+            g_string_append(writer->text, writer->syntax->gap);
+        else
+            write_node(writer, json_array_get_element(array, i));
     }
     writer->depth--;
     g_string_append(writer->text, brackets[1]);

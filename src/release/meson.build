@@ -1,5 +1,7 @@
 core_sources += files(
   'card-text.c',
+  'effects-figure.c',
+  'effects.c',
   'intake.c',
   'marks.c',
   'matching.c',

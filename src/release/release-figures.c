@@ -221,3 +221,9 @@ VeilFigure *veil_anchors_figure_new(const VeilReleased *released)
     choose_rows(anchors);
     return veil_figure_new(&kind, anchors);
 }
+
+VeilFigure *veil_model_figure_new(const VeilReleased *released)
+{
+    VeilFigure *anchors = veil_anchors_figure_new(released);
+    return anchors != NULL ? anchors : veil_effects_figure_new(released);
+}

@@ -118,7 +118,7 @@ static void test_refusals_charge_nothing(void)
         {"--epsilon inf", 1, "inf"},
         {"--batch 10", 2, "--batch"},
         {"--threshold 0.3", 1, "--positive"},
-        {"--plot anchors.png", 2, "Only a release of anchor"},
+        {"--plot anchors.png", 2, "Only a release of additive or anchor"},
         {"-o /no/such/folder/model", 1, "/no/such/folder"},
         {"--id 'mean radius'", 1, "repeats, first on lines"},
         {"--positive harmless", 1, "benign, malignant"},
