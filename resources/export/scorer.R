@@ -8,6 +8,15 @@
 # Sourced, it offers risks() and probabilities(). Both take a CSV's path, or a data frame. Cells are
 # read as "graphveil-cli predict" reads them. The model and its privacy card are in MODEL, at the end.
 
+# Rscript would parse the model anew at each of its lines, which takes minutes. source() does it once.
+if (sys.nframe() == 0 && any(startsWith(commandArgs(), "--file="))) {
+  compiler::enableJIT(0)
+  script <- substring(commandArgs()[startsWith(commandArgs(), "--file=")][1], 8)
+  source(gsub("~+~", " ", script, fixed = TRUE))
+  main(commandArgs(trailingOnly = TRUE))
+  quit()
+}
+
 PADDING <- "[\\x01\t\n\f\r \u00a0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]"
 SPACE <- "[ \u00a0\u202f\u2009]"
 MISSING <- paste0("(?!Na\\z)(?i:|na|n/a|n\\.a\\.|\\?|nan|\\.|null|\\\\n|<na>",
@@ -440,5 +449,3 @@ main <- function(words) {
 }
 
 MODEL <- {} # @DATA@
-
-if (sys.nframe() == 0) main(commandArgs(trailingOnly = TRUE))

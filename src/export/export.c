@@ -86,6 +86,11 @@ static JsonObject *list_folding(void)
 
 static char *fill_template(const char *name, const char *gap, const char *filling)
 {
+    static gsize is_registered;
+    if (g_once_init_enter(&is_registered)) {
+        veil_export_register_resource();
+        g_once_init_leave(&is_registered, TRUE);
+    }
     g_autofree char *path = g_strconcat("/export/", name, NULL);
     g_autoptr(GBytes) bytes = g_resource_lookup_data(veil_export_get_resource(), path, 0, NULL);
     GString *text = g_string_new(g_bytes_get_data(bytes, NULL));
