@@ -1,6 +1,7 @@
 app_sources += files(
   'account-view.c',
   'apply-dialog.c',
+  'class-ticks.c',
   'ledger-dialog.c',
   'match-list.c',
   'ranges-editor.c',

@@ -1,5 +1,6 @@
 #include "app/share/ranges-editor.h"
 
+#include "app/share/class-ticks.h"
 #include "app/widgets/focus.h"
 #include "app/widgets/label.h"
 #include "app/widgets/template.h"
@@ -14,7 +15,7 @@ enum {
     FIELD_MIN,
     FIELD_MAX,
     FIELD_CATEGORIES,
-    FIELD_UNIT, /* from here on, they stay when a column is left out */
+    FIELD_UNIT,
     FIELD_MISSING,
     FIELD_COUNT
 };
@@ -24,9 +25,14 @@ typedef struct {
     const char *column;
     guint place; /* the outcome's is 0 */
     char *fields[FIELD_COUNT];
-    guint type;        /* as a file declared it, until a range settles it; or VEIL_UNSET */
-    GtkLabel *summary; /* while it has a row */
+    guint type; /* counts until a range settles it; or VEIL_UNSET */
+    gboolean is_used;
+    GtkCheckButton *check; /* these two while it has a row */
+    GtkLabel *summary;
 } Draft;
+
+/* In the order of the template's list. */
+static const guint types[] = {VEIL_UNSET, VEIL_COLUMN_NUMBER, VEIL_COLUMN_CATEGORY};
 
 struct _VeilRangesEditor {
     AdwBin parent;
@@ -38,6 +44,10 @@ struct _VeilRangesEditor {
     GtkLabel *tally;
     GtkWidget *form;
     GtkLabel *subject;
+    GtkWidget *use_box;
+    GtkCheckButton *used;
+    GtkDropDown *type;
+    VeilClassTicks *ticks;
     GtkWidget *numbers;
     GtkEditable *lowest;
     GtkEditable *highest;
@@ -46,7 +56,6 @@ struct _VeilRangesEditor {
     GtkWidget *unit_box;
     GtkEditable *unit;
     GtkEditable *missing;
-    GtkWidget *clear;
     GtkLabel *mistake;
 
     GPtrArray *drafts; /* in the order of `names` */
@@ -69,12 +78,6 @@ static gboolean is_blank(const Draft *draft)
 {
     return *draft->fields[FIELD_MIN] == '\0' && *draft->fields[FIELD_MAX] == '\0' &&
            *draft->fields[FIELD_CATEGORIES] == '\0';
-}
-
-static gboolean states_anything(const Draft *draft)
-{
-    return !is_blank(draft) || draft->type != VEIL_UNSET || *draft->fields[FIELD_UNIT] != '\0' ||
-           *draft->fields[FIELD_MISSING] != '\0';
 }
 
 static VeilTypedRange get_typed(const Draft *draft)
@@ -102,30 +105,33 @@ static gboolean add_draft(VeilRanges *ranges, const Draft *draft, GError **error
     return (bar != NULL &&
             g_array_index(ranges->rows, VeilRange, 0).category_count <= VEIL_MAX_CLASSES) ||
            veil_fail(error, VEIL_ERROR_INPUT,
-                     _("List the outcome’s values, from 2 to %d of them, separated by “|”."),
+                     _("Give the outcome’s values, from 2 to %d of them, separated by “|”."),
                      VEIL_MAX_CLASSES);
 }
 
-/* For saving to a file or a project, which also keep the details of unused columns. */
+/* For a file or a project, in which the outcome may still lack its classes. */
 static gboolean add_to_keep(VeilRanges *ranges, const Draft *draft, GError **error)
 {
     const VeilTypedRange typed = get_typed(draft);
-    return is_blank(draft) ? !states_anything(draft) || veil_ranges_add(ranges, &typed, error)
+    return is_blank(draft) ? veil_ranges_add(ranges, &typed, error)
                            : add_draft(ranges, draft, error);
 }
 
 static char *summarise(const Draft *draft, gboolean *needs_work)
 {
     g_autoptr(VeilRanges) ranges = veil_ranges_new(NULL);
-    *needs_work = draft->place == 0;
-    if (is_blank(draft))
-        return g_strdup(draft->place == 0 ? _("Outcome: list its values") : _("Left out"));
+    if (!draft->is_used)
+        return g_strdup(_("Left out"));
     *needs_work = !add_draft(ranges, draft, NULL);
     if (*needs_work)
-        return g_strdup(_("Not finished"));
-    const VeilRange *range = &g_array_index(ranges->rows, VeilRange, 0);
+        return g_strdup(draft->place == 0 ? _("Outcome: give its values") : _("Not finished"));
+    const VeilRange *range = veil_ranges_get(ranges, 0);
     if (range->categories != NULL)
         return g_strjoinv(" | ", range->categories);
+    if (is_blank(draft))
+        return g_strdup(range->type == VEIL_COLUMN_NUMBER     ? _("Any number")
+                        : range->type == VEIL_COLUMN_CATEGORY ? _("Any category")
+                                                              : _("Any value"));
     /* Translators: a range of numbers. */
     return g_strdup_printf(_("%s to %s"), veil_number_show(range->min, 15).text,
                            veil_number_show(range->max, 15).text);
@@ -137,26 +143,19 @@ static void show_summary(const Draft *draft)
         return;
     gboolean needs_work = FALSE;
     g_autofree char *text = summarise(draft, &needs_work);
-    const char *classes[] = {needs_work        ? "warning"
-                             : is_blank(draft) ? "dim-label"
-                                               : "numeric",
+    const char *classes[] = {needs_work                           ? "warning"
+                             : is_blank(draft) || !draft->is_used ? "dim-label"
+                                                                  : "numeric",
                              NULL};
     gtk_label_set_text(draft->summary, text);
     gtk_widget_set_css_classes(GTK_WIDGET(draft->summary), classes);
+    gtk_check_button_set_active(draft->check, draft->is_used);
 }
 
 static void store_field(Draft *draft, int field, const char *text)
 {
     g_free(draft->fields[field]);
     draft->fields[field] = g_strstrip(g_strdup(text));
-}
-
-/* The min, the max and the categories. */
-static void store(Draft *draft, const char *const *texts)
-{
-    for (int field = 0; field < FIELD_UNIT; field++)
-        store_field(draft, field, texts[field]);
-    show_summary(draft);
 }
 
 /* ---- The form ---- */
@@ -181,7 +180,7 @@ static void show_tally(VeilRangesEditor *self)
 {
     guint count = 0;
     for (guint i = 1; i < self->drafts->len; i++)
-        count += !is_blank(self->drafts->pdata[i]);
+        count += ((Draft *)self->drafts->pdata[i])->is_used;
     g_autofree char *text =
         g_strdup_printf(ngettext("The model will use %u of %u column.",
                                  "The model will use %u of %u columns.", self->drafts->len - 1),
@@ -198,22 +197,55 @@ static const char *get_common_text(const GPtrArray *drafts, int field)
     return common;
 }
 
+static guint find_type_item(const Draft *draft)
+{
+    const guint type = *draft->fields[FIELD_CATEGORIES] != '\0' ? VEIL_COLUMN_CATEGORY
+                       : !is_blank(draft)                       ? VEIL_COLUMN_NUMBER
+                                                                : draft->type;
+    guint item = G_N_ELEMENTS(types) - 1;
+    while (item > 0 && types[item] != type)
+        item--;
+    return item;
+}
+
+/* The controls that follow from what is typed. */
+static void show_choices(VeilRangesEditor *self, const GPtrArray *drafts)
+{
+    guint used = 0;
+    guint blank = 0;
+    guint item = drafts->len > 0 ? find_type_item(drafts->pdata[0]) : 0;
+    for (guint i = 0; i < drafts->len; i++) {
+        const Draft *draft = drafts->pdata[i];
+        used += draft->is_used;
+        blank += is_blank(draft);
+        item = find_type_item(draft) == item ? item : 0;
+    }
+    self->is_showing = TRUE;
+    gtk_check_button_set_active(self->used, used > 0);
+    gtk_check_button_set_inconsistent(self->used, used > 0 && used < drafts->len);
+    gtk_drop_down_set_selected(self->type, item);
+    veil_focus_set_sensitive(GTK_WIDGET(self->type), blank > 0);
+    self->is_showing = FALSE;
+}
+
 static void show_form(VeilRangesEditor *self)
 {
     g_autoptr(GPtrArray) drafts = list_selected(self);
     const Draft *only = drafts->len == 1 ? drafts->pdata[0] : NULL;
     const gboolean is_outcome = drafts->len == 1 && only->place == 0;
     g_autofree char *many = g_strdup_printf(
-        ngettext("One range for %u column", "One range for %u columns", drafts->len), drafts->len);
+        ngettext("%u selected column", "%u selected columns", drafts->len), drafts->len);
     gtk_label_set_text(self->subject, drafts->len == 1  ? only->column
                                       : drafts->len > 0 ? many
                                                         : _("Select one column or several"));
     gtk_label_set_text_with_mnemonic(self->values_title,
                                      is_outcome ? _("Possible _values of the outcome")
                                                 : _("Or, for categories, the possible _values"));
+    gtk_widget_set_visible(GTK_WIDGET(self->ticks),
+                           is_outcome && !veil_class_ticks_is_empty(self->ticks));
+    gtk_widget_set_visible(self->use_box, !is_outcome);
     gtk_widget_set_visible(self->numbers, !is_outcome);
     gtk_widget_set_visible(self->unit_box, !is_outcome);
-    gtk_widget_set_visible(self->clear, !is_outcome);
     veil_focus_set_sensitive(self->form, drafts->len > 0);
     gtk_label_set_text(self->mistake, "");
     self->is_showing = TRUE;
@@ -223,43 +255,50 @@ static void show_form(VeilRangesEditor *self)
     gtk_editable_set_text(self->unit, get_common_text(drafts, FIELD_UNIT));
     gtk_editable_set_text(self->missing, get_common_text(drafts, FIELD_MISSING));
     self->is_showing = FALSE;
+    show_choices(self, drafts);
 }
 
-static void store_selected(VeilRangesEditor *self, const char *const *texts)
+/* Gives the draft what the form's `control` holds. Columns that share a range keep their own units
+ * and codes, until one is typed for them all. */
+static void take(VeilRangesEditor *self, Draft *draft, gpointer control)
+{
+    if (control == self->used) {
+        draft->is_used = draft->place == 0 || gtk_check_button_get_active(self->used);
+    } else if (control == self->type) {
+        draft->type = types[gtk_drop_down_get_selected(self->type)];
+    } else if (control == self->unit || control == self->missing) {
+        store_field(draft, control == self->unit ? FIELD_UNIT : FIELD_MISSING,
+                    gtk_editable_get_text(control));
+    } else {
+        store_field(draft, FIELD_MIN, gtk_editable_get_text(self->lowest));
+        store_field(draft, FIELD_MAX, gtk_editable_get_text(self->highest));
+        store_field(draft, FIELD_CATEGORIES, gtk_editable_get_text(self->values));
+    }
+    show_summary(draft);
+}
+
+static void note_change(VeilRangesEditor *self)
 {
     g_autoptr(GPtrArray) drafts = list_selected(self);
-    for (guint i = 0; i < drafts->len; i++)
-        store(drafts->pdata[i], texts);
     gtk_label_set_text(self->mistake, "");
+    show_choices(self, drafts);
     show_tally(self);
     g_signal_emit_by_name(self, "changed");
 }
 
-static void on_typed(VeilRangesEditor *self)
-{
-    const char *texts[] = {gtk_editable_get_text(self->lowest),
-                           gtk_editable_get_text(self->highest),
-                           gtk_editable_get_text(self->values)};
-    if (!self->is_showing)
-        store_selected(self, texts);
-}
-
-/* Columns that share a range keep their own units and codes, until one is typed for them all. */
-static void on_detail_typed(VeilRangesEditor *self, GtkEditable *entry)
+static void on_edited(VeilRangesEditor *self, gpointer control)
 {
     if (self->is_showing)
         return;
     g_autoptr(GPtrArray) drafts = list_selected(self);
     for (guint i = 0; i < drafts->len; i++)
-        store_field(drafts->pdata[i], entry == self->unit ? FIELD_UNIT : FIELD_MISSING,
-                    gtk_editable_get_text(entry));
-    g_signal_emit_by_name(self, "changed");
+        take(self, drafts->pdata[i], control);
+    note_change(self);
 }
 
-static void leave_out(VeilRangesEditor *self)
+static void on_type_chosen(VeilRangesEditor *self)
 {
-    store_selected(self, (const char *[]){"", "", ""});
-    show_form(self);
+    on_edited(self, self->type);
 }
 
 static void go_to(VeilRangesEditor *self, guint position)
@@ -312,19 +351,21 @@ static void select_all(VeilRangesEditor *self)
 
 static void on_ticked(GtkCheckButton *check, GtkListItem *item)
 {
-    GtkWidget *list = gtk_widget_get_ancestor(GTK_WIDGET(check), GTK_TYPE_LIST_VIEW);
-    if (list != NULL && gtk_check_button_get_active(check) != gtk_list_item_get_selected(item))
-        gtk_widget_activate_action(list, "list.select-item", "(ubb)",
-                                   gtk_list_item_get_position(item), TRUE, FALSE);
+    GtkWidget *editor = gtk_widget_get_ancestor(GTK_WIDGET(check), VEIL_TYPE_RANGES_EDITOR);
+    Draft *draft = g_object_get_data(gtk_list_item_get_item(item), DRAFT_KEY);
+    if (editor == NULL || draft->is_used == gtk_check_button_get_active(check))
+        return;
+    draft->is_used = !draft->is_used;
+    show_summary(draft);
+    note_change(VEIL_RANGES_EDITOR(editor));
 }
 
-/* The box is for the pointer: the keyboard selects several rows with Shift or Control. */
+/* The box is for the pointer: the keyboard has the one in the form. */
 static void set_up_row(G_GNUC_UNUSED VeilRangesEditor *self, GtkListItem *item)
 {
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
     GtkWidget *check = g_object_new(GTK_TYPE_CHECK_BUTTON, "focusable", FALSE, NULL);
     GtkWidget *name = veil_label_new_line("", "", 40);
-    g_object_bind_property(item, "selected", check, "active", G_BINDING_SYNC_CREATE);
     g_signal_connect_object(check, "toggled", G_CALLBACK(on_ticked), item, G_CONNECT_DEFAULT);
     gtk_accessible_update_relation(GTK_ACCESSIBLE(check), GTK_ACCESSIBLE_RELATION_LABELLED_BY, name,
                                    NULL, -1);
@@ -338,9 +379,12 @@ static void set_up_row(G_GNUC_UNUSED VeilRangesEditor *self, GtkListItem *item)
 static void bind_row(G_GNUC_UNUSED VeilRangesEditor *self, GtkListItem *item)
 {
     Draft *draft = g_object_get_data(gtk_list_item_get_item(item), DRAFT_KEY);
-    GtkWidget *summary = gtk_widget_get_last_child(gtk_list_item_get_child(item));
-    gtk_label_set_text(GTK_LABEL(gtk_widget_get_prev_sibling(summary)), draft->column);
-    draft->summary = GTK_LABEL(summary);
+    GtkWidget *check = gtk_widget_get_first_child(gtk_list_item_get_child(item));
+    GtkWidget *name = gtk_widget_get_next_sibling(check);
+    gtk_label_set_text(GTK_LABEL(name), draft->column);
+    gtk_widget_set_sensitive(check, draft->place > 0);
+    draft->check = GTK_CHECK_BUTTON(check);
+    draft->summary = GTK_LABEL(gtk_widget_get_next_sibling(name));
     show_summary(draft);
 }
 
@@ -367,8 +411,22 @@ void veil_ranges_editor_refresh(VeilRangesEditor *self)
     g_signal_emit_by_name(self, "changed");
 }
 
-void veil_ranges_editor_list(VeilRangesEditor *self, const VeilRanges *template)
+static GHashTable *list_left_out(VeilRangesEditor *self)
 {
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint place = 0; place < self->drafts->len; place++) {
+        const Draft *draft = self->drafts->pdata[place];
+        if (!draft->is_used)
+            g_hash_table_add(names, g_strdup(draft->column));
+    }
+    return names;
+}
+
+void veil_ranges_editor_list(VeilRangesEditor *self, const VeilRanges *template,
+                             const char *const *classes)
+{
+    g_autoptr(GHashTable) left_out = list_left_out(self);
+    veil_class_ticks_offer(self->ticks, classes);
     g_autofree const char **columns = veil_ranges_list_columns(template);
     /* No row may be bound while an item lacks its draft. */
     gtk_list_view_set_factory(self->list, NULL);
@@ -386,6 +444,8 @@ void veil_ranges_editor_list(VeilRangesEditor *self, const VeilRanges *template)
         g_object_set_data_full(G_OBJECT(item), DRAFT_KEY, draft, free_draft);
         g_ptr_array_add(self->drafts, draft);
         veil_ranges_editor_set(self, place, veil_ranges_get(template, place));
+        if (g_hash_table_contains(left_out, draft->column))
+            veil_ranges_editor_leave_out(self, place);
     }
     g_autoptr(GtkListItemFactory) factory = gtk_signal_list_item_factory_new();
     g_signal_connect_swapped(factory, "setup", G_CALLBACK(set_up_row), self);
@@ -405,14 +465,23 @@ void veil_ranges_editor_set(VeilRangesEditor *self, guint place, const VeilRange
         store_field(draft, FIELD_UNIT, range->unit != NULL ? range->unit : "");
     if (is_complete || *codes != '\0')
         store_field(draft, FIELD_MISSING, codes);
-    if (!is_complete)
-        return;
-    g_autofree char *list = range->categories != NULL ? g_strjoinv(" | ", range->categories) : NULL;
-    if (list != NULL || place == 0)
-        store(draft, (const char *[]){"", "", list != NULL ? list : ""});
-    else
-        store(draft, (const char *[]){veil_number_show(range->min, 15).text,
-                                      veil_number_show(range->max, 15).text, ""});
+    if (is_complete) {
+        g_autofree char *list =
+            range->categories != NULL ? g_strjoinv(" | ", range->categories) : g_strdup("");
+        const gboolean has_bounds = range->categories == NULL && place > 0;
+        store_field(draft, FIELD_MIN, has_bounds ? veil_number_show(range->min, 15).text : "");
+        store_field(draft, FIELD_MAX, has_bounds ? veil_number_show(range->max, 15).text : "");
+        store_field(draft, FIELD_CATEGORIES, list);
+    }
+    draft->is_used = TRUE;
+    show_summary(draft);
+}
+
+void veil_ranges_editor_leave_out(VeilRangesEditor *self, guint place)
+{
+    Draft *draft = self->drafts->pdata[place];
+    draft->is_used = place == 0;
+    show_summary(draft);
 }
 
 VeilRanges *veil_ranges_editor_collect(VeilRangesEditor *self, gboolean is_draft, GError **error)
@@ -420,10 +489,9 @@ VeilRanges *veil_ranges_editor_collect(VeilRangesEditor *self, gboolean is_draft
     g_autoptr(VeilRanges) ranges = veil_ranges_new(_("Public ranges"));
     for (guint place = 0; place < self->drafts->len; place++) {
         const Draft *draft = self->drafts->pdata[place];
-        if (is_draft ? add_to_keep(ranges, draft, error)
-                     : (is_blank(draft) && place > 0) || add_draft(ranges, draft, error))
+        if (!draft->is_used || (is_draft ? add_to_keep : add_draft)(ranges, draft, error))
             continue;
-        g_prefix_error(error, _("The range of “%s” is not finished. "), draft->column);
+        g_prefix_error(error, _("“%s” is not finished. "), draft->column);
         reveal(self, place);
         focus_form(self);
         return NULL;
@@ -432,15 +500,18 @@ VeilRanges *veil_ranges_editor_collect(VeilRangesEditor *self, gboolean is_draft
         return g_steal_pointer(&ranges);
     return veil_fail_null(
         error, VEIL_ERROR_INPUT,
-        _("Give a range to at least one column besides the outcome, for the model to learn from."));
+        _("Tick at least one column besides the outcome, for the model to learn from."));
 }
 
 char *veil_ranges_editor_dup_finished(VeilRangesEditor *self)
 {
     g_autoptr(VeilRanges) ranges = veil_ranges_new(NULL);
-    for (guint place = 0; place < self->drafts->len; place++)
-        add_to_keep(ranges, self->drafts->pdata[place], NULL);
-    return ranges->rows->len > 0 ? veil_ranges_to_csv(ranges) : NULL;
+    for (guint place = 0; place < self->drafts->len; place++) {
+        const Draft *draft = self->drafts->pdata[place];
+        if (draft->is_used && !add_to_keep(ranges, draft, NULL))
+            veil_ranges_add(ranges, &(VeilTypedRange){.column = draft->column}, NULL);
+    }
+    return veil_ranges_to_csv(ranges);
 }
 
 /* ---- The object ---- */
@@ -457,6 +528,7 @@ static void veil_ranges_editor_class_init(VeilRangesEditorClass *class)
     g_signal_new("changed", VEIL_TYPE_RANGES_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 0);
     g_type_ensure(GTK_TYPE_STRING_OBJECT);
+    g_type_ensure(VEIL_TYPE_CLASS_TICKS);
     veil_class_set_template(class, "ranges-editor");
     veil_class_bind(class, VeilRangesEditor, search);
     veil_class_bind(class, VeilRangesEditor, filter);
@@ -474,15 +546,17 @@ static void veil_ranges_editor_class_init(VeilRangesEditorClass *class)
     veil_class_bind(class, VeilRangesEditor, unit_box);
     veil_class_bind(class, VeilRangesEditor, unit);
     veil_class_bind(class, VeilRangesEditor, missing);
-    veil_class_bind(class, VeilRangesEditor, clear);
+    veil_class_bind(class, VeilRangesEditor, use_box);
+    veil_class_bind(class, VeilRangesEditor, used);
+    veil_class_bind(class, VeilRangesEditor, type);
+    veil_class_bind(class, VeilRangesEditor, ticks);
     veil_class_bind(class, VeilRangesEditor, mistake);
     veil_class_bind_callback(class, on_search_changed);
     veil_class_bind_callback(class, select_all);
     veil_class_bind_callback(class, show_form);
     veil_class_bind_callback(class, focus_form);
-    veil_class_bind_callback(class, on_typed);
-    veil_class_bind_callback(class, on_detail_typed);
-    veil_class_bind_callback(class, leave_out);
+    veil_class_bind_callback(class, on_edited);
+    veil_class_bind_callback(class, on_type_chosen);
     veil_class_bind_callback(class, go_to_next);
 }
 
@@ -490,4 +564,5 @@ static void veil_ranges_editor_init(VeilRangesEditor *self)
 {
     self->drafts = g_ptr_array_new();
     gtk_widget_init_template(GTK_WIDGET(self));
+    veil_class_ticks_follow(self->ticks, self->values);
 }

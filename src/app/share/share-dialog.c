@@ -67,6 +67,13 @@ void veil_sharing_advance(VeilSharing *sharing)
         show_step(self, self->current + 1);
 }
 
+gboolean veil_sharing_has_cohorts_outcome(const VeilSharing *sharing)
+{
+    const VeilCohort *cohort = sharing->cohort;
+    return g_str_equal(cohort->table->columns[cohort->outcome_column].name,
+                       veil_ranges_get(sharing->template, 0)->column);
+}
+
 void veil_sharing_allow_leaving(VeilSharing *sharing, gpointer step, gboolean is_allowed)
 {
     VeilShareDialog *self = VEIL_SHARE_DIALOG(sharing->dialog);

@@ -175,12 +175,13 @@ static GtkWidget *create(VeilSharing *sharing)
     VeilSharePrivacy *self = g_object_new(VEIL_TYPE_SHARE_PRIVACY, NULL);
     self->sharing = sharing;
     sharing->settings.epsilon = FIRST_EPSILON;
-    GtkWidget *group = NULL;
+    const VeilMethod *usual = veil_method_at(sharing->settings.method);
+    GtkWidget *group = offer_method(self, usual, NULL);
     for (guint i = 0; veil_method_at(i) != NULL; i++) {
-        if (veil_method_at(i)->can_be_released)
-            group = offer_method(self, veil_method_at(i), group);
-        else
+        if (!veil_method_at(i)->can_be_released)
             excuse_method(self, veil_method_at(i));
+        else if (veil_method_at(i) != usual)
+            offer_method(self, veil_method_at(i), group);
     }
     self->epsilon = add_setting(self, self->levels, "epsilon");
     veil_setting_row_set_placeholder(self->epsilon, "");

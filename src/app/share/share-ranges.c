@@ -1,6 +1,6 @@
-/* The second step of sharing: the public ranges.
+/* The second step of sharing: the columns, and what is public about them.
  *
- * Actions: "ranges.load", "ranges.save" and "ranges.template" take a path, or "" to ask for one;
+ * Actions: "ranges.load" and "ranges.save" take a path, or "" to ask for one;
  * "ranges.sample" takes the ranges that come with a sample. */
 #include "app/frame/destination.h"
 #include "app/frame/file-chooser.h"
@@ -47,8 +47,9 @@ static void on_changed(VeilShareRanges *self)
 
 /* ---- Files ---- */
 
-/* Returns the lines that have no column in the list, or that repeat one. */
-static VeilRanges *adopt(VeilShareRanges *self, const VeilRanges *ranges)
+/* Returns the lines that have no column in the list, or that repeat one. If `is_whole`, a column
+ * without a line is left out, as on the command line, unless none but the outcome has one. */
+static VeilRanges *adopt(VeilShareRanges *self, const VeilRanges *ranges, gboolean is_whole)
 {
     const VeilRanges *template = self->sharing->template;
     const VeilTable *table = self->sharing->cohort->table;
@@ -62,6 +63,7 @@ static VeilRanges *adopt(VeilShareRanges *self, const VeilRanges *ranges)
     }
     g_autofree gboolean *is_set = g_new0(gboolean, template->rows->len + 1);
     VeilRanges *unused = veil_ranges_new(NULL);
+    gboolean names_a_feature = FALSE;
     for (guint i = 0; i < ranges->rows->len; i++) {
         const VeilRange *range = veil_ranges_get(ranges, i);
         g_autofree char *key = veil_column_name_key(range->column);
@@ -76,17 +78,13 @@ static VeilRanges *adopt(VeilShareRanges *self, const VeilRanges *ranges)
         else
             veil_ranges_add_known(unused, range, NULL);
         is_set[place] = TRUE;
+        names_a_feature |= place > 1;
     }
+    for (guint place = 1; is_whole && names_a_feature && place <= template->rows->len; place++)
+        if (!is_set[place])
+            veil_ranges_editor_leave_out(self->editor, place - 1);
     veil_ranges_editor_refresh(self->editor);
     return unused;
-}
-
-static const VeilRange *find_complete(const VeilRanges *ranges)
-{
-    for (guint i = 0; i < ranges->rows->len; i++)
-        if (veil_range_is_complete(veil_ranges_get(ranges, i)))
-            return veil_ranges_get(ranges, i);
-    return NULL;
 }
 
 static gboolean read_ranges(VeilJob *job, gpointer path, GError **error)
@@ -103,16 +101,13 @@ static void on_read(VeilJob *job, G_GNUC_UNUSED const VeilJobStatus *status, gpo
     g_autoptr(VeilRanges) ranges = veil_job_take_snapshot(job);
     if (ranges == NULL)
         return;
-    g_autoptr(VeilRanges) left = adopt(self, ranges);
-    const VeilRange *unused = find_complete(left);
+    g_autoptr(VeilRanges) left = adopt(self, ranges, TRUE);
+    const VeilRange *unused = left->rows->len > 0 ? veil_ranges_get(left, 0) : NULL;
     g_autofree char *problem = NULL;
     if (unused != NULL)
         problem = g_strdup_printf(_("Not every line of “%s” was used. The first is line %u: “%s” "
                                     "is not in the list below, or was given twice."),
                                   ranges->name, unused->line, unused->column);
-    else if (find_complete(ranges) == NULL)
-        problem = g_strdup_printf(_("“%s” holds no range yet. Fill it in, and load it again."),
-                                  ranges->name);
     veil_dialog_frame_show_problem(self->sharing->frame, problem);
 }
 
@@ -136,21 +131,9 @@ static void save(GtkWidget *widget, const char *path)
         veil_dialog_frame_save_text(self->sharing->frame, path, veil_ranges_to_csv(ranges));
 }
 
-static void save_template(GtkWidget *widget, const char *path)
-{
-    VeilShareRanges *self = VEIL_SHARE_RANGES(widget);
-    if (*path == '\0')
-        veil_choose_destination(widget, _("ranges-template"), ".csv", save_template);
-    else if (veil_dialog_frame_check_spares(self->sharing->frame, path,
-                                            self->sharing->cohort->settings.ranges))
-        veil_dialog_frame_save_text(self->sharing->frame, path, g_strdup(self->listed));
-}
-
 static void act_on_file(GtkWidget *widget, const char *name, GVariant *path)
 {
-    const VeilFileChosenFunc act = g_str_equal(name, "ranges.load")   ? load
-                                   : g_str_equal(name, "ranges.save") ? save
-                                                                      : save_template;
+    const VeilFileChosenFunc act = g_str_equal(name, "ranges.load") ? load : save;
     act(widget, g_variant_get_string(path, NULL));
 }
 
@@ -159,7 +142,7 @@ static void use_sample(GtkWidget *widget, G_GNUC_UNUSED const char *name,
 {
     VeilShareRanges *self = VEIL_SHARE_RANGES(widget);
     g_autoptr(VeilRanges) ranges = veil_ranges_read_bytes(self->sample_ranges, "", NULL, NULL);
-    veil_ranges_unref(adopt(self, ranges));
+    veil_ranges_unref(adopt(self, ranges, TRUE));
 }
 
 /* ---- Going on ---- */
@@ -252,12 +235,16 @@ static void enter(GtkWidget *step)
     if (g_strcmp0(template, self->listed) == 0)
         return;
     g_autoptr(VeilRanges) given = gather_given(self);
+    const gboolean is_first = self->listed == NULL;
     g_free(self->listed);
     self->listed = g_steal_pointer(&template);
-    veil_ranges_editor_list(self->editor, self->sharing->template);
+    veil_ranges_editor_list(self->editor, self->sharing->template,
+                            veil_sharing_has_cohorts_outcome(self->sharing)
+                                ? (const char *const *)self->sharing->cohort->class_names
+                                : NULL);
     g_clear_pointer(&self->aside, veil_ranges_unref);
     self->is_listing = TRUE;
-    self->aside = adopt(self, given);
+    self->aside = adopt(self, given, is_first);
     self->is_listing = FALSE;
 }
 
@@ -278,7 +265,6 @@ static void veil_share_ranges_class_init(VeilShareRangesClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     gtk_widget_class_install_action(widget_class, "ranges.load", "s", act_on_file);
     gtk_widget_class_install_action(widget_class, "ranges.save", "s", act_on_file);
-    gtk_widget_class_install_action(widget_class, "ranges.template", "s", act_on_file);
     gtk_widget_class_install_action(widget_class, "ranges.sample", NULL, use_sample);
 
     g_type_ensure(VEIL_TYPE_RANGES_EDITOR);
@@ -306,4 +292,4 @@ static GtkWidget *create(VeilSharing *sharing)
     return GTK_WIDGET(self);
 }
 
-const VeilShareStep veil_ranges_step = {"ranges", N_("Ranges"), N_("_Next"), create, enter, leave};
+const VeilShareStep veil_ranges_step = {"ranges", N_("Columns"), N_("_Next"), create, enter, leave};

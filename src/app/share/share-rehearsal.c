@@ -200,14 +200,6 @@ static guint32 find_class(const VeilSharing *sharing, const char *name)
     return place >= 0 ? (guint32)place : VEIL_UNSET;
 }
 
-/* The release may have another outcome column than the workspace's cohort. */
-static gboolean shares_outcome(const VeilSharing *sharing)
-{
-    const VeilCohort *cohort = sharing->cohort;
-    return g_str_equal(cohort->table->columns[cohort->outcome_column].name,
-                       sharing->intake->rows->outcome);
-}
-
 static void remember_positive(VeilSharing *sharing, const char *name)
 {
     g_free(sharing->settings.positive);
@@ -218,7 +210,7 @@ static void take_decision(VeilShareRehearsal *self)
 {
     VeilSharing *sharing = self->sharing;
     const VeilFindings *findings = veil_workspace_get_findings(sharing->workspace);
-    if (shares_outcome(sharing)) {
+    if (veil_sharing_has_cohorts_outcome(sharing)) {
         if (findings->decision.positive != self->seen_positive)
             remember_positive(sharing, findings->cohort->class_names[findings->decision.positive]);
         self->seen_positive = findings->decision.positive;
@@ -255,7 +247,7 @@ static void decide(VeilShareRehearsal *self, double threshold)
     const guint item = gtk_drop_down_get_selected(self->positive);
     self->decision = (VeilDecision){item > 0 ? item - 1 : VEIL_UNSET, threshold};
     remember_positive(self->sharing, item > 0 ? veil_drop_down_get_name(self->positive) : NULL);
-    if (shares_outcome(self->sharing))
+    if (veil_sharing_has_cohorts_outcome(self->sharing))
         tell_workspace(self);
     show_result(self);
 }

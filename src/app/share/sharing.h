@@ -22,10 +22,10 @@ typedef struct {
     VeilTableSettings table;
     char *identifier; /* a column, or NULL */
     gboolean is_one_row_each;
-    VeilRanges *template; /* the columns that can be given a range, the outcome first */
+    VeilRanges *template; /* the columns that can be used, the outcome first */
 
     char *ranges_text;  /* what was typed and is sound, for a project to keep; or NULL */
-    VeilRanges *ranges; /* those that are complete, the outcome's first */
+    VeilRanges *ranges; /* of the columns that are used, the outcome's first */
     VeilIntake *intake; /* the file read by these settings; NULL once one changes */
     VeilReleaseSettings settings;
     double false_alarms; /* the attacker's rate, at which all odds are given */
@@ -50,6 +50,9 @@ extern const VeilShareStep veil_ledger_step;
 extern const VeilShareStep veil_result_step;
 
 void veil_sharing_advance(VeilSharing *sharing);
+
+/* The release may have another outcome column than the workspace's cohort. Needs the template. */
+gboolean veil_sharing_has_cohorts_outcome(const VeilSharing *sharing);
 
 /* Whether the button that leads on from `step` can be pressed. It can when the step is entered. */
 void veil_sharing_allow_leaving(VeilSharing *sharing, gpointer step, gboolean is_allowed);

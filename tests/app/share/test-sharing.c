@@ -163,7 +163,7 @@ static void test_a_patient_is_no_header(void)
     g_assert_false(can_go_on(dialog));
     veil_drive_declare_file(dialog, NULL);
     g_autofree char *path = veil_test_scratch_path("bare-template.csv");
-    choose(dialog, "template", path);
+    choose(dialog, "save", path);
     g_autofree char *text = read_file(path);
     g_assert_cmpstr(text, ==, RANGES_HEADER "3,,,,,,\n1,,,,,,\n2,,,,,,\n");
     veil_drive_close_window(window);
@@ -189,7 +189,7 @@ static void test_a_moved_file_in_another_encoding(void)
     veil_drive_click(dialog, "confirmed");
     g_assert_false(can_go_on(dialog));
     veil_drive_declare_file(dialog, NULL);
-    choose(dialog, "template", moved);
+    choose(dialog, "save", moved);
     g_assert_true(veil_drive_shows_text(dialog, "would replace “moved.csv”"));
     veil_drive_close_window(window);
 }
@@ -213,27 +213,41 @@ static void test_a_file_that_declares_its_columns(void)
 
 static void check_nothing_is_suggested(GtkWidget *dialog)
 {
-    static const char *const hidden[] = {"31",     "77",         "woman", "yes",
-                                         "secret", "patient_id", "Sample"};
+    static const char *const hidden[] = {"31", "77", "woman", "secret", "patient_id", "Sample"};
     for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++)
         g_assert_false(veil_drive_shows_text(dialog, hidden[i]));
     g_assert_cmpstr(get_text(dialog, "values"), ==, "");
     g_autofree char *path = veil_test_scratch_path("template.csv");
-    choose(dialog, "template", path);
+    choose(dialog, "save", path);
     g_autofree char *text = read_file(path);
     g_assert_cmpstr(text, ==,
                     RANGES_HEADER "ill,,,,,,\nage,,,,,,\nlab a,,,,,,\nlab b,,,,,,\nsex,,,,,,\n");
-    choose(dialog, "load", path);
-    g_assert_true(veil_drive_shows_text(dialog, "holds no range yet"));
+    g_assert_true(veil_drive_shows_text(dialog, "will use 4 of 4 columns"));
+    look(dialog, "share-columns");
 }
 
 static void type_ranges(GtkWidget *dialog)
 {
     press(dialog, "next");
-    g_assert_true(veil_drive_shows_text(dialog, "List the outcome’s values"));
+    g_assert_true(veil_drive_shows_text(dialog, "Give the outcome’s values"));
+    veil_drive_click(dialog, "class-yes");
+    veil_drive_click(dialog, "class-no");
+    g_assert_cmpstr(get_text(dialog, "values"), ==, "yes | no");
+    veil_drive_click(dialog, "class-yes");
+    g_assert_cmpstr(get_text(dialog, "values"), ==, "no");
     veil_drive_type(dialog, "values", "well | sick");
+    g_assert_false(
+        gtk_check_button_get_active(GTK_CHECK_BUTTON(veil_drive_find(dialog, "class-no"))));
+    press(dialog, "select_all");
+    veil_drive_click(dialog, "used");
     press(dialog, "next");
     g_assert_true(veil_drive_shows_text(dialog, "at least one column"));
+    veil_drive_click(dialog, "used");
+    set_text(dialog, "search", "sex");
+    press(dialog, "select_all");
+    veil_drive_select(dialog, "type", "Categories");
+    set_text(dialog, "search", "age");
+    press(dialog, "select_all");
     set_text(dialog, "lowest", "60");
     veil_drive_type(dialog, "highest", "18");
     g_assert_true(veil_drive_shows_text(dialog, "Min must be less than max"));
@@ -245,7 +259,7 @@ static void type_ranges(GtkWidget *dialog)
 
     set_text(dialog, "search", "lab");
     press(dialog, "select_all");
-    g_assert_true(veil_drive_shows_text(dialog, "One range for 2 columns"));
+    g_assert_true(veil_drive_shows_text(dialog, "2 selected columns"));
     set_text(dialog, "lowest", "-1");
     set_text(dialog, "highest", "10");
     set_text(dialog, "search", "");
@@ -263,7 +277,8 @@ static void test_typing_ranges(void)
     g_autofree char *text = read_file(path);
     g_assert_cmpstr(text, ==,
                     RANGES_HEADER "ill,,,well|sick,category,,\nage,0,60,,number,years,999\n"
-                                  "lab a,-1,10,,number,,\nlab b,-1,10,,number,,\n");
+                                  "lab a,-1,10,,number,,\nlab b,-1,10,,number,,\n"
+                                  "sex,,,,category,,\n");
     g_autofree char *table = veil_test_scratch_path("clinic.csv");
     choose(dialog, "save", table);
     g_assert_true(veil_drive_shows_text(dialog, "would replace “clinic.csv”"));
@@ -278,10 +293,10 @@ static void test_typing_ranges(void)
     gtk_window_close(GTK_WINDOW(dialog));
     dialog = open_at_ranges(window, "patient_id");
     g_autofree char *better = veil_test_write_file(
-        "better.csv", "column,min,max,categories\nILL,,,yes|no\nsex,,,\nsecret,0,9,\n", -1);
+        "better.csv", "column,min,max,categories\nILL,,,yes|no\nage,,,\nsex,,,\nsecret,0,9,\n", -1);
     choose(dialog, "load", better);
-    g_assert_true(veil_drive_shows_text(dialog, "line 4: “secret”"));
-    g_assert_true(veil_drive_shows_text(dialog, "will use 3 of 4 columns"));
+    g_assert_true(veil_drive_shows_text(dialog, "line 5: “secret”"));
+    g_assert_true(veil_drive_shows_text(dialog, "will use 2 of 4 columns"));
     press(dialog, "next");
     press(dialog, "next");
     wait_for_rehearsal(dialog);
@@ -618,7 +633,7 @@ static void test_whole_journey(void)
     veil_drive_screenshot(window, "share-button");
 
     dialog = open_at_ranges(window, NULL);
-    g_assert_true(veil_drive_shows_text(dialog, "will use 0 of 30 columns"));
+    g_assert_true(veil_drive_shows_text(dialog, "will use 30 of 30 columns"));
     press(dialog, "use_sample");
     look(dialog, "share-ranges");
     press(dialog, "next");
