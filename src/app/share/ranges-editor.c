@@ -273,6 +273,7 @@ static void take(VeilRangesEditor *self, Draft *draft, gpointer control)
         store_field(draft, FIELD_MIN, gtk_editable_get_text(self->lowest));
         store_field(draft, FIELD_MAX, gtk_editable_get_text(self->highest));
         store_field(draft, FIELD_CATEGORIES, gtk_editable_get_text(self->values));
+        draft->is_used |= !is_blank(draft);
     }
     show_summary(draft);
 }
