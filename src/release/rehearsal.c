@@ -1,6 +1,7 @@
 #include "release/rehearsal.h"
 
 #include "base/i18n.h"
+#include "methods/additive.h"
 #include "study/run.h"
 
 #include <math.h>
@@ -112,7 +113,7 @@ VeilWorth veil_rehearsal_judge(const VeilRehearsedClass *scores)
 
 static const char *advise(const VeilRehearsal *rehearsal)
 {
-    return g_str_equal(rehearsal->study->points->method->name, "additive")
+    return rehearsal->study->points->method == &veil_method_additive
                ? _("Try fewer columns, ranges for them, more patients or a larger ε.")
                : _("Try the method additive, fewer columns, more patients or a larger ε.");
 }

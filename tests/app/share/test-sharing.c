@@ -409,7 +409,9 @@ static void test_the_chosen_class_is_named(void)
     press(dialog, "next");
     g_autoptr(VeilReleased) model = veil_released_load(path, NULL, NULL);
     g_assert_cmpuint(model->decision.positive, ==, 1);
-    g_assert_true(isnan(model->decision.threshold));
+    /* The exact prevalence, which the rehearsal shows, must not reach the model. */
+    g_assert_cmpfloat(model->decision.threshold, ==, model->prevalence[1]);
+    g_assert_true(veil_drive_shows_text(dialog, "flags “1” from a risk of"));
     g_assert_true(veil_drive_shows_text(dialog, "“icu-privacy-card-2.pdf”"));
     g_autofree char *letter = read_file(other);
     g_assert_cmpstr(letter, ==, "a letter");
@@ -446,7 +448,6 @@ static void set_privacy(GtkWidget *dialog)
     press(dialog, "next");
     g_assert_true(veil_drive_shows_text(dialog, "How private?"));
     veil_drive_type(dialog, "epsilon", "5");
-    veil_drive_click(dialog, "method-anchor");
     look(dialog, "share-privacy");
 }
 
@@ -469,6 +470,8 @@ static void rehearse(GtkWidget *window, GtkWidget *dialog)
     look(dialog, "share-rehearsal-default");
     gtk_range_set_value(threshold, 99);
     const guint strict = read_missed(dialog);
+    veil_drive_click(dialog, "use_prevalence");
+    g_assert_true(veil_drive_shows_text(dialog, "37%"));
     gtk_range_set_value(threshold, 30);
     g_assert_cmpuint(read_missed(dialog), <, strict);
     const VeilFindings *findings =
@@ -494,12 +497,14 @@ static void release(GtkWidget *dialog, const char *path)
     look(dialog, "share-ledger");
     press(dialog, "next");
     g_assert_true(veil_drive_shows_text(dialog, "is the file to share"));
-    g_assert_true(veil_drive_shows_text(dialog, "Called malignant"));
+    gtk_stack_set_visible_child_name(GTK_STACK(veil_drive_find(dialog, "views")), "counts");
+    wait_for_text(dialog, "Called malignant");
+    g_assert_true(veil_drive_shows_text(dialog, "learnt from these same patients"));
     g_assert_true(veil_drive_shows_text(dialog, "Not covered"));
     look(dialog, "share-result");
 
     g_autoptr(VeilReleased) model = veil_released_load(path, NULL, NULL);
-    g_assert_cmpstr(model->weights.method->name, ==, "anchor");
+    g_assert_cmpstr(model->weights.method->name, ==, "additive");
     g_assert_cmpstr(model->class_names[model->decision.positive], ==, "malignant");
     g_assert_cmpfloat(model->decision.threshold, ==, 0.3);
     g_assert_cmpfloat_with_epsilon(model->guarantee.epsilon, 5, 0.01);
@@ -526,6 +531,8 @@ static void release_again(GtkWidget *window)
     GtkWidget *dialog = open_at_ranges(window, NULL);
     for (int step = 0; step < 3; step++) {
         veil_drive_wait_until(can_go_on(dialog));
+        if (step == 1)
+            veil_drive_click(dialog, "method-anchor");
         press(dialog, "next");
     }
     wait_for_text(dialog, "ε\u00a0=\u00a07.54");
@@ -561,6 +568,8 @@ static void release_again(GtkWidget *window)
     press(dialog, "next");
     g_assert_true(veil_drive_shows_text(dialog, "made, but not saved"));
     look(dialog, "share-unsaved");
+    gtk_stack_set_visible_child_name(GTK_STACK(veil_drive_find(dialog, "views")), "counts");
+    wait_for_text(dialog, "kept out of training");
     choose(dialog, "save_model", path);
     g_assert_true(veil_drive_shows_text(dialog, "“second.veilmodel” is saved"));
     gtk_window_close(GTK_WINDOW(dialog));
@@ -634,7 +643,8 @@ static void test_whole_journey(void)
 
     dialog = open_at_ranges(window, NULL);
     g_assert_true(veil_drive_shows_text(dialog, "will use 30 of 30 columns"));
-    press(dialog, "use_sample");
+    veil_drive_click(dialog, "class-benign");
+    veil_drive_click(dialog, "class-malignant");
     look(dialog, "share-ranges");
     press(dialog, "next");
     set_privacy(dialog);
