@@ -2,6 +2,8 @@
 
 #include "base/i18n.h"
 #include "methods/additive.h"
+#include "methods/list.h"
+#include "privacy/gaussian.h"
 #include "study/run.h"
 
 #include <math.h>
@@ -9,10 +11,14 @@
 #define CHANCE 0.5 /* the AUC of a coin toss */
 #define LEAST_SHARE_KEPT 0.5
 
+/* The shares of the patients who train, as veil_split_new() tosses them. */
+#define REHEARSAL_SHARE 0.6
+#define SHARE_BESIDE_A_TEST 0.8
+
 /* Small tables need more repeats, and can afford them. */
-#define AFFORDABLE_SECONDS 1.0
 enum {
-    MOST_REPEATS = 20
+    MOST_REPEATS = 20,
+    PATIENTS_IN_ALL_REPEATS = 15000
 };
 
 /* ---- Running ---- */
@@ -25,11 +31,23 @@ static void clear_rehearsal(VeilRehearsal *rehearsal)
 
 VEIL_DEFINE_SHARED(VeilRehearsal, veil_rehearsal, clear_rehearsal)
 
+/* The same noise would weigh more on the rehearsal's fewer patients, and condemn models that are
+ * sound. So it is scaled down with their number. */
+static double match_noise(const VeilReleaseSettings *settings)
+{
+    const double share =
+        veil_method_at(settings->method)->trains_everybody ? 1 : SHARE_BESIDE_A_TEST;
+    const double strength = veil_gaussian_strength(settings->epsilon, settings->delta);
+    return veil_gaussian_epsilon(strength * share / REHEARSAL_SHARE, settings->delta);
+}
+
 static VeilStudySettings plan(const VeilCohort *cohort, const VeilReleaseSettings *settings)
 {
     VeilStudySettings study = veil_release_plan_rehearsal(settings);
-    const double each = veil_study_estimate_seconds(cohort, &study) / study.repeats;
-    study.repeats = (guint)fmin(fmax(AFFORDABLE_SECONDS / each, study.repeats), MOST_REPEATS);
+    const guint affordable = PATIENTS_IN_ALL_REPEATS / MAX(cohort->patient_count, 1);
+    study.repeats = CLAMP(affordable, study.repeats, MOST_REPEATS);
+    study.epsilons.values[VEIL_REHEARSAL_PRIVATE] =
+        fmin(match_noise(settings), veil_settings_find(veil_study_settings, "epsilon")->max);
     return study;
 }
 

@@ -133,6 +133,12 @@ static void write_epsilons(Writer *writer, const VeilStudySettings *settings)
 static void add_recipe(VeilDocument *document, const VeilStudy *study, const VeilStudyPoint *point)
 {
     const VeilMethod *method = point->method;
+    /* Without a network there are no such settings: the steps follow from the noisy count. */
+    if (method->default_width == 0) {
+        veil_document_add_row(document, (const char *[]){point->family_label, "–", "–", _("all"),
+                                                         "–", "–", "–", "–"});
+        return;
+    }
     const VeilRecipe recipe = veil_study_make_recipe(study->cohort, &study->settings, point);
     g_autoptr(GString) hidden = g_string_new(NULL);
     /* A method that learns from links takes only the first width. */
@@ -179,6 +185,9 @@ static void write_study(Writer *writer, const VeilStudy *study, const char *open
                    "training, 20%% for validation and 20%% for testing.",
                    settings->repeats),
           settings->repeats);
+    WRITE(writer, "%s",
+          _("Without privacy, a model was regularised, and a network was stopped early on the "
+            "validation patients."));
     if (!study->is_complete)
         WRITE(writer, "%s", _("The study was stopped early, so some of those runs are missing."));
     if (has_ranges)
