@@ -3,7 +3,7 @@
 
 BEGIN {
     row_count = split("base | graph draw io | table privacy collection | learn import | ranges | " \
-        "cohort generators | methods evaluate | study attacks | picture who-pays release generate | " \
+        "cohort generators | methods evaluate | attacks | study | picture who-pays release generate | " \
         "audit validate | explore export project lesson | report | app/widgets cli | app/frame | " \
         "app/cohort app/study app/audit app/generate app/share app/import app/project | " \
         "app/pages | app/lesson | app", rows, / \| /)

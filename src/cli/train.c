@@ -26,34 +26,54 @@ static const VeilSetting train_settings[] = {
     {0},
 };
 
+static void add_scores(VeilTextTable *table, const VeilStudyPoint *point)
+{
+    for (VeilScore score = 0; veil_score_name_at(score) != NULL; score++) {
+        const VeilSpread spread = point->scores[score];
+        g_autofree char *shown = veil_score_show(
+            score, score == VEIL_SCORE_ACCURACY ? spread : (VeilSpread){spread.mean, NAN});
+        veil_text_table_add(table, shown);
+    }
+}
+
 static void add_row(VeilTextTable *table, const VeilStudyPoint *point)
 {
-    const VeilSpread accuracy = point->scores[VEIL_SCORE_ACCURACY];
     veil_text_table_add(table, point->label);
     veil_text_table_add(table, veil_number_show(point->epsilon, 6).text);
     veil_text_table_add(table, veil_number_show_upward(point->guarantee.epsilon, 4).text);
-    veil_text_table_add(table,
-                        isinf(point->epsilon) ? "–" : veil_unit_title(point->guarantee.unit));
-    veil_text_table_add(table, veil_number_show_percent(accuracy.mean, 1).text);
-    veil_text_table_add(table, veil_number_show_percent(accuracy.sd, 1).text);
-    veil_text_table_add(
-        table, veil_number_show_percent(point->scores[VEIL_SCORE_BALANCED_ACCURACY].mean, 1).text);
-    veil_text_table_add(table, veil_number_show(point->scores[VEIL_SCORE_AUC].mean, 3).text);
+    veil_text_table_add(table, isinf(point->epsilon) ? "–" : veil_study_point_name_unit(point));
+    add_scores(table, point);
     veil_text_table_add(table, veil_number_show_percent(point->train_accuracy.mean, 1).text);
     veil_text_table_add(table, veil_number_show_percent(veil_study_point_get_gap(point), 1).text);
 }
 
+static void add_logistic_row(VeilTextTable *table, const VeilStudy *study)
+{
+    veil_text_table_add(table, "logistic");
+    veil_text_table_add(table, veil_number_show(INFINITY, 6).text);
+    veil_text_table_add(table, veil_number_show(INFINITY, 6).text);
+    veil_text_table_add(table, "–");
+    add_scores(table, &study->logistic);
+    veil_text_table_add(table, "–");
+    veil_text_table_add(table, "–");
+}
+
 static void append_results(const VeilStudy *study, VeilScore score, GString *text)
 {
-    const char *const headings[] = {_("Method"),   "ε",       _("Spent"),    _("Per"),
-                                    _("Accuracy"), _("± SD"), _("Balanced"), _("AUC"),
-                                    _("Training"), _("Gap")};
-    g_autoptr(VeilTextTable) table = veil_text_table_new("lrrlrrrrrr");
+    const char *const headings[] = {_("Method"),   "ε",           _("Spent"),    _("Per"),
+                                    _("Accuracy"), _("Balanced"), _("AUC"),      _("Brier"),
+                                    _("Slope"),    _("Risk"),     _("Training"), _("Gap")};
+    g_autoptr(VeilTextTable) table = veil_text_table_new("lrrlrrrrrrrr");
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
         veil_text_table_add(table, headings[i]);
     for (guint i = 0; i < study->point_count; i++)
         add_row(table, &study->points[i]);
+    if (study->logistic.repeats_done > 0)
+        add_logistic_row(table, study);
     veil_text_table_append_to(table, text);
+    g_autofree char *legend = veil_study_explain_calibration(study);
+    g_string_append_c(text, '\n');
+    veil_text_append_paragraph(text, "", legend);
 
     g_autofree char *summary = veil_study_summarise(study, score);
     g_string_append_c(text, '\n');

@@ -33,7 +33,7 @@ static void add_row(const VeilChartLayout *layout, cairo_t *cr, double y)
 static void draw_tick_label(const VeilChartLayout *layout, cairo_t *cr, const VeilAxis *axis,
                             double value, double x, double y)
 {
-    const gboolean is_vertical = axis == &layout->chart->y;
+    const gboolean is_vertical = axis != &layout->chart->x;
     const VeilTextStyle style = {
         .scale = VEIL_CHART_SMALL_TYPE,
         .anchor_x = is_vertical ? 1 : 0.5,
@@ -54,8 +54,9 @@ static void draw_y_axis(const VeilChartLayout *layout, cairo_t *cr)
         const double y = veil_chart_layout_y(layout, tick->value);
         add_row(layout, cr, y);
         stroke_thin(layout, cr, layout->theme.grid);
-        draw_tick_label(layout, cr, &layout->chart->y, tick->value,
-                        layout->plot.x - 0.5 * layout->theme.type_size, y);
+        if (layout->column == 0)
+            draw_tick_label(layout, cr, veil_chart_layout_y_axis(layout), tick->value,
+                            layout->plot.x - 0.5 * layout->theme.type_size, y);
     }
 }
 
@@ -65,25 +66,30 @@ static void draw_x_axis(const VeilChartLayout *layout, cairo_t *cr)
     const double em = theme->type_size;
     const double bottom = layout->plot.y + layout->plot.height;
     const double label_y = bottom + 1.05 * em;
+    const gboolean has_labels = layout->is_lower || veil_chart_count_rows(layout->chart) == 1;
     for (guint i = 0; i < layout->x_ticks.count; i++) {
         const VeilTick *tick = &layout->x_ticks.ticks[i];
         const double x = snap(layout, veil_chart_layout_x(layout, tick->value));
         if (tick->is_labelled) {
             add_segment(cr, x, layout->plot.y, 0, layout->plot.height);
             stroke_thin(layout, cr, theme->grid);
-            draw_tick_label(layout, cr, &layout->chart->x, tick->value, x, label_y);
         }
+        if (tick->is_labelled && has_labels)
+            draw_tick_label(layout, cr, &layout->chart->x, tick->value, x, label_y);
         add_segment(cr, x, bottom, 0, (tick->is_labelled ? 0.38 : 0.22) * em);
         stroke_thin(layout, cr, theme->muted);
     }
     add_row(layout, cr, bottom);
     stroke_thin(layout, cr, theme->muted);
 
-    if (layout->chart->x.infinity != NULL) {
+    const char *infinity = layout->chart->x.infinity;
+    if (infinity != NULL && has_labels) {
         const double width = layout->infinity_right - layout->infinity_left;
-        const VeilTextStyle style = {VEIL_CHART_SMALL_TYPE, 0.5, 0.5, .max_width = width + em};
-        veil_draw_text(cr, theme, layout->chart->x.infinity, layout->infinity_left + width / 2,
-                       label_y, style);
+        const VeilTextStyle style = {
+            .scale = VEIL_CHART_SMALL_TYPE, .anchor_x = 0.5, .anchor_y = 0.5};
+        const gboolean fits = veil_measure_text(theme, infinity, style).width <= width + em;
+        veil_draw_text(cr, theme, fits ? infinity : "∞", layout->infinity_left + width / 2, label_y,
+                       style);
     }
 }
 
@@ -133,7 +139,7 @@ static void draw_reference(const VeilChartLayout *layout, cairo_t *cr,
     veil_draw_set_colour(cr, layout->theme.muted, 1);
     veil_draw_set_line(cr, line->dash, 0.09 * layout->theme.type_size);
     cairo_stroke(cr);
-    if (line->label != NULL)
+    if (line->label != NULL && layout->column == 0)
         draw_reference_label(layout, cr, line, position);
 }
 
@@ -151,6 +157,8 @@ static void for_each_stretch(const VeilChartLayout *layout, cairo_t *cr, Stretch
 {
     for (guint index = 0; index < layout->chart->series->len; index++) {
         const VeilSeries *series = veil_chart_series(layout->chart, index);
+        if (!veil_chart_layout_holds(layout, series))
+            continue;
         Stretch stretch = {layout, index, 0, 0};
         for (; stretch.first < series->points->len; stretch.first = stretch.end) {
             const VeilChartSpot start = veil_chart_layout_spot(layout, index, stretch.first);
@@ -264,14 +272,33 @@ static void draw_placeholder(const VeilChartLayout *layout, cairo_t *cr)
     veil_draw_text(cr, &layout->theme, chart->placeholder, x, y, style);
 }
 
-void veil_chart_layout_draw(const VeilChartLayout *layout, cairo_t *cr)
+/* At the top left, which a rising curve leaves empty. */
+static void draw_note(const VeilChartLayout *layout, cairo_t *cr, const char *note)
+{
+    const double em = layout->theme.type_size;
+    const VeilTextStyle style = {
+        .scale = 0.85, .max_width = MAX(layout->plot.width - 0.6 * em, 1), .wraps = TRUE};
+    const VeilSize size = veil_measure_text(&layout->theme, note, style);
+    if (size.height > layout->plot.height)
+        return;
+    const double x = layout->plot.x + 0.3 * em;
+    const double y = layout->plot.y + 0.15 * em;
+    veil_draw_set_colour(cr, layout->theme.background, 1);
+    cairo_rectangle(cr, x, y, size.width, size.height);
+    cairo_fill(cr);
+    veil_draw_set_colour(cr, layout->theme.muted, 1);
+    veil_draw_text(cr, &layout->theme, note, x, y, style);
+}
+
+static void draw_panel(const VeilChartLayout *layout, cairo_t *cr)
 {
     const VeilChart *chart = layout->chart;
-    veil_chart_draw_surround(layout, cr);
     draw_y_axis(layout, cr);
     draw_x_axis(layout, cr);
-    for (guint i = 0; i < chart->references->len; i++)
+    for (guint i = 0; i < chart->references->len && !layout->is_lower; i++)
         draw_reference(layout, cr, &g_array_index(chart->references, VeilReferenceLine, i));
+    if (layout->is_lower && chart->columns[layout->column].note != NULL)
+        draw_note(layout, cr, chart->columns[layout->column].note);
 
     /* A line along the edge of the plot keeps its full width. */
     const double bleed = 0.08 * layout->theme.type_size;
@@ -284,6 +311,18 @@ void veil_chart_layout_draw(const VeilChartLayout *layout, cairo_t *cr)
     for_each_stretch(layout, cr, draw_line);
     cairo_restore(cr);
     for_each_stretch(layout, cr, draw_markers);
+}
+
+void veil_chart_layout_draw(const VeilChartLayout *layout, cairo_t *cr)
+{
+    const VeilChart *chart = layout->chart;
+    veil_chart_draw_surround(layout, cr);
+    for (guint row = 0; row < veil_chart_count_rows(chart); row++) {
+        for (guint column = 0; column < veil_chart_count_columns(chart); column++) {
+            const VeilChartLayout panel = veil_chart_layout_panel(layout, column, row == 1);
+            draw_panel(&panel, cr);
+        }
+    }
     if (chart->placeholder != NULL)
         draw_placeholder(layout, cr);
 }

@@ -42,6 +42,10 @@ static char *describe_chart(gconstpointer data)
     /* Translators: the names of the vertical and the horizontal axis. */
     g_string_printf(text, _("A chart of “%s” against “%s”."), veil_axis_name(&chart->y),
                     veil_axis_name(&chart->x));
+    if (chart->lower_title != NULL)
+        /* Translators: the title of a second chart. */
+        g_string_append_printf(g_string_append_c(text, ' '), _("Under it: “%s”."),
+                               chart->lower_title);
     if (chart->summary != NULL)
         g_string_append_printf(text, " %s", chart->summary);
     return g_string_free(text, FALSE);

@@ -11,6 +11,10 @@
 #define SWATCH_GAP 0.4
 #define LEGEND_GAP 1.1
 #define INFINITY_GAP 0.8
+#define COLUMN_GAP 1.6
+#define ROW_GAP 2.5
+
+#define LOWER_SHARE 0.3 /* of the height of both rows */
 
 static const VeilTextStyle small_type = {.scale = VEIL_CHART_SMALL_TYPE};
 
@@ -162,6 +166,8 @@ static void lay_out_rows(VeilChartLayout *layout)
     const double em = layout->theme.type_size;
     layout->legend_top = (0.7 + (chart->title != NULL ? LINE_HEIGHT : 0)) * em;
     layout->plot.y = layout->legend_top + flow_legend(layout, NULL) + 0.9 * em;
+    if (chart->columns[0].title != NULL)
+        layout->plot.y += 1.2 * em;
 
     double bottom = layout->size.height - 0.6 * em;
     if (shows_footnote(layout)) {
@@ -170,7 +176,29 @@ static void lay_out_rows(VeilChartLayout *layout)
         bottom -= 0.7 * em;
     }
     layout->x_title_top = bottom - (chart->x.title != NULL ? 1.3 * em : 0);
-    layout->plot.height = layout->x_title_top - 1.9 * em - layout->plot.y;
+    layout->plot.height = layout->x_title_top - 1.9 * em - layout->plot.y -
+                          (veil_chart_count_rows(chart) - 1) * ROW_GAP * em;
+}
+
+static void enter_row(VeilChartLayout *layout, gboolean is_lower)
+{
+    layout->is_lower = is_lower;
+    layout->plot.y = layout->rows[is_lower].top;
+    layout->plot.height = layout->rows[is_lower].height;
+    layout->y_ticks =
+        veil_axis_ticks(veil_chart_layout_y_axis(layout),
+                        fmin(layout->plot.height / (2 * layout->theme.type_size), 10));
+}
+
+static void share_height(VeilChartLayout *layout)
+{
+    const double height = MAX(layout->plot.height, 1);
+    layout->rows[1].height = (veil_chart_count_rows(layout->chart) - 1) * LOWER_SHARE * height;
+    layout->rows[0].height = height - layout->rows[1].height;
+    layout->rows[0].top = layout->plot.y;
+    layout->rows[1].top =
+        layout->plot.y + layout->rows[0].height + ROW_GAP * layout->theme.type_size;
+    enter_row(layout, FALSE);
 }
 
 static double widest_label(const VeilChartLayout *layout, const VeilAxis *axis,
@@ -200,13 +228,17 @@ static void lay_out_columns(VeilChartLayout *layout)
 {
     const VeilChart *chart = layout->chart;
     const double em = layout->theme.type_size;
+    const guint columns = veil_chart_count_columns(chart);
     layout->plot.x = (MARGIN + (chart->y.title != NULL ? LINE_HEIGHT : 0) + 0.5) * em +
                      widest_label(layout, &chart->y, &layout->y_ticks);
-    layout->infinity_left = layout->infinity_right = layout->size.width - 1.4 * em;
+    layout->column_stride =
+        (layout->size.width + (COLUMN_GAP - 1.4) * em - layout->plot.x) / columns;
+    layout->infinity_left = layout->infinity_right =
+        layout->plot.x + layout->column_stride - COLUMN_GAP * em;
     double right = layout->infinity_left;
     if (chart->x.infinity != NULL) {
         const double label = veil_measure_text(&layout->theme, chart->x.infinity, small_type).width;
-        layout->infinity_left -= MIN(MAX(label, 3.5 * em), layout->size.width / 4);
+        layout->infinity_left -= MIN(MAX(label, 3.5 * em), layout->size.width / 4 / columns);
         right = layout->infinity_left - INFINITY_GAP * em;
     }
     layout->inset = has_markers(chart) ? 0.9 * em : 0;
@@ -224,18 +256,31 @@ VeilChartLayout veil_chart_lay_out(const VeilChart *chart, double width, double 
 {
     VeilChartLayout layout = {.chart = chart, .theme = *theme, .size = {width, height}};
     lay_out_rows(&layout);
-    layout.plot.height = MAX(layout.plot.height, 1);
-    layout.y_ticks =
-        veil_axis_ticks(&chart->y, fmin(layout.plot.height / (2 * theme->type_size), 10));
+    share_height(&layout);
     lay_out_columns(&layout);
     return layout;
+}
+
+VeilChartLayout veil_chart_layout_panel(const VeilChartLayout *layout, guint column,
+                                        gboolean is_lower)
+{
+    VeilChartLayout panel = *layout;
+    const double shift = ((double)column - layout->column) * layout->column_stride;
+    panel.column = column;
+    panel.plot.x += shift;
+    panel.infinity_left += shift;
+    panel.infinity_right += shift;
+    if (is_lower != layout->is_lower)
+        enter_row(&panel, is_lower);
+    return panel;
 }
 
 double veil_chart_height_for_width(gconstpointer chart, double width, const VeilTheme *theme)
 {
     VeilChartLayout layout = {.chart = chart, .theme = *theme, .size = {width, 0}};
     lay_out_rows(&layout);
-    return MAX(0.5 * width, 12 * theme->type_size) - layout.plot.height;
+    const double rows = veil_chart_count_rows(chart);
+    return MAX(0.5 * width, (6 + 6 * rows) * theme->type_size) - layout.plot.height;
 }
 
 double veil_chart_layout_x(const VeilChartLayout *layout, double value)
@@ -247,7 +292,7 @@ double veil_chart_layout_x(const VeilChartLayout *layout, double value)
 double veil_chart_layout_y(const VeilChartLayout *layout, double value)
 {
     return layout->plot.y +
-           (1 - veil_axis_fraction(&layout->chart->y, value)) * layout->plot.height;
+           (1 - veil_axis_fraction(veil_chart_layout_y_axis(layout), value)) * layout->plot.height;
 }
 
 static gboolean is_between(double value, double start, double length)
@@ -255,10 +300,30 @@ static gboolean is_between(double value, double start, double length)
     return value >= start - 0.01 && value <= start + length + 0.01;
 }
 
+/* Series stand side by side at infinity, where their values are often nearly equal. */
+static double place_at_infinity(const VeilChartLayout *layout, guint series)
+{
+    guint before = 0;
+    guint count = 0;
+    for (guint i = 0; i < layout->chart->series->len; i++) {
+        const gboolean is_held =
+            veil_chart_layout_holds(layout, veil_chart_series(layout->chart, i));
+        before += is_held && i < series;
+        count += is_held;
+    }
+    return layout->infinity_left +
+           (layout->infinity_right - layout->infinity_left) * (before + 1) / (count + 1);
+}
+
 VeilChartSpot veil_chart_layout_spot(const VeilChartLayout *layout, guint series, guint point)
 {
     const VeilChart *chart = layout->chart;
-    const VeilChartPoint *at = veil_series_point(veil_chart_series(chart, series), point);
+    const VeilSeries *own = veil_chart_series(chart, series);
+    if (!veil_chart_layout_holds(layout, own)) {
+        const VeilChartLayout panel = veil_chart_layout_panel(layout, own->column, own->is_lower);
+        return veil_chart_layout_spot(&panel, series, point);
+    }
+    const VeilChartPoint *at = veil_series_point(own, point);
     VeilChartSpot spot = {
         .x = (veil_chart_layout_x(layout, at->x) +
               veil_chart_layout_x(layout, at->x + at->bin_width)) /
@@ -266,10 +331,8 @@ VeilChartSpot veil_chart_layout_spot(const VeilChartLayout *layout, guint series
         .y = veil_chart_layout_y(layout, at->y),
         .is_detached = at->x == INFINITY && chart->x.infinity != NULL,
     };
-    /* Series stand side by side at infinity, where their values are often nearly equal. */
     if (spot.is_detached)
-        spot.x = layout->infinity_left + (layout->infinity_right - layout->infinity_left) *
-                                             (series + 1) / (chart->series->len + 1);
+        spot.x = place_at_infinity(layout, series);
     spot.is_valid = isfinite(at->y) && (spot.is_detached || isfinite(at->x + at->bin_width));
     spot.is_visible = spot.is_valid && is_between(spot.y, layout->plot.y, layout->plot.height) &&
                       (spot.is_detached || is_between(spot.x, layout->plot.x, layout->plot.width));
@@ -288,6 +351,23 @@ static void draw_axis_title(const VeilChartLayout *layout, cairo_t *cr, const Ve
                    (VeilTextStyle){.anchor_x = 0.5, .max_width = MAX(room, 0) + 1});
 }
 
+static void draw_panel_titles(const VeilChartLayout *layout, cairo_t *cr)
+{
+    const VeilChart *chart = layout->chart;
+    const double em = layout->theme.type_size;
+    VeilTextStyle style = {VEIL_CHART_SMALL_TYPE, 0, 1, .bold = TRUE,
+                           .max_width = MAX(layout->infinity_right - layout->plot.x, 1)};
+    for (guint i = 0; i < chart->column_count; i++)
+        if (chart->columns[i].title != NULL)
+            veil_draw_text(cr, &layout->theme, chart->columns[i].title,
+                           layout->plot.x + i * layout->column_stride, layout->plot.y - 0.4 * em,
+                           style);
+    style.max_width = MAX(layout->size.width - layout->plot.x, 1);
+    if (chart->lower_title != NULL)
+        veil_draw_text(cr, &layout->theme, chart->lower_title, layout->plot.x,
+                       layout->rows[1].top - 0.5 * em, style);
+}
+
 void veil_chart_draw_surround(const VeilChartLayout *layout, cairo_t *cr)
 {
     const VeilChart *chart = layout->chart;
@@ -301,16 +381,21 @@ void veil_chart_draw_surround(const VeilChartLayout *layout, cairo_t *cr)
     veil_draw_set_colour(cr, theme->ink, 1);
     if (chart->title != NULL)
         veil_draw_text(cr, theme, chart->title, MARGIN * em, 0.7 * em, title_style(layout));
+    draw_panel_titles(layout, cr);
 
-    const double middle = (layout->plot.x + layout->infinity_right) / 2;
+    const double further = (veil_chart_count_columns(chart) - 1) * layout->column_stride;
+    const double middle = (layout->plot.x + layout->infinity_right + further) / 2;
     cairo_save(cr);
     cairo_translate(cr, middle, layout->x_title_top);
     draw_axis_title(layout, cr, &chart->x, 2 * (layout->size.width - middle) - em);
     cairo_restore(cr);
 
-    cairo_save(cr);
-    cairo_translate(cr, 0.7 * em, layout->plot.y + layout->plot.height / 2);
-    cairo_rotate(cr, -G_PI_2);
-    draw_axis_title(layout, cr, &chart->y, layout->plot.height + 2 * em);
-    cairo_restore(cr);
+    for (guint row = 0; row < veil_chart_count_rows(chart); row++) {
+        const double height = layout->rows[row].height;
+        cairo_save(cr);
+        cairo_translate(cr, 0.7 * em, layout->rows[row].top + height / 2);
+        cairo_rotate(cr, -G_PI_2);
+        draw_axis_title(layout, cr, row == 0 ? &chart->y : &chart->lower, height + 2 * em);
+        cairo_restore(cr);
+    }
 }

@@ -7,7 +7,7 @@
 #define VEIL_CHART_SMALL_TYPE 0.92
 #define VEIL_CHART_MARKER_RADIUS 0.3
 
-/* A plain value that borrows the chart. */
+/* A plain value that borrows the chart. It is of one panel, at first the upper left. */
 typedef struct {
     const VeilChart *chart;
     VeilTheme theme;
@@ -21,10 +21,32 @@ typedef struct {
     double legend_top;
     double x_title_top;
     double footnote_top;
+
+    guint column;
+    gboolean is_lower;
+    double column_stride;
+    struct {
+        double top;
+        double height;
+    } rows[2];
 } VeilChartLayout;
 
 VeilChartLayout veil_chart_lay_out(const VeilChart *chart, double width, double height,
                                    const VeilTheme *theme);
+
+VeilChartLayout veil_chart_layout_panel(const VeilChartLayout *layout, guint column,
+                                        gboolean is_lower);
+
+static inline gboolean veil_chart_layout_holds(const VeilChartLayout *layout,
+                                               const VeilSeries *series)
+{
+    return series->column == layout->column && series->is_lower == layout->is_lower;
+}
+
+static inline const VeilAxis *veil_chart_layout_y_axis(const VeilChartLayout *layout)
+{
+    return layout->is_lower ? &layout->chart->lower : &layout->chart->y;
+}
 
 /* The height that leaves the plot itself a pleasant shape. `chart` is a VeilChart. */
 double veil_chart_height_for_width(gconstpointer chart, double width, const VeilTheme *theme);
@@ -40,7 +62,7 @@ typedef struct {
     gboolean is_detached; /* it stands at infinity */
 } VeilChartSpot;
 
-/* Where a point is drawn: for a histogram, the middle of the top of its bar. */
+/* Where a point of any panel is drawn: for a histogram, the middle of the top of its bar. */
 VeilChartSpot veil_chart_layout_spot(const VeilChartLayout *layout, guint series, guint point);
 
 /* Draws the text around the plot: title, legend, axis titles and footnote. */

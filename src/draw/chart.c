@@ -98,7 +98,8 @@ void veil_chart_fit_axes(VeilChart *chart)
     Extent x = {&chart->x, INFINITY, -INFINITY};
     Extent y = {&chart->y, INFINITY, -INFINITY};
     for (guint i = 0; i < chart->series->len; i++)
-        include_series(&x, &y, veil_chart_series(chart, i));
+        if (!veil_chart_series(chart, i)->is_lower)
+            include_series(&x, &y, veil_chart_series(chart, i));
     for (guint i = 0; i < chart->references->len; i++) {
         const VeilReferenceLine *line = &g_array_index(chart->references, VeilReferenceLine, i);
         include(line->is_vertical ? &x : &y, line->value);

@@ -31,6 +31,8 @@ typedef struct {
     guint colour;    /* which picks the marker too */
     guint variation; /* above 0, another shade and marker for the same colour */
     guint dash;
+    guint column; /* these two say which panel it lies in */
+    gboolean is_lower;
     GArray *points; /* of VeilChartPoint, in the order that they are joined */
 } VeilSeries;
 
@@ -49,6 +51,15 @@ typedef struct {
     GDestroyNotify free;
 } VeilChartSource;
 
+enum {
+    VEIL_MAX_CHART_COLUMNS = 3
+};
+
+typedef struct {
+    const char *title;
+    const char *note; /* written in its lower panel */
+} VeilChartColumn;
+
 /* Every text may be NULL, and must be static or come from veil_chart_text(). */
 typedef struct {
     const char *title;
@@ -60,6 +71,14 @@ typedef struct {
     gboolean holds_patient_data;
     VeilAxis x;
     VeilAxis y;
+
+    /* Panels side by side share all axes and reference lines. With a `lower_title`, each has
+     * another under it, whose vertical axis is `lower`; that needs a range. */
+    guint column_count; /* 0 counts as 1 */
+    VeilChartColumn columns[VEIL_MAX_CHART_COLUMNS];
+    const char *lower_title;
+    VeilAxis lower;
+
     GArray *series;     /* of VeilSeries */
     GArray *references; /* of VeilReferenceLine */
     GStringChunk *texts;
@@ -88,6 +107,16 @@ static inline const VeilChartPoint *veil_series_point(const VeilSeries *series, 
 static inline gboolean veil_series_is_histogram(const VeilSeries *series)
 {
     return series->shape == VEIL_SERIES_BARS || series->shape == VEIL_SERIES_STEPS;
+}
+
+static inline guint veil_chart_count_columns(const VeilChart *chart)
+{
+    return MAX(chart->column_count, 1);
+}
+
+static inline guint veil_chart_count_rows(const VeilChart *chart)
+{
+    return chart->lower_title != NULL ? 2 : 1;
 }
 
 static inline const char *veil_axis_name(const VeilAxis *axis)

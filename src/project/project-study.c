@@ -29,20 +29,32 @@ void veil_project_describe_guarantee(VeilArchive *archive, VeilGuarantee *guaran
 /* ---- Points ---- */
 
 /* A project may be older than a score. */
-static void describe_score(VeilArchive *archive, const char *name, double *value)
+static void describe_score(VeilArchive *archive, const char *name, VeilScore kind, double *value)
 {
-    if (veil_archive_has(archive, name, TRUE))
-        veil_archive_share(archive, name, value);
-    else
+    if (!veil_archive_has(archive, name, TRUE)) {
         *value = NAN;
+    } else if (veil_scores[kind].aim == VEIL_AIM_ONE) {
+        veil_archive_number(archive, name, value);
+        veil_archive_require(archive, !isinf(*value));
+    } else {
+        veil_archive_share(archive, name, value);
+    }
 }
 
-static void describe_spread(VeilArchive *archive, const char *name, VeilSpread *spread)
+static void describe_spread(VeilArchive *archive, const char *name, VeilScore kind,
+                            VeilSpread *spread)
 {
     veil_archive_enter(archive, name);
-    describe_score(archive, "mean", &spread->mean);
-    describe_score(archive, "sd", &spread->sd);
+    describe_score(archive, "mean", kind, &spread->mean);
+    describe_score(archive, "sd", kind, &spread->sd);
     veil_archive_leave(archive);
+}
+
+static void describe_scores(VeilArchive *archive, VeilStudyPoint *point)
+{
+    veil_archive_count(archive, "repeats-done", &point->repeats_done, G_MAXINT);
+    for (VeilScore score = 0; score < VEIL_SCORE_COUNT; score++)
+        describe_spread(archive, veil_scores[score].name, score, &point->scores[score]);
 }
 
 static void describe_curve(VeilArchive *archive, VeilCurve *curve)
@@ -95,11 +107,9 @@ static void describe_combination(VeilArchive *archive, VeilStudyPoint *point, gu
 void veil_project_describe_point(VeilArchive *archive, VeilStudyPoint *point, guint point_count)
 {
     describe_combination(archive, point, point_count);
-    veil_archive_count(archive, "repeats-done", &point->repeats_done, G_MAXINT);
+    describe_scores(archive, point);
     veil_archive_share(archive, "homophily", &point->homophily);
-    for (int score = 0; score < VEIL_SCORE_COUNT; score++)
-        describe_spread(archive, veil_scores[score].name, &point->scores[score]);
-    describe_spread(archive, "train-accuracy", &point->train_accuracy);
+    describe_spread(archive, "train-accuracy", VEIL_SCORE_ACCURACY, &point->train_accuracy);
     veil_project_describe_guarantee(archive, &point->guarantee);
     veil_archive_number(archive, "noise", &point->noise);
     if (veil_archive_enter_if(archive, "curve", point->curve.count > 0)) {
@@ -148,9 +158,13 @@ void veil_project_describe_study(VeilArchive *archive, G_GNUC_UNUSED VeilShelf *
     veil_archive_count(archive, "train-count", &study->train_count, study->cohort->patient_count);
     veil_archive_count(archive, "test-count", &study->test_count, study->cohort->patient_count);
     veil_archive_enter(archive, "guessing");
-    for (int score = 0; score < VEIL_SCORE_COUNT; score++)
-        describe_score(archive, veil_scores[score].name, &study->guessing[score]);
+    for (VeilScore score = 0; score < VEIL_SCORE_COUNT; score++)
+        describe_score(archive, veil_scores[score].name, score, &study->guessing[score]);
     veil_archive_leave(archive);
+    if (veil_archive_enter_if(archive, "logistic", study->logistic.repeats_done > 0)) {
+        describe_scores(archive, &study->logistic);
+        veil_archive_leave(archive);
+    }
 
     veil_archive_length(archive, "points", &study->point_count, VEIL_PROJECT_MAX_POINTS);
     if (!veil_archive_require(archive, study->point_count > 0))

@@ -64,47 +64,53 @@ static gboolean add_graph(VeilReport *report, VeilDocument *document, VeilJob *j
 
 static const char *name_unit(const VeilStudyPoint *point)
 {
-    if (veil_study_point_is_void(point))
-        return _("nothing");
-    const gboolean is_per_row = point->guarantee.unit == VEIL_UNIT_PATIENT &&
-                                (point->guarantee.caveats & VEIL_CAVEAT_REPEATED_PATIENTS) != 0;
-    return is_per_row ? _("row") : veil_unit_title(point->guarantee.unit);
+    return veil_study_point_is_void(point) ? _("nothing") : veil_study_point_name_unit(point);
+}
+
+/* The page has room for the spread of the first three alone. */
+static void add_scores(VeilDocument *document, const char *method, const char *epsilon,
+                       const char *unit, const VeilStudyPoint *point)
+{
+    g_auto(GStrv) scores = g_new0(char *, VEIL_SCORE_COUNT + 1);
+    const char *cells[3 + VEIL_SCORE_COUNT] = {method, epsilon, unit};
+    for (VeilScore score = 0; score < VEIL_SCORE_COUNT; score++) {
+        const VeilSpread spread = point->scores[score];
+        cells[3 + score] = scores[score] = veil_score_show(
+            score, score <= VEIL_SCORE_AUC ? spread : (VeilSpread){spread.mean, NAN});
+    }
+    veil_document_add_row(document, cells);
 }
 
 static void tabulate_study(const VeilStudy *study, VeilDocument *document)
 {
     if (study->point_count > MAX_TABLED_RESULTS)
         return;
-    VeilDocumentColumn columns[3 + VEIL_SCORE_COUNT] = {
-        {_("Method"), 1.7, FALSE},
-        {_("Privacy (ε)"), 1.2, FALSE},
-        {_("For each"), 1.1, FALSE},
+    const VeilDocumentColumn columns[] = {
+        {_("Method"), 1.3, FALSE},   {"ε", 0.8, FALSE},
+        {_("For each"), 1.1, FALSE}, {veil_score_title(VEIL_SCORE_ACCURACY), 1.7, TRUE},
+        {_("Balanced"), 1.7, TRUE},  {veil_score_title(VEIL_SCORE_AUC), 1.8, TRUE},
+        {_("Brier"), 0.9, TRUE},     {_("Slope"), 1, TRUE},
+        {_("Risk"), 0.9, TRUE},
     };
-    for (VeilScore score = 0; score < VEIL_SCORE_COUNT; score++)
-        columns[3 + score] = (VeilDocumentColumn){veil_score_title(score), 1.55, TRUE};
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("The study’s scores"));
     veil_document_begin_table(document, columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < study->point_count; i++) {
         const VeilStudyPoint *point = &study->points[i];
-        if (point->repeats_done == 0)
-            continue;
         const gboolean is_private = isfinite(point->epsilon);
         const VeilNumberText epsilon = veil_number_show_upward(point->epsilon, 3);
-
-        g_auto(GStrv) scores = g_new0(char *, VEIL_SCORE_COUNT + 1);
-        const char *cells[3 + VEIL_SCORE_COUNT] = {point->label,
-                                                   is_private ? epsilon.text : _("none"),
-                                                   is_private ? name_unit(point) : ""};
-        for (VeilScore score = 0; score < VEIL_SCORE_COUNT; score++)
-            cells[3 + score] = scores[score] = veil_score_show(score, point->scores[score]);
-        veil_document_add_row(document, cells);
+        if (point->repeats_done > 0)
+            add_scores(document, point->label, is_private ? epsilon.text : _("none"),
+                       is_private ? name_unit(point) : "", point);
     }
+    if (study->logistic.repeats_done > 0)
+        add_scores(document, "logistic", _("none"), "", &study->logistic);
+    g_autofree char *calibration = veil_study_explain_calibration(study);
     veil_document_printf(
         document, VEIL_TEXT_SMALL,
         _("Every ε is at δ = %s. Accuracy is the share of test patients classed rightly; balanced "
           "accuracy counts each outcome equally; AUC is 0.5 for guessing and 1 for a perfect "
-          "ranking. Protection for each node or link is weaker than for each patient."),
-        veil_number_show_upward(study->settings.delta, 3).text);
+          "ranking. %s An ε for each node or link cannot be compared with one for each patient."),
+        veil_number_show_upward(study->settings.delta, 3).text, calibration);
 }
 
 const VeilStudyPoint *veil_report_find_rehearsal(const VeilReport *report, double epsilon)

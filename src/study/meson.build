@@ -12,4 +12,5 @@ core_sources += files(
   'summary.c',
   'sweep-figure.c',
   'test-predictions.c',
+  'trade-off-figure.c',
 )

@@ -6,7 +6,9 @@
 #include "cohort/open.h"
 #include "cohort/rewire.h"
 #include "learn/scores.h"
+#include "methods/logistic.h"
 #include "study/plan.h"
+#include "study/rates.h"
 #include "study/test-predictions.h"
 
 #include <math.h>
@@ -27,7 +29,8 @@ typedef struct {
     VeilJob *job;
     GMutex lock;       /* guards the draft's results, and `outcomes` */
     VeilStudy draft;   /* borrows its cohort, points and test predictions */
-    Outcome *outcomes; /* point by point, then repeat by repeat */
+    Outcome *outcomes; /* point by point and then logistic regression; repeat by repeat */
+    guint32 positive;  /* the class whose calibration is scored */
     GPtrArray *linked; /* the cohort at each k */
 } Sweep;
 
@@ -67,8 +70,13 @@ static VeilSpread measure_spread(const Outcome *outcomes, guint repeats, int mea
         mean += step / count;
         squares += step * (value - mean);
     }
-    return count > 0 ? (VeilSpread){mean, sqrt(squares / fmax(count - 1, 1))}
-                     : (VeilSpread){NAN, NAN};
+    return (VeilSpread){count > 0 ? mean : NAN, count > 1 ? sqrt(squares / (count - 1)) : NAN};
+}
+
+static void average_scores(const Outcome *outcomes, guint repeats, VeilStudyPoint *point)
+{
+    for (int score = 0; score < VEIL_SCORE_COUNT; score++)
+        point->scores[score] = measure_spread(outcomes, repeats, score);
 }
 
 static void record_outcome(Sweep *sweep, guint index, guint repeat, const Outcome *outcome,
@@ -80,8 +88,7 @@ static void record_outcome(Sweep *sweep, guint index, guint repeat, const Outcom
     outcomes[repeat] = *outcome;
 
     VeilStudyPoint *point = &sweep->draft.points[index];
-    for (int score = 0; score < VEIL_SCORE_COUNT; score++)
-        point->scores[score] = measure_spread(outcomes, repeats, score);
+    average_scores(outcomes, repeats, point);
     point->train_accuracy = measure_spread(outcomes, repeats, TRAIN_ACCURACY);
     point->homophily = measure_spread(outcomes, repeats, HOMOPHILY).mean;
     /* Splits by coins differ in size, so a caveat may hold for some repeats only. */
@@ -117,8 +124,8 @@ static void record_curve(guint step, guint total_steps, double train, double tes
 }
 
 /* Leaves the test patients' logits in `test`. */
-static gboolean score_model(VeilModel *model, const VeilSplit *split, VeilMatrix test,
-                            Outcome *outcome, VeilJob *job, GError **error)
+static gboolean score_model(const Sweep *sweep, VeilModel *model, const VeilSplit *split,
+                            VeilMatrix test, Outcome *outcome, VeilJob *job, GError **error)
 {
     const gint32 *labels = model->cohort->labels;
     g_auto(VeilMatrix) train = veil_matrix_new(split->train.count, model->cohort->class_count);
@@ -132,8 +139,7 @@ static gboolean score_model(VeilModel *model, const VeilSplit *split, VeilMatrix
             [HOMOPHILY] = model->cohort->homophily,
         },
     };
-    for (int score = 0; score < VEIL_SCORE_COUNT; score++)
-        outcome->measures[score] = veil_scores[score].measure(test, split->test.patients, labels);
+    veil_scores_measure(test, split->test.patients, labels, sweep->positive, outcome->measures);
     return TRUE;
 }
 
@@ -162,14 +168,41 @@ static const VeilCohort *find_linked(const Sweep *sweep, guint k)
     return *cohort;
 }
 
+static gboolean run_logistic(Sweep *sweep, const VeilCohort *cohort, const VeilSplit *split,
+                             guint repeat, VeilJob *job, GError **error)
+{
+    g_auto(VeilMatrix) test = veil_matrix_new(split->test.count, cohort->class_count);
+    if (!veil_logistic_predict_test(cohort, split, test, job, error))
+        return FALSE;
+    Outcome outcome = {.is_done = TRUE};
+    veil_scores_measure(test, split->test.patients, cohort->labels, sweep->positive,
+                        outcome.measures);
+
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweep->lock);
+    VeilStudy *draft = &sweep->draft;
+    Outcome *outcomes = sweep->outcomes + (size_t)draft->point_count * draft->settings.repeats;
+    outcomes[repeat] = outcome;
+    average_scores(outcomes, draft->settings.repeats, &draft->logistic);
+    draft->logistic.repeats_done++;
+    publish(sweep);
+    return TRUE;
+}
+
+/* A cohort of declared rows alone has no scaled features for logistic regression to read. */
+static guint count_runs_of_repeat(const VeilCohort *cohort, guint point_count)
+{
+    return point_count + (cohort->table != NULL || !veil_cohort_has_ranges(cohort));
+}
+
 /* Runs go repeat by repeat, so that the whole figure appears early and then steadies. */
 static gboolean run_one(VeilJob *job, size_t run, gpointer data, GError **error)
 {
     Sweep *sweep = data;
     const VeilStudy *draft = &sweep->draft;
-    const guint repeat = (guint)(run / draft->point_count);
-    CurveTarget target = {sweep, (guint)(run % draft->point_count)};
-    const VeilStudyPoint *point = &draft->points[target.point];
+    const guint runs = count_runs_of_repeat(draft->cohort, draft->point_count);
+    const guint repeat = (guint)(run / runs);
+    CurveTarget target = {sweep, (guint)(run % runs)};
+    const VeilStudyPoint *point = &draft->points[MIN(target.point, draft->point_count - 1)];
 
     g_autoptr(VeilCohort) cohort =
         veil_cohort_new_with_homophily(find_linked(sweep, point->k), point->target_homophily,
@@ -177,6 +210,8 @@ static gboolean run_one(VeilJob *job, size_t run, gpointer data, GError **error)
     if (cohort == NULL)
         return FALSE;
     g_auto(VeilSplit) split = veil_study_make_split(cohort, draft->settings.seed, repeat);
+    if (target.point == draft->point_count)
+        return run_logistic(sweep, cohort, &split, repeat, job, error);
     g_autoptr(VeilRandom) random = veil_study_new_random(draft->settings.seed, point, repeat);
     const VeilRecipe recipe = veil_study_make_recipe(draft->cohort, &draft->settings, point);
     const VeilFit fit = {
@@ -192,7 +227,7 @@ static gboolean run_one(VeilJob *job, size_t run, gpointer data, GError **error)
     g_autoptr(VeilModel) model = veil_method_fit(point->method, &fit, error);
     Outcome outcome;
     g_auto(VeilMatrix) test = veil_matrix_new(split.test.count, cohort->class_count);
-    if (model == NULL || !score_model(model, &split, test, &outcome, job, error))
+    if (model == NULL || !score_model(sweep, model, &split, test, &outcome, job, error))
         return FALSE;
     veil_test_predictions_put(draft->test_predictions, target.point, repeat, test);
     record_outcome(sweep, target.point, repeat, &outcome, model);
@@ -201,7 +236,7 @@ static gboolean run_one(VeilJob *job, size_t run, gpointer data, GError **error)
 
 /* Splits by fixed shares all have the same sizes, so the first is used. Random per-patient splits
  * are averaged over the first few. */
-static void describe_split(VeilStudy *draft)
+static void describe_split(VeilStudy *draft, guint32 positive)
 {
     const VeilCohort *cohort = draft->cohort;
     const guint repeats =
@@ -217,7 +252,7 @@ static void describe_split(VeilStudy *draft)
     draft->train_count = (trained + repeats - 1) / repeats;
     draft->test_count = (tested->len + repeats - 1) / repeats;
     veil_scores_by_guessing((const gint32 *)(gpointer)tested->data, tested->len,
-                            cohort->class_count, draft->guessing);
+                            cohort->class_count, positive, draft->guessing);
 }
 
 static gboolean check_feasible(const VeilStudy *draft, guint threads, GError **error)
@@ -243,7 +278,7 @@ VeilStudy *veil_study_run(const VeilCohort *cohort, const VeilStudySettings *set
         points != NULL ? link_for_each_k(cohort, &settings->neighbours, job, error) : NULL;
     if (linked == NULL)
         return NULL;
-    const size_t run_count = (size_t)points->len * settings->repeats;
+    const size_t run_count = (size_t)count_runs_of_repeat(cohort, points->len) * settings->repeats;
     g_autofree Outcome *outcomes = g_new0(Outcome, run_count);
     const VeilAnalysis *analysis =
         veil_study_varies_homophily(settings) ? &veil_homophily_analysis : &veil_trade_off_analysis;
@@ -256,9 +291,10 @@ VeilStudy *veil_study_run(const VeilCohort *cohort, const VeilStudySettings *set
                   .point_count = points->len,
                   .points = &g_array_index(points, VeilStudyPoint, 0)},
         .outcomes = outcomes,
+        .positive = veil_decision_for_cohort(cohort).positive,
         .linked = linked,
     };
-    describe_split(&sweep.draft);
+    describe_split(&sweep.draft, sweep.positive);
     if (!check_feasible(&sweep.draft, veil_job_get_threads(job), error))
         return NULL;
     g_autoptr(VeilTestPredictions) test_predictions = veil_test_predictions_new(

@@ -27,6 +27,8 @@ char *veil_study_to_csv(const VeilStudy *study)
         g_string_new("method,variant,hops,max_degree,epsilon,k,homophily_target,homophily,repeats");
     for (int score = 0; score < VEIL_SCORE_COUNT; score++)
         g_string_append_printf(csv, ",%s,%s_sd", veil_scores[score].key, veil_scores[score].key);
+    for (guint score = 0; veil_score_name_at(score) != NULL; score++)
+        g_string_append_printf(csv, ",logistic_%s", veil_scores[score].key);
     g_string_append(csv,
                     ",train_accuracy,train_test_gap,noise," VEIL_GUARANTEE_CSV_HEADER ",notice\n");
 
@@ -47,6 +49,8 @@ char *veil_study_to_csv(const VeilStudy *study)
             veil_csv_append_number(csv, point->scores[score].mean);
             veil_csv_append_number(csv, point->scores[score].sd);
         }
+        for (guint score = 0; veil_score_name_at(score) != NULL; score++)
+            veil_csv_append_number(csv, veil_study_get_logistic(study, score));
         veil_csv_append_number(csv, point->train_accuracy.mean);
         veil_csv_append_number(csv, veil_study_point_get_gap(point));
         veil_csv_append_number(csv, point->noise);
@@ -75,6 +79,16 @@ void veil_study_point_add_settings(const VeilStudyPoint *point, JsonBuilder *jso
     veil_json_add_number(json, "epsilon_spent", point->guarantee.epsilon);
 }
 
+static void add_scores(const VeilStudyPoint *point, JsonBuilder *json)
+{
+    veil_json_add_count(json, "repeats", point->repeats_done);
+    for (int score = 0; score < VEIL_SCORE_COUNT; score++) {
+        g_autofree char *spread_name = g_strconcat(veil_scores[score].key, "_sd", NULL);
+        veil_json_add_number(json, veil_scores[score].key, point->scores[score].mean);
+        veil_json_add_number(json, spread_name, point->scores[score].sd);
+    }
+}
+
 static void add_point(const VeilStudyPoint *point, JsonBuilder *json)
 {
     json_builder_begin_object(json);
@@ -83,12 +97,7 @@ static void add_point(const VeilStudyPoint *point, JsonBuilder *json)
     veil_json_add_count(json, "k", point->k);
     veil_json_add_number(json, "homophily_target", point->target_homophily);
     veil_json_add_number(json, "homophily", point->homophily);
-    veil_json_add_count(json, "repeats", point->repeats_done);
-    for (int score = 0; score < VEIL_SCORE_COUNT; score++) {
-        g_autofree char *spread_name = g_strconcat(veil_scores[score].key, "_sd", NULL);
-        veil_json_add_number(json, veil_scores[score].key, point->scores[score].mean);
-        veil_json_add_number(json, spread_name, point->scores[score].sd);
-    }
+    add_scores(point, json);
     veil_json_add_number(json, "train_accuracy", point->train_accuracy.mean);
     veil_json_add_number(json, "train_test_gap", veil_study_point_get_gap(point));
     veil_guarantee_add_json(&point->guarantee, json);
@@ -102,6 +111,14 @@ void veil_study_add_json(const VeilStudy *study, JsonBuilder *json)
         if (study->points[i].repeats_done > 0)
             add_point(&study->points[i], json);
     json_builder_end_array(json);
+
+    if (study->logistic.repeats_done > 0) {
+        veil_json_begin_object(json, "logistic");
+        add_scores(&study->logistic, json);
+        json_builder_end_object(json);
+    } else {
+        veil_json_add_null(json, "logistic");
+    }
 
     veil_json_begin_object(json, "guessing");
     for (int score = 0; score < VEIL_SCORE_COUNT; score++)

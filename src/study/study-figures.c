@@ -9,8 +9,9 @@
 
 enum {
     DASH_GUESSING = 1,
-    DASH_NO_PRIVACY = 2,
+    DASH_LOGISTIC = 3,
     DASH_TRAINING = 1,
+    MOST_SLOPE = 5, /* on an axis; a model that says nearly the same of everybody can have any */
 };
 
 VeilNumberText veil_show_setting(double value)
@@ -18,7 +19,7 @@ VeilNumberText veil_show_setting(double value)
     return veil_typeset_number(veil_number_spell(value));
 }
 
-/* ---- Score against epsilon ---- */
+/* ---- What the charts of scores share ---- */
 
 static gboolean has_private_result(const VeilStudyPoint *point)
 {
@@ -49,9 +50,33 @@ VeilAxis veil_study_chart_epsilon_axis(VeilChart *chart, const VeilStudySettings
     return axis;
 }
 
+/* These ranges depend on the results, and are rounded so that they seldom move. */
+static VeilAxis risk_axis(const VeilStudy *study, VeilScore score)
+{
+    const gboolean is_slope = veil_scores[score].aim == VEIL_AIM_ONE;
+    const double step = is_slope ? 1 : 0.1;
+    double lowest = 0;
+    double highest =
+        fmax(is_slope ? 1 : study->guessing[score], veil_study_get_logistic(study, score));
+    for (guint i = 0; i < study->point_count; i++) {
+        lowest = fmin(lowest, study->points[i].scores[score].mean);
+        highest = fmax(highest, study->points[i].scores[score].mean);
+    }
+    const char *title = veil_score_title(score);
+    return (VeilAxis){
+        .title = score == VEIL_SCORE_BRIER ? _("Brier score (lower is better)") : title,
+        .name = title,
+        .is_share = veil_scores[score].is_share,
+        .min = fmax(floor(lowest), -MOST_SLOPE),
+        .max = fmin(step * ceil(fmax(highest, 0) / step + 0.2), is_slope ? MOST_SLOPE : 1),
+    };
+}
+
 /* Room is kept from the start for what a noisy model may score. Only a mean below that moves it. */
 static VeilAxis score_axis(const VeilStudy *study, VeilScore score)
 {
+    if (veil_scores[score].aim != VEIL_AIM_HIGH)
+        return risk_axis(study, score);
     double least_epsilon = INFINITY;
     for (guint i = 0; i < study->point_count; i++)
         least_epsilon = MIN(least_epsilon, study->points[i].epsilon);
@@ -96,9 +121,8 @@ const char *veil_study_chart_label(VeilChart *chart, const char *name, const Vei
     gboolean is_private = FALSE;
     for (guint i = 0; i < count; i++) {
         is_private |= isfinite(points[i].epsilon);
-        if (points[i].guarantee.caveats & VEIL_CAVEAT_REPEATED_PATIENTS &&
-            points->method->unit == VEIL_UNIT_PATIENT)
-            unit = _("row");
+        if (has_private_result(&points[i]))
+            unit = veil_study_point_name_unit(&points[i]);
         if (has_private_result(&points[i]) && veil_study_point_is_void(&points[i]))
             /* Translators: a method, and a unit such as "link". */
             return veil_chart_text(chart, _("%s (per %s; protects nothing here)"), name, unit);
@@ -119,39 +143,6 @@ VeilChartPoint veil_study_chart_point(VeilChart *chart, const VeilStudy *study, 
         .id = index,
         .read_out = read_out(chart, &study->points[index], score),
     };
-}
-
-static void add_method_series(VeilChart *chart, const VeilStudy *study, VeilScore score,
-                              guint first, guint count)
-{
-    const VeilStudyPoint *points = &study->points[first];
-    VeilSeries series = {
-        .label = veil_study_chart_label(chart, points->label, points, count),
-        .colour = veil_method_index(points->method),
-    };
-    for (guint i = 0; i < chart->series->len; i++)
-        series.dash += veil_chart_series(chart, i)->colour == series.colour;
-    series.variation = series.dash;
-    veil_chart_add_series(chart, series);
-
-    for (guint i = 0; i < count; i++) {
-        if (points[i].repeats_done == 0)
-            continue;
-        VeilChartPoint point = veil_study_chart_point(chart, study, score, first + i);
-        point.x = points[i].epsilon;
-        veil_chart_add_point(chart, point);
-    }
-}
-
-static void add_best_without_privacy(VeilChart *chart, const VeilStudy *study, VeilScore score)
-{
-    double best = NAN;
-    for (guint i = 0; i < study->point_count; i++)
-        if (isinf(study->points[i].epsilon))
-            best = fmax(best, study->points[i].scores[score].mean);
-    veil_chart_add_reference(chart, (VeilReferenceLine){.label = _("Best without privacy"),
-                                                        .value = best,
-                                                        .dash = DASH_NO_PRIVACY});
 }
 
 /* What no result's guarantee covers is said once; the rest, method by method. */
@@ -221,6 +212,35 @@ VeilChart *veil_study_chart_new(const VeilStudy *study, VeilScore score)
     return chart;
 }
 
+const VeilStudyPoint *veil_study_find_private(const VeilStudy *study, VeilUnit unit)
+{
+    const VeilStudyPoint *example = NULL;
+    for (guint i = 0; i < study->point_count; i++) {
+        const VeilStudyPoint *point = &study->points[i];
+        if (point->method->unit == unit && isfinite(point->epsilon) &&
+            (example == NULL || example->repeats_done == 0))
+            example = point;
+    }
+    return example;
+}
+
+VeilUnitColumns veil_study_chart_add_columns(VeilChart *chart, const VeilStudy *study)
+{
+    VeilUnitColumns columns = {0};
+    for (int unit = 0; unit <= VEIL_UNIT_EDGE; unit++) {
+        const VeilStudyPoint *example = veil_study_find_private(study, (VeilUnit)unit);
+        if (example == NULL)
+            continue;
+        columns.of[unit] = chart->column_count++;
+        const char *name = veil_study_point_name_unit(example);
+        /* Translators: in both, a unit such as "node". */
+        chart->columns[columns.of[unit]] = (VeilChartColumn){
+            veil_chart_text(chart, _("ε per %s"), name),
+            veil_chart_text(chart, _("No such ceiling follows from an ε per %s."), name)};
+    }
+    return columns;
+}
+
 VeilFigure *veil_study_chart_close(VeilChart *chart, const VeilStudy *study, const char *what)
 {
     for (guint i = 0; i < chart->series->len; i++)
@@ -229,13 +249,39 @@ VeilFigure *veil_study_chart_close(VeilChart *chart, const VeilStudy *study, con
     return veil_chart_into_figure(chart);
 }
 
-VeilFigure *veil_study_chart_finish(VeilChart *chart, const VeilStudy *study, VeilScore score)
+/* What a score must beat, or else come near. */
+static void add_aim(VeilChart *chart, const VeilStudy *study, VeilScore score)
 {
     /* The label goes to the end of its line that rising curves leave empty. */
-    veil_chart_add_reference(chart, (VeilReferenceLine){.label = _("Guessing"),
-                                                        .value = study->guessing[score],
-                                                        .label_at_end = TRUE,
-                                                        .dash = DASH_GUESSING});
+    VeilReferenceLine line = {_("Guessing"), study->guessing[score], .label_at_end = TRUE,
+                              .dash = DASH_GUESSING};
+    if (veil_scores[score].aim == VEIL_AIM_ONE) {
+        line.label = _("Calibrated");
+        line.value = 1;
+    } else if (veil_scores[score].aim == VEIL_AIM_OBSERVED) {
+        line.label = veil_score_title(VEIL_SCORE_OBSERVED);
+        line.value = study->guessing[VEIL_SCORE_OBSERVED];
+    }
+    veil_chart_add_reference(chart, line);
+}
+
+/* It is named in the legend, since the best results crowd its line. */
+static void add_logistic(VeilChart *chart, const VeilStudy *study, VeilScore score)
+{
+    const double value = veil_study_get_logistic(study, score);
+    if (isnan(value))
+        return;
+    veil_chart_add_reference(chart, (VeilReferenceLine){.value = value, .dash = DASH_LOGISTIC});
+    veil_chart_add_series(chart, (VeilSeries){.label = _("Logistic regression (no privacy)"),
+                                              .shape = VEIL_SERIES_CURVE,
+                                              .colour = VEIL_CHART_NEUTRAL,
+                                              .dash = DASH_LOGISTIC});
+}
+
+VeilFigure *veil_study_chart_finish(VeilChart *chart, const VeilStudy *study, VeilScore score)
+{
+    add_aim(chart, study, score);
+    add_logistic(chart, study, score);
     const guint repeats = study->settings.repeats;
     const char *what = veil_chart_text(
         chart,
@@ -243,20 +289,11 @@ VeilFigure *veil_study_chart_finish(VeilChart *chart, const VeilStudy *study, Ve
                  "Scores on test patients: mean ± one standard deviation over %u repeats.",
                  repeats),
         repeats);
+    if (chart->lower_title != NULL)
+        what = veil_chart_text(chart, "%s %s", what,
+                               _("The lower curve is the most that any attack could find of the "
+                                 "patients who were trained on."));
     return veil_study_chart_close(chart, study, what);
-}
-
-VeilFigure *veil_trade_off_figure_new(const VeilStudy *study, VeilScore score)
-{
-    VeilChart *chart = veil_study_chart_new(study, score);
-    chart->x = veil_study_chart_epsilon_axis(chart, &study->settings);
-    for (guint first = 0, end = 0; first < study->point_count; first = end) {
-        while (end < study->point_count && study->points[end].series == study->points[first].series)
-            end++;
-        add_method_series(chart, study, score, first, end - first);
-    }
-    add_best_without_privacy(chart, study, score);
-    return veil_study_chart_finish(chart, study, score);
 }
 
 /* ---- Accuracy during training ---- */

@@ -23,7 +23,8 @@ gboolean veil_study_is_drawn_as_sweep(const VeilStudySettings *settings);
  * otherwise against epsilon. Each chart point's `id` is its index among the study's points. */
 VeilFigure *veil_study_figure_new(const VeilStudy *study, const VeilStudyLook *look);
 
-/* The last of these, whatever the study. */
+/* The last of these, whatever the study: a panel for each unit of privacy, and under them how many
+ * patients an attacker could pick out. */
 VeilFigure *veil_trade_off_figure_new(const VeilStudy *study, VeilScore score);
 
 /* Accuracy on the training and the test patients while the point at `index` was trained. */

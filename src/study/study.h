@@ -105,9 +105,18 @@ typedef struct {
     VeilStudyPoint *points;
     guint latest_point;                /* one whose curve is growing, or grew last */
     double guessing[VEIL_SCORE_COUNT]; /* what always naming the commonest class scores */
+    /* Plain logistic regression on the same splits. It has only `scores` and `repeats_done`, which
+     * is 0 in an old project. */
+    VeilStudyPoint logistic;
     VeilTestPredictions
         *test_predictions; /* on the test patients, for study/rates.h; may be NULL */
 } VeilStudy;
+
+/* NaN if it has none. */
+static inline double veil_study_get_logistic(const VeilStudy *study, VeilScore score)
+{
+    return study->logistic.repeats_done > 0 ? study->logistic.scores[score].mean : NAN;
+}
 
 /* Both make a VeilStudy. They differ in their defaults, and have a place each in a project. A study
  * names the second as its own if it varies homophily. */
@@ -127,15 +136,18 @@ gboolean veil_study_unpack_predictions(VeilStudy *study, GBytes *bytes, GError *
 /* A rough, instant guess at the run time on one core, to tell cheap studies from costly ones. */
 double veil_study_estimate_seconds(const VeilCohort *cohort, const VeilStudySettings *settings);
 
-/* The result that the summary is about: the best where privacy is affordable. NULL if none yet. */
+/* The result that the summary is about: the best where privacy is affordable, and per patient if
+ * the study has such. NULL if none yet. */
 const VeilStudyPoint *veil_study_find_focus(const VeilStudy *study, VeilScore score);
 
-/* The caller frees these two. What the results so far show, in a sentence or two: */
+/* The caller frees these three. What the results so far show, in a few sentences: */
 char *veil_study_summarise(const VeilStudy *study, VeilScore score);
+/* What the columns Brier, Slope and Risk of a table mean: */
+char *veil_study_explain_calibration(const VeilStudy *study);
 /* One row for each point that has a result, with its guarantee: */
 char *veil_study_to_csv(const VeilStudy *study);
 
-/* Adds the members "results", "guessing", "command" and "notice". */
+/* Adds the members "results", "logistic", "guessing", "command" and "notice". */
 void veil_study_add_json(const VeilStudy *study, JsonBuilder *json);
 
 /* For the audits too: the options of a command, and the members from "method" to "epsilon_spent".
@@ -145,6 +157,9 @@ void veil_study_point_add_settings(const VeilStudyPoint *point, JsonBuilder *jso
 
 /* Such as "gcn at ε = 5". The caller frees it. */
 char *veil_study_point_title(const VeilStudyPoint *point);
+
+/* What its epsilon is per, such as "patient"; "row" where patients repeat. */
+const char *veil_study_point_name_unit(const VeilStudyPoint *point);
 
 /* Writes its labels, in the thread's language. */
 void veil_study_point_relabel(VeilStudyPoint *point);

@@ -47,6 +47,7 @@ typedef struct {
     gboolean is_by_homophily; /* rather than by k */
     VeilNumberList epsilons;  /* those drawn, ascending */
     GArray *groups;           /* of Group */
+    VeilUnitColumns columns;
 } Plot;
 
 /* Neighbouring points that differ only in epsilon and along the horizontal axis. */
@@ -158,7 +159,8 @@ static void add_group(const Plot *plot, guint index)
 {
     const Group group = g_array_index(plot->groups, Group, index);
     const VeilStudyPoint *points = &plot->study->points[group.first];
-    VeilSeries series = {.colour = veil_method_index(points->method)};
+    VeilSeries series = {.colour = veil_method_index(points->method),
+                         .column = plot->columns.of[points->method->unit]};
     for (guint i = 0; i < index; i++)
         series.variation +=
             plot->study->points[g_array_index(plot->groups, Group, i).first].method ==
@@ -244,6 +246,7 @@ VeilFigure *veil_study_figure_new(const VeilStudy *study, const VeilStudyLook *l
         .is_by_homophily = veil_study_varies_homophily(&study->settings),
         .groups = groups,
     };
+    plot.columns = veil_study_chart_add_columns(plot.chart, study);
     find_groups(&plot);
     plot.epsilons = choose_epsilons(&plot, look->epsilon);
     plot.chart->x = make_axis(&plot);

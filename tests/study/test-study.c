@@ -64,7 +64,10 @@ static void test_summary_tells_the_truth(void)
 {
     check_summary("method mlp epsilon 0.001", "no better than guessing");
     check_summary("method gap epsilon 100 hops 1,2 repeats 2", "too close to call");
-    check_summary("method gcn,mlp epsilon 10 repeats 2", "is ahead of gcn");
+    check_summary("method gcn,gap epsilon 30 repeats 2", "per node, gap (");
+    check_summary("method gcn,gap epsilon 30 repeats 2", "is ahead of gcn");
+    check_summary("method gcn,mlp epsilon 10 repeats 1", "At ε = 10 per patient, mlp scores");
+    check_summary("method gcn,mlp epsilon 10 repeats 1", "At ε = 10 per node, gcn scores");
     check_summary("method gap-edge epsilon 1 repeats 1", "protects nothing");
     check_summary("method gap-edge,mlp epsilon 1 repeats 1", "mlp scores");
 }

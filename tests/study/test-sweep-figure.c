@@ -114,9 +114,10 @@ static void test_sentence(void)
     g_autofree char *sentence = veil_study_summarise(study, VEIL_SCORE_ACCURACY);
     g_assert_cmpstr(
         sentence, ==,
-        "At ε = 1, propagate scores 98.0% at homophily 0.9, ahead of no graph (80.0%), "
-        "and 80.0% at homophily 0.5, too close to call against no graph (80.0%); gcn "
-        "falls from 90.0% to 50.0%. The ε of propagate does not cover its predictions.");
+        "At ε = 1 per patient, propagate scores 98.0% at homophily 0.9, ahead of no graph (80.0%), "
+        "and 80.0% at homophily 0.5, too close to call against no graph (80.0%). The ε of "
+        "propagate "
+        "does not cover its predictions. At ε = 1 per node, gcn goes from 90.0% to 50.0%.");
 
     /* A guarantee that protects nothing is never the one recommended. */
     for (guint i = 0; i < study->point_count; i++)

@@ -248,7 +248,7 @@ static void veil_study_form_init(VeilStudyForm *self)
     veil_settings_init(veil_study_settings, &self->settings);
     self->checks = g_ptr_array_new();
     self->rows = g_ptr_array_new();
-    for (VeilScore score = 0; score < VEIL_SCORE_COUNT; score++)
+    for (VeilScore score = 0; veil_score_name_at(score) != NULL; score++)
         gtk_string_list_append(self->score_titles, veil_score_title(score));
     g_signal_connect_swapped(self->score, "notify::selected", G_CALLBACK(on_look_selected), self);
     g_signal_connect_swapped(self->plotted, "notify::selected", G_CALLBACK(on_look_selected), self);

@@ -64,11 +64,14 @@ static guint find_typical(VeilStudyView *self)
 {
     const VeilStudy *study = self->study;
     const VeilChart *chart = veil_figure_get_chart(veil_chart_view_get_figure(self->figure));
+    const VeilScore score = veil_scores[self->look.score].aim == VEIL_AIM_HIGH
+                                ? (VeilScore)self->look.score
+                                : VEIL_SCORE_AUC;
     guint typical = VEIL_UNSET;
     double least = INFINITY;
     for (guint i = 0; i < study->point_count; i++) {
         const VeilStudyPoint *point = &study->points[i];
-        const double merit = point->target_homophily + 0.01 * point->scores[self->look.score].mean;
+        const double merit = point->target_homophily + 0.01 * point->scores[score].mean;
         const int warnings = __builtin_popcount(point->guarantee.caveats);
         const double distance = isinf(point->epsilon)
                                     ? G_MAXDOUBLE
@@ -158,7 +161,7 @@ static gboolean have_same_results(const VeilStudy *a, const VeilStudy *b)
     for (guint i = 0; i < a->point_count; i++)
         if (a->points[i].repeats_done != b->points[i].repeats_done)
             return FALSE;
-    return a->is_complete == b->is_complete;
+    return a->is_complete == b->is_complete && a->logistic.repeats_done == b->logistic.repeats_done;
 }
 
 gboolean veil_study_view_show(VeilStudyView *self, const VeilStudy *study,

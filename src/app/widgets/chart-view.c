@@ -153,8 +153,11 @@ static void point_at(VeilChartView *self, double x, double y)
     if (layout == NULL)
         return;
     set_hit(self, veil_chart_hit_test(layout, x, y));
-    const double start = veil_chart_layout_x(layout, layout->chart->x.min);
-    const double end = veil_chart_layout_x(layout, layout->chart->x.max);
+    const double column = fmin(fmax((x - layout->plot.x) / layout->column_stride, 0),
+                               veil_chart_count_columns(layout->chart) - 1);
+    const VeilChartLayout panel = veil_chart_layout_panel(layout, (guint)column, FALSE);
+    const double start = veil_chart_layout_x(&panel, layout->chart->x.min);
+    const double end = veil_chart_layout_x(&panel, layout->chart->x.max);
     g_signal_emit_by_name(self, "hovered", (x - start) / (end - start));
 }
 
