@@ -124,9 +124,10 @@ static gboolean write_template(VeilInvocation *invocation, VeilJob *job, GError 
     json_builder_end_array(invocation->json);
     veil_text_append_paragraph(
         invocation->text, "",
-        _("The template has a line for each column. Give each a min and a max, or its categories "
-          "separated by “|”, from clinical knowledge and never from the table. Delete the lines "
-          "of columns that the model should not use."));
+        _("The template has a line for each column. List the outcome’s classes, separated by “|”, "
+          "and delete the lines of columns that the model should not use. It helps to give the "
+          "others a type, a min and a max, or their categories, from clinical knowledge and never "
+          "from the table."));
     g_autofree char *csv = veil_ranges_to_csv(ranges);
     return check_unfilled(options->template, csv, error) &&
            veil_file_write(options->template, csv, strlen(csv), VEIL_FILE_ORDINARY, error);

@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "methods/list.h"
+#include "release/card-text.h"
 #include "release/odds-figure.h"
 #include "release/rehearsal.h"
 #include "release/release-figures.h"
@@ -45,6 +46,18 @@ static gboolean was_given(const VeilInvocation *invocation, const char *name)
     return g_strv_contains((const char *const *)invocation->given, name);
 }
 
+static void warn_of_unused_options(const VeilInvocation *invocation, const VeilMethod *method)
+{
+    static const char *const of_networks[] = {"hidden", "steps", "clip", "learning-rate"};
+    for (size_t i = 0; i < G_N_ELEMENTS(of_networks) && method->default_width == 0; i++) {
+        g_autofree char *warning =
+            g_strdup_printf(_("%s does not use --%s. For a network, add --method mlp."),
+                            method->name, of_networks[i]);
+        if (was_given(invocation, of_networks[i]))
+            veil_print_warning(warning);
+    }
+}
+
 static gboolean check_options(const VeilInvocation *invocation, GError **error)
 {
     static const char *const required[] = {"epsilon", "cohort", "output"};
@@ -59,9 +72,9 @@ static gboolean check_options(const VeilInvocation *invocation, GError **error)
             return veil_fail(error, VEIL_ERROR_USAGE, _("A release needs --%s."), required[i]);
     if (options->cohort.cohort.ranges == NULL)
         return veil_fail(error, VEIL_ERROR_USAGE,
-                         _("A release needs public ranges for the columns (--ranges), since ranges "
-                           "taken from the table would give patients away. “inspect --template” "
-                           "writes a file to fill in."));
+                         _("A release needs a file of the columns’ names and the outcome’s classes "
+                           "(--ranges), since classes taken from the table could give patients "
+                           "away. “inspect --template” writes one to fill in."));
     if (g_str_equal(invocation->operands[0], VEIL_SYNTHETIC_SOURCE))
         return veil_fail(error, VEIL_ERROR_INPUT,
                          _("A release needs a table of patients. Open a file or a sample."));
@@ -101,10 +114,9 @@ static gboolean rehearse(VeilInvocation *invocation, const VeilRows *rows, VeilJ
 
 static void append_counts(const VeilReleased *released, GString *text)
 {
+    g_autofree char *counted = veil_card_describe_counts(released);
     g_autofree char *heading =
-        g_strdup_printf(_("Test patients by outcome (rows) and prediction (columns), each count "
-                          "with noise of about ± %s:"),
-                        veil_number_show(released->confusion_noise, 2).text);
+        g_strdup_printf(_("Patients by outcome (rows) and prediction (columns). %s"), counted);
     g_string_append_c(text, '\n');
     veil_text_append_paragraph(text, "", heading);
     g_autofree char *alignments = g_strnfill(released->class_count + 1, 'r');
@@ -140,12 +152,14 @@ static void report(const VeilReleased *released, VeilInvocation *invocation)
     veil_text_append_guarantee(invocation->text, promise, guarantee);
     veil_text_append_paragraph(invocation->text, "  ", odds);
     veil_text_append_paragraph(invocation->text, "  ", total);
-    if (released->decision.positive != VEIL_UNSET) {
-        g_autofree char *positive =
-            g_strdup_printf(_("The outcome that must not be missed is “%s”."),
-                            released->class_names[released->decision.positive]);
-        veil_text_append_paragraph(invocation->text, "  ", positive);
-    }
+    g_autofree char *prevalence = veil_card_describe_prevalence(released);
+    g_autofree char *decision = veil_card_describe_decision(released);
+    g_autofree char *types = veil_card_describe_types(released);
+    g_string_append_c(invocation->text, '\n');
+    veil_text_append_paragraph(invocation->text, "", prevalence);
+    veil_text_append_paragraph(invocation->text, "", decision);
+    if (types != NULL)
+        veil_text_append_paragraph(invocation->text, "", types);
     append_counts(released, invocation->text);
     veil_released_add_card(released, invocation->json);
 }
@@ -192,6 +206,7 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
         check_options(invocation, error) ? read_patients(invocation, job, error) : NULL;
     if (intake == NULL || !veil_release_check(intake->rows, &options->release, error))
         return FALSE;
+    warn_of_unused_options(invocation, veil_method_at(options->release.method));
     if (options->rehearse)
         return rehearse(invocation, intake->rows, job, error);
     g_autoptr(VeilReleased) released = veil_release_run(intake, &options->release, job, error);

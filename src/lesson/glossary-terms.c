@@ -5,6 +5,9 @@
 static const VeilTerm terms[] = {
     {"accuracy", N_("Accuracy"),
      N_("The share of test patients whose outcome a model names correctly.")},
+    {"additive", N_("Additive model (a curve for each column)"),
+     N_("A model that adds up what each column says on its own, so that all it has learnt can be "
+        "drawn.")},
     {"anchor", N_("Anchor (noisy prototype)"),
      N_("A noisy average of similar patients, to which a patient is linked in place of real "
         "people.")},
@@ -23,6 +26,9 @@ static const VeilTerm terms[] = {
     {"batch", N_("Batch"), N_("The patients whom one step of training looks at.")},
     {"budget", N_("Privacy budget"),
      N_("The total ε that you allow all releases from the same patients to spend.")},
+    {"calibration", N_("Calibration"),
+     N_("Whether risks mean what they say: of patients given 20%, about 20 in 100 have the "
+        "outcome.")},
     {"canary", N_("Canary"),
      N_("A made-up example that is planted in the training data, to test whether training leaks "
         "more than its ε claims.")},
@@ -159,8 +165,8 @@ static const VeilTerm terms[] = {
      N_("A method that trains on rows alone, and then lets the neighbours’ predictions vote on "
         "each patient’s.")},
     {"public-ranges", N_("Public ranges"),
-     N_("The possible values of each column, stated without looking at the data, so that scaling "
-        "gives nobody away.")},
+     N_("The columns’ names, and if you know them their possible values, stated without looking at "
+        "the data, so that they give nobody away.")},
     {"randomised-response", N_("Randomised response"),
      N_("Reporting each yes or no truthfully only with a known chance, so that every single answer "
         "can be denied.")},

@@ -13,7 +13,6 @@
 #include <math.h>
 
 enum {
-    COUNT_SHARE = 10, /* without ranges; with them, the classes were counted */
     ROUND_SHARE = 100,
     VOTE_SHARE = 50,
     ROUNDS = 3,
@@ -45,17 +44,12 @@ static gboolean open_budget(Anchoring *anchoring, VeilModel *model, GError **err
 {
     const VeilFit *fit = anchoring->fit;
     const VeilCohort *cohort = fit->cohort;
-    const gboolean has_ranges = veil_cohort_has_ranges(cohort);
     const double floats_per_patient =
         4.0 * (double)cohort->features.columns + 2.0 * cohort->class_count;
-    const guint shares = (has_ranges ? 0 : COUNT_SHARE) + ROUNDS * ROUND_SHARE + VOTE_SHARE;
-    if (!veil_check_memory(floats_per_patient * cohort->patient_count * sizeof(float),
-                           _("This study"), error) ||
-        !veil_mlp_prepare(fit, shares, &anchoring->budget, &anchoring->count, model, error))
-        return FALSE;
-    if (!has_ranges)
-        anchoring->count = veil_budget_release_count(&anchoring->budget, COUNT_SHARE, fit);
-    return TRUE;
+    return veil_check_memory(floats_per_patient * cohort->patient_count * sizeof(float),
+                             _("This study"), error) &&
+           veil_mlp_prepare(fit, ROUNDS * ROUND_SHARE + VOTE_SHARE, &anchoring->budget,
+                            &anchoring->count, model, error);
 }
 
 static gboolean scale(Anchoring *anchoring, const VeilModel *model, GError **error)

@@ -7,6 +7,16 @@
 static const double least_count = 10;
 static const double rate_share = 0.05; /* of epsilon and of delta */
 
+static double release_count(const VeilBudget *budget, const VeilFit *fit)
+{
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(1, 1);
+    for (guint32 i = 0; i < fit->split->train.count; i++)
+        veil_exact_sum_count(&sum, 0);
+    float count = 0;
+    veil_budget_release(budget, 1, &sum, (VeilMatrix){1, 1, &count});
+    return fmax(count, least_count);
+}
+
 /* A sampling rate from the exact count would give that away. The rate in turn decides the noise of
  * all that follows, so its count is paid for apart, and the two epsilons are added. */
 static gboolean choose_rate(VeilBudget *budget, const VeilFit *fit, GError **error)
@@ -18,7 +28,7 @@ static gboolean choose_rate(VeilBudget *budget, const VeilFit *fit, GError **err
     if (budget->noise == NULL)
         return FALSE;
     budget->weight_of_share = 1;
-    budget->sampling.assumed_population = veil_budget_release_count(budget, 1, fit);
+    budget->sampling.assumed_population = release_count(budget, fit);
     budget->sampling.keys = fit->cohort->declared.rows->keys;
     budget->sampling.key_places = fit->split->train.patients;
     return TRUE;
@@ -104,14 +114,4 @@ double veil_budget_release_classes(const VeilBudget *budget, const VeilFit *fit,
     for (size_t label = 0; label < counts.columns; label++)
         counts.cells[label] = (float)(fmax(counts.cells[label], least) / total);
     return fmax(total, least_count);
-}
-
-double veil_budget_release_count(const VeilBudget *budget, guint share, const VeilFit *fit)
-{
-    g_auto(VeilExactSum) sum = veil_exact_sum_new(1, 1);
-    for (guint32 i = 0; i < fit->split->train.count; i++)
-        veil_exact_sum_count(&sum, 0);
-    float count = 0;
-    veil_budget_release(budget, share, &sum, (VeilMatrix){1, 1, &count});
-    return fmax(count, least_count);
 }

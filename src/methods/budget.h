@@ -41,6 +41,3 @@ void veil_budget_release_step(const VeilBudget *budget, guint share, guint step,
  * of them 0, and returns the noisy number of training patients. */
 double veil_budget_release_classes(const VeilBudget *budget, const VeilFit *fit,
                                    VeilMatrix *prevalence);
-
-/* The number of training patients, with noise, and never below 10. */
-double veil_budget_release_count(const VeilBudget *budget, guint share, const VeilFit *fit);

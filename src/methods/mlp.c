@@ -22,23 +22,16 @@ VeilNetwork *veil_mlp_new_network(VeilMatrix inputs, const VeilRecipe *recipe, g
     return veil_stack_new(inputs, 1, stages, count);
 }
 
-/* Clipping biases the risks. Without ranges, the method stays plain DP-SGD, as it is published. */
-static gboolean is_calibrated(const VeilFit *fit)
-{
-    return veil_cohort_has_ranges(fit->cohort) && veil_fit_is_private(fit);
-}
-
 gboolean veil_mlp_prepare(const VeilFit *fit, guint shares, VeilBudget *budget, double *count,
                           VeilModel *model, GError **error)
 {
-    if (!veil_cohort_has_ranges(fit->cohort))
-        return veil_budget_open(budget, fit, shares, error);
-    shares += VEIL_CLASS_COUNT_SHARE + veil_scaling_count_shares(fit->cohort) +
-              (is_calibrated(fit) ? VEIL_CALIBRATION_SHARE : 0);
+    const gboolean has_ranges = veil_cohort_has_ranges(fit->cohort);
+    shares += VEIL_CLASS_COUNT_SHARE + (has_ranges ? veil_scaling_count_shares(fit->cohort) : 0) +
+              (veil_fit_is_private(fit) ? VEIL_CALIBRATION_SHARE : 0);
     if (!veil_budget_open(budget, fit, shares, error))
         return FALSE;
     *count = veil_budget_release_classes(budget, fit, &model->prevalence);
-    return veil_scaler_fit(fit, budget, *count, &model->scaler, error);
+    return !has_ranges || veil_scaler_fit(fit, budget, *count, &model->scaler, error);
 }
 
 gboolean veil_mlp_predict(VeilModel *model, const guint32 *patients, VeilMatrix logits,
@@ -60,8 +53,9 @@ gboolean veil_mlp_train(const VeilFit *fit, const VeilBudget *budget, double cou
         veil_stack_pack_inputs(model->network);
     model->parameter_count = model->network->parameter_count;
     model->parameters = veil_fit_train(fit, &stage, error);
+    /* Clipping shortens the gradients of a rare outcome most, which lowers its risk. */
     if (model->parameters == NULL ||
-        (is_calibrated(fit) &&
+        (veil_fit_is_private(fit) &&
          !veil_calibration_fit(fit, budget, count, doubt_of_risks, veil_mlp_predict, model, error)))
         return FALSE;
     g_assert(!fit->is_exact || veil_noise_is_exact(budget->noise));

@@ -8,8 +8,8 @@ extern const VeilMethod veil_method_mlp;
 /* The recipe's tanh layers over `inputs`, which are borrowed. */
 VeilNetwork *veil_mlp_new_network(VeilMatrix inputs, const VeilRecipe *recipe, guint32 class_count);
 
-/* Opens the budget, keeping `shares` for the caller. With ranges, it finds the model's prevalence
- * and scaler, and sets `count` to the noisy number of training patients. */
+/* Opens the budget, keeping `shares` for the caller. Finds the model's prevalence and any scaler,
+ * and sets `count` to the noisy number of training patients. */
 gboolean veil_mlp_prepare(const VeilFit *fit, guint shares, VeilBudget *budget, double *count,
                           VeilModel *model, GError **error);
 

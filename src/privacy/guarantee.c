@@ -27,8 +27,8 @@ static const struct {
 static const char *const aspect_texts[VEIL_ASPECT_COUNT] = {
     [VEIL_ASPECT_WEIGHTS] = N_("the trained weights"),
     [VEIL_ASPECT_ANCHORS] = N_("the anchors and their votes"),
-    [VEIL_ASPECT_PRIVATE_SCALING] = N_("scaling and imputation within the public ranges"),
-    [VEIL_ASPECT_NOISY_COUNT] = N_("the noisy number of patients and their split by coins"),
+    [VEIL_ASPECT_PRIVATE_SCALING] = N_("the columns’ scaling, imputation and undeclared types"),
+    [VEIL_ASPECT_NOISY_COUNT] = N_("the noisy numbers of patients, and any split by coins"),
     [VEIL_ASPECT_AGGREGATES] = N_("the noisy sums over neighbours"),
     [VEIL_ASPECT_OTHERS_PREDICTIONS] = N_("other patients’ sums over neighbours and predictions"),
     [VEIL_ASPECT_PREDICTIONS] = N_("predictions for any patient"),
@@ -47,7 +47,7 @@ static const char *const aspect_texts[VEIL_ASPECT_COUNT] = {
     [VEIL_ASPECT_REPEATED_REPORTS] =
         N_("an edge that is in several graphs or is collected again, which costs ε each time"),
     [VEIL_ASPECT_SCORES] = N_("exact scores, curves and pictures"),
-    [VEIL_ASPECT_TEST_COUNTS] = N_("the noisy test counts"),
+    [VEIL_ASPECT_TEST_COUNTS] = N_("the noisy counts by outcome and prediction"),
     [VEIL_ASPECT_CHOSEN_SETTINGS] = N_("settings chosen by looking at the table or at studies"),
     [VEIL_ASPECT_ARITHMETIC] =
         N_("the computer’s rounding errors, since ε assumes ideal arithmetic"),

@@ -7,7 +7,8 @@
 #include <math.h>
 
 enum {
-    MAX_LISTED_CLASSES = 6
+    MAX_LISTED_CLASSES = 6,
+    MAX_LISTED_COLUMNS = 12,
 };
 
 char *veil_card_describe_decision(const VeilReleased *released)
@@ -40,6 +41,30 @@ char *veil_card_describe_prevalence(const VeilReleased *released)
                                veil_number_show_percent(released->prevalence[label], 1).text, name);
     }
     return g_strdup_printf(_("By a noisy count of the patients, %s."), shares->str);
+}
+
+char *veil_card_describe_types(const VeilReleased *released)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    gboolean has_inferred = FALSE;
+    guint categories = 0;
+    for (guint i = 0; i < released->dictionary->rows->len; i++) {
+        const VeilRange *range = veil_ranges_get(released->dictionary, i);
+        has_inferred |= range->is_inferred;
+        if (!range->is_inferred || range->type != VEIL_COLUMN_CATEGORY ||
+            ++categories > MAX_LISTED_COLUMNS + 1)
+            continue;
+        g_autofree char *name = veil_cell_abridge(range->column);
+        g_string_append_printf(names, "%s%s", categories > 1 ? ", " : "",
+                               categories > MAX_LISTED_COLUMNS ? "…" : name);
+    }
+    if (!has_inferred)
+        return NULL;
+    if (categories == 0)
+        return g_strdup(_("By a noisy count, every column of undeclared type is read as numbers."));
+    return g_strdup_printf(_("By a noisy count, columns of undeclared type are read as numbers, "
+                             "except for these categories: %s."),
+                           names->str);
 }
 
 char *veil_card_describe_counts(const VeilReleased *released)
