@@ -11,8 +11,7 @@ enum {
     LEAST_STEPS = 40,
     MOST_STEPS = 300,
     ROWS_AT_ONCE = 1024,
-    LOOKS = 20,           /* at the model so far, for the curves and to stop early */
-    CURVE_PATIENTS = 2000 /* a sample this large gives the curve to a point or so */
+    LOOKS = 20, /* at the model so far, for the curves and to stop early */
 };
 
 static const float momentum = 0.8F;
@@ -113,41 +112,28 @@ static void adopt(const Training *self, VeilMatrix weights)
                             (VeilMatrix){weights.rows, weights.columns, self->model->parameters});
 }
 
-static gboolean measure(const Training *self, const VeilGroup *group, guint32 most,
-                        double (*score)(VeilMatrix, const guint32 *, const gint32 *),
-                        double *result, GError **error)
+static gboolean keep_if_best(Training *self, GError **error)
 {
     const VeilCohort *cohort = self->fit->cohort;
-    g_auto(VeilMatrix) logits = veil_matrix_new(MIN(group->count, most), cohort->class_count);
+    const VeilGroup *group = &self->fit->split->validation;
+    g_auto(VeilMatrix) logits = veil_matrix_new(group->count, cohort->class_count);
     if (!veil_model_predict(self->model, group->patients, logits, self->fit->job, error))
         return FALSE;
-    *result = score(logits, group->patients, cohort->labels);
-    return TRUE;
-}
-
-static gboolean look(Training *self, guint steps_done, GError **error)
-{
-    const VeilFit *fit = self->fit;
-    const VeilSplit *split = fit->split;
-    adopt(self, self->mean);
-    double loss = INFINITY;
-    if (!veil_fit_is_private(fit) &&
-        !measure(self, &split->validation, G_MAXUINT32, veil_log_loss, &loss, error))
-        return FALSE;
+    const double loss = veil_log_loss(logits, group->patients, cohort->labels);
     if (loss < self->best_loss) {
         self->best_loss = loss;
         veil_matrix_clear(&self->best);
         self->best = veil_matrix_copy(self->mean);
     }
-    if (fit->observe == NULL)
-        return TRUE;
-    double train = 0;
-    double test = 0;
-    if (!measure(self, &split->train, CURVE_PATIENTS, veil_accuracy, &train, error) ||
-        !measure(self, &split->test, CURVE_PATIENTS, veil_accuracy, &test, error))
-        return FALSE;
-    fit->observe(steps_done, self->steps, train, test, fit->observer_data);
     return TRUE;
+}
+
+static gboolean look(Training *self, guint steps_done, GError **error)
+{
+    VeilModel *model = self->model;
+    adopt(self, self->mean);
+    return (!veil_fit_is_rival(self->fit) || keep_if_best(self, error)) &&
+           veil_fit_observe_model(self->fit, model->method->predict, model, steps_done, error);
 }
 
 gboolean veil_additive_train(const VeilFit *fit, const VeilBudget *budget, guint share,
@@ -174,6 +160,7 @@ gboolean veil_additive_train(const VeilFit *fit, const VeilBudget *budget, guint
     if (self.rows == NULL)
         return FALSE;
     start(&self);
+    model->recipe.steps = self.steps;
     for (guint step = 0; step < self.steps; step++) {
         const gboolean is_due =
             step == 0 || (step + 1) * LOOKS / self.steps != step * LOOKS / self.steps;
@@ -183,6 +170,5 @@ gboolean veil_additive_train(const VeilFit *fit, const VeilBudget *budget, guint
         veil_job_advance(fit->job, fit->work / self.steps);
     }
     adopt(&self, self.best.rows > 0 ? self.best : self.mean);
-    model->recipe.steps = self.steps;
     return TRUE;
 }

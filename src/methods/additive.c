@@ -34,19 +34,6 @@ static gboolean find_terms(const VeilFit *fit, VeilModel *model, G_GNUC_UNUSED G
     return TRUE;
 }
 
-/* Patients who trained make a model look surer than it is, so others serve where they may. */
-static gboolean calibrate(const VeilFit *fit, const VeilBudget *budget, double count,
-                          VeilModel *model, GError **error)
-{
-    VeilFit own = *fit;
-    const VeilSplit others = {.train = fit->split->validation};
-    if (!veil_fit_is_private(fit) && others.train.count > 0) {
-        own.split = &others;
-        count = others.train.count;
-    }
-    return veil_calibration_fit(&own, budget, count, doubt_of_risks, predict, model, error);
-}
-
 static gboolean fit_additive(const VeilFit *fit, VeilModel *model, GError **error)
 {
     const gboolean has_ranges = veil_cohort_has_ranges(fit->cohort);
@@ -61,7 +48,7 @@ static gboolean fit_additive(const VeilFit *fit, VeilModel *model, GError **erro
     if ((has_ranges && !veil_scaler_fit(fit, &budget, count, &model->scaler, error)) ||
         !find_terms(fit, model, error) ||
         !veil_additive_train(fit, &budget, training_share, count, model, error) ||
-        !calibrate(fit, &budget, count, model, error))
+        !veil_calibration_fit(fit, &budget, count, doubt_of_risks, predict, model, error))
         return FALSE;
     g_assert(!fit->is_exact || veil_noise_is_exact(budget.noise));
     veil_fit_conclude(model, budget.noise, VEIL_ASPECT(WEIGHTS), VEIL_ASPECT(OWN_PREDICTION));

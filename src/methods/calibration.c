@@ -3,6 +3,7 @@
 #include "methods/calibration.h"
 
 #include "learn/residual.h"
+#include "methods/fit.h"
 
 enum {
     STEPS = 64, /* a power of two, so that the parts of the share add up without rounding */
@@ -15,9 +16,10 @@ static const double most_log_slope = 3;
 
 typedef struct {
     const VeilFit *fit;
+    const VeilGroup *group;
     size_t classes;
     VeilMatrix prior;  /* the logarithms of the prevalence */
-    VeilMatrix scores; /* for each training patient, the logits less the prior, with a mean of 0 */
+    VeilMatrix scores; /* for each of the group, the logits less the prior, with a mean of 0 */
     VeilMatrix state;  /* the slope's logarithm, then each shift times √2 */
 } Calibrating;
 
@@ -32,7 +34,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Calibrating, clear_calibrating)
 static gboolean find_scores(Calibrating *self, VeilPredict predict, VeilModel *model,
                             GError **error)
 {
-    if (!predict(model, self->fit->split->train.patients, self->scores, self->fit->job, error))
+    if (!predict(model, self->group->patients, self->scores, self->fit->job, error))
         return FALSE;
     for (size_t label = 0; label < self->classes; label++)
         self->prior.cells[label] = logf(model->prevalence.cells[label]);
@@ -58,7 +60,7 @@ static void find_term(const Calibrating *self, guint32 row, float slope, float *
     for (size_t label = 0; label < self->classes; label++)
         residual[label] = slope * scores[label] + self->prior.cells[label] +
                           self->state.cells[label + 1] / (float)G_SQRT2;
-    const guint32 patient = self->fit->split->train.patients[row];
+    const guint32 patient = self->group->patients[row];
     veil_bounded_residual(residual, self->classes, (guint32)self->fit->cohort->labels[patient]);
     const double size = G_SQRT2 * slope;
     const double hypotenuse =
@@ -87,10 +89,15 @@ gboolean veil_calibration_fit(const VeilFit *fit, const VeilBudget *budget, doub
                               double doubt, VeilPredict predict, VeilModel *model, GError **error)
 {
     const size_t classes = fit->cohort->class_count;
+    /* Patients who trained make a model look surer than it is, so others serve where they may. */
+    const gboolean has_others = veil_fit_is_rival(fit) && fit->split->validation.count > 0;
+    const VeilGroup *group = has_others ? &fit->split->validation : &fit->split->train;
+    count = has_others ? group->count : count;
     g_auto(Calibrating) self = {.fit = fit,
+                                .group = group,
                                 .classes = classes,
                                 .prior = veil_matrix_new(1, classes),
-                                .scores = veil_matrix_new(fit->split->train.count, classes),
+                                .scores = veil_matrix_new(group->count, classes),
                                 .state = veil_matrix_new(1, classes + 1)};
     if (!find_scores(&self, predict, model, error))
         return FALSE;
@@ -115,7 +122,7 @@ gboolean veil_calibration_fit(const VeilFit *fit, const VeilBudget *budget, doub
         mean.cells[label + 1] =
             mean.cells[label + 1] / (float)G_SQRT2 + (1 - slope) * self.prior.cells[label];
     model->calibration = veil_matrix_copy(mean);
-    return TRUE;
+    return veil_fit_observe_model(fit, predict, model, model->recipe.steps, error);
 }
 
 void veil_calibration_apply(VeilMatrix calibration, VeilMatrix logits)

@@ -109,6 +109,24 @@ float *veil_fit_train(const VeilFit *fit, const VeilFitStage *stage, GError **er
                       error);
 }
 
+gboolean veil_fit_observe_model(const VeilFit *fit, VeilPredict predict, VeilModel *model,
+                                guint step, GError **error)
+{
+    if (fit->observe == NULL)
+        return TRUE;
+    const VeilGroup *const groups[] = {&fit->split->train, &fit->split->test};
+    double accuracies[G_N_ELEMENTS(groups)];
+    for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {
+        g_auto(VeilMatrix) logits =
+            veil_matrix_new(MIN(groups[i]->count, SAMPLED_PATIENTS), fit->cohort->class_count);
+        if (!predict(model, groups[i]->patients, logits, fit->job, error))
+            return FALSE;
+        accuracies[i] = veil_accuracy(logits, groups[i]->patients, fit->cohort->labels);
+    }
+    fit->observe(step, model->recipe.steps, accuracies[0], accuracies[1], fit->observer_data);
+    return TRUE;
+}
+
 void veil_fit_conclude(VeilModel *model, const VeilNoise *noise, guint32 covers,
                        guint32 not_covered)
 {

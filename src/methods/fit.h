@@ -26,6 +26,11 @@ VeilNoise *veil_fit_new_noise(const VeilFit *fit, const VeilMechanism *plan, GEr
 /* Returns the trained parameters, which the caller frees. */
 float *veil_fit_train(const VeilFit *fit, const VeilFitStage *stage, GError **error);
 
+/* Tells the fit's observer, if any, how a model of one stage does as it stands. A later call for
+ * the same step overrules an earlier one. */
+gboolean veil_fit_observe_model(const VeilFit *fit, VeilPredict predict, VeilModel *model,
+                                guint step, GError **error);
+
 /* Takes the model's guarantee from the gate, adding what follows from its kind of features. */
 void veil_fit_conclude(VeilModel *model, const VeilNoise *noise, guint32 covers,
                        guint32 not_covered);

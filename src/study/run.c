@@ -109,6 +109,7 @@ static void record_curve(guint step, guint total_steps, double train, double tes
     Sweep *sweep = target->sweep;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweep->lock);
     VeilCurve *curve = &sweep->draft.points[target->point].curve;
+    curve->count -= curve->count > 0 && curve->steps[curve->count - 1] == step;
     g_assert(curve->count < VEIL_MAX_CURVE_POINTS);
     curve->total_steps = total_steps;
     curve->steps[curve->count] = step;

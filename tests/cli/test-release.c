@@ -192,7 +192,7 @@ static void test_a_row_must_be_a_person(void)
     veil_assert_contains(said.output, "anyone who has several rows");
     g_auto(VeilCliResult) reshaped = release_visits(table, "--per-patient RID --positive 1");
     g_assert_null(strstr(reshaped.output, "several rows"));
-    veil_assert_contains(reshaped.output, "must not be missed is “1”");
+    veil_assert_contains(reshaped.output, "flags “1” from a risk");
 }
 
 /* The noise cannot be replayed here, so numbers are left out of the comparison. */

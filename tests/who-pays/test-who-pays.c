@@ -36,12 +36,13 @@ static VeilCohort *open_cohort(void)
     return cohort;
 }
 
-/* mlp at `epsilon` and without privacy. */
-static VeilStudy *run_study(const VeilCohort *cohort, double epsilon, guint repeats)
+/* At `epsilon` and without privacy. */
+static VeilStudy *run_study(const VeilCohort *cohort, const char *method, double epsilon,
+                            guint repeats)
 {
     VeilStudySettings settings;
     veil_settings_init(veil_study_settings, &settings);
-    settings.methods = (VeilNumberList){1, {veil_method_index(veil_method_find("mlp"))}};
+    settings.methods = (VeilNumberList){1, {veil_method_index(veil_method_find(method))}};
     settings.epsilons = (VeilNumberList){2, {epsilon, INFINITY}};
     settings.repeats = repeats;
     settings.steps = 30;
@@ -115,7 +116,7 @@ static VeilWhoPays *ask(const VeilStudy *study, VeilDecision decision, guint col
 static void test_counts_match_brute_force(void)
 {
     g_autoptr(VeilCohort) cohort = open_cohort();
-    g_autoptr(VeilStudy) study = run_study(cohort, 2, 3);
+    g_autoptr(VeilStudy) study = run_study(cohort, "mlp", 2, 3);
     const VeilDecision decisions[] = {{2, NAN}, {2, 0.1}, {2, 0.0731}, {0, 0.7}, {1, 0.3}};
     for (size_t i = 0; i < G_N_ELEMENTS(decisions); i++) {
         guint counts[3][3][3] = {{{0}}};
@@ -142,7 +143,7 @@ static void test_counts_match_brute_force(void)
 static void test_intervals(void)
 {
     g_autoptr(VeilCohort) cohort = open_cohort();
-    g_autoptr(VeilStudy) once = run_study(cohort, 2, 1);
+    g_autoptr(VeilStudy) once = run_study(cohort, "mlp", 2, 1);
     const VeilRate rate = veil_study_rate(once, 1, (VeilDecision){2, NAN}).of[VEIL_RATE_ACCURACY];
     g_assert_cmpuint(rate.patients, ==, PATIENTS / 5);
     const double ends[] = {rate.low, rate.high};
@@ -151,7 +152,7 @@ static void test_intervals(void)
             fabs(rate.value - ends[i]) / sqrt(ends[i] * (1 - ends[i]) / rate.patients), 1.96, 1e-3);
 
     /* Testing the same patients again is no new evidence, and noisy training is less. */
-    g_autoptr(VeilStudy) often = run_study(cohort, 0.001, 12);
+    g_autoptr(VeilStudy) often = run_study(cohort, "mlp", 0.001, 12);
     const VeilRate open = veil_study_rate(often, 1, (VeilDecision){2, NAN}).of[VEIL_RATE_ACCURACY];
     const VeilRate noisy = veil_study_rate(often, 0, (VeilDecision){2, NAN}).of[VEIL_RATE_ACCURACY];
     g_assert_cmpuint(open.patients, <=, PATIENTS);
@@ -198,12 +199,14 @@ static void check_words(const VeilStudy *study, double threshold, guint column, 
 static void test_words(void)
 {
     g_autoptr(VeilCohort) cohort = open_cohort();
-    g_autoptr(VeilStudy) study = run_study(cohort, 100, 5);
+    g_autoptr(VeilStudy) study = run_study(cohort, "mlp", 100, 5);
     check_words(study, 0.15, 4, INFINITY, "Sensitivity is lower for site “B”");
     check_words(study, 0.15, 5, INFINITY, "Sensitivity by coin is too close to call");
-    /* Clipping the gradients is enough to lose the rare class. */
-    check_words(study, 0.15, 4, 100, "falls with privacy");
-    check_words(study, 0.15, 4, 100, "as many false alarms, the model without privacy finds");
+    /* Clipping the gradients is enough to lose the rare class, unless the risks are calibrated. */
+    g_autoptr(VeilStudy) uncalibrated = run_study(cohort, "gcn", 100, 5);
+    check_words(uncalibrated, 0.15, 4, 100, "falls with privacy");
+    check_words(uncalibrated, 0.15, 4, 100,
+                "as many false alarms, the model without privacy finds");
     check_words(study, 1e-5, 4, 100, "Who pays for this privacy is too close to call");
     check_words(study, 0.99, VEIL_UNSET, INFINITY, "hides low sensitivity");
 }
@@ -239,7 +242,7 @@ static void test_little_room_keeps_a_sample(void)
 static void test_packing(void)
 {
     g_autoptr(VeilCohort) cohort = open_cohort();
-    g_autoptr(VeilStudy) study = run_study(cohort, 2, 2);
+    g_autoptr(VeilStudy) study = run_study(cohort, "mlp", 2, 2);
     g_autoptr(GBytes) bytes = veil_study_pack_predictions(study);
     VeilStudyPoint points[2] = {{0}};
     VeilStudy copy = {.cohort = cohort, .point_count = 2, .points = points};
