@@ -332,9 +332,9 @@ void veil_report_add_card(const VeilReportLedger *ledger, VeilDocument *document
     if (ledger->account != NULL && ledger->account->entries->len > 0)
         tabulate_entries(ledger->account, document);
 
-    g_autoptr(VeilFigure) anchors = released != NULL ? veil_anchors_figure_new(released) : NULL;
-    if (anchors != NULL) {
+    g_autoptr(VeilFigure) learnt = released != NULL ? veil_model_figure_new(released) : NULL;
+    if (learnt != NULL) {
         veil_document_add(document, VEIL_TEXT_SUBHEADING, _("What the model learnt"));
-        veil_document_add_figure(document, anchors, NULL);
+        veil_document_add_figure(document, learnt, NULL);
     }
 }

@@ -57,12 +57,12 @@ static VeilStudy *run_study(const VeilCohort *cohort)
     return veil_study_run(cohort, &settings, NULL, NULL);
 }
 
-static void release(const VeilCohort *cohort, const char *name)
+static void release_by(const char *method, const VeilCohort *cohort, const char *name)
 {
     VeilReleaseSettings settings;
     veil_settings_init(veil_release_settings, &settings);
     set(veil_release_settings, &settings, "cohort", name);
-    set(veil_release_settings, &settings, "method", "anchor");
+    set(veil_release_settings, &settings, "method", method);
     settings.epsilon = 5;
     settings.are_other_patients = TRUE;
     g_autoptr(GError) error = NULL;
@@ -73,6 +73,11 @@ static void release(const VeilCohort *cohort, const char *name)
     g_autoptr(VeilReleased) released = veil_release_run(intake, &settings, NULL, &error);
     g_assert_no_error(error);
     veil_settings_clear(veil_release_settings, &settings);
+}
+
+static void release(const VeilCohort *cohort, const char *name)
+{
+    release_by("anchor", cohort, name);
 }
 
 static GStrv write_report(VeilReportRequest request, VeilReportContents *contents)
@@ -280,6 +285,31 @@ static void run_with_empty_ledger(gconstpointer test)
     g_remove(ledger);
 }
 
+static void test_who_was_counted(void)
+{
+    g_autoptr(VeilCohort) cohort = make_cohort(301, 2, "z");
+    g_auto(VeilFindings) findings = veil_findings_new(cohort);
+    const VeilReportRequest request = {.findings = &findings, .ledger_name = "Counted"};
+    VeilReportContents contents;
+    release_by("additive", cohort, "Counted");
+    g_auto(GStrv) pages = write_report(request, &contents);
+    g_autofree char *all = g_strjoinv(" ", pages);
+    g_autofree char *card = read_card(pages, &contents);
+    veil_assert_contains(pages[0], "this flatters it");
+    veil_assert_contains(all, "Every patient trained");
+    veil_assert_contains(card, "learnt from these same patients");
+    veil_assert_contains(card, "flags “well” from a risk of");
+    veil_assert_contains(card, "had “ill”");
+    veil_assert_contains(card, "What the model learnt");
+    g_assert_null(strstr(all, "kept out of training"));
+
+    release_by("mlp", cohort, "Counted");
+    g_auto(GStrv) tested = write_report(request, &contents);
+    g_autofree char *other = g_strjoinv(" ", tested);
+    veil_assert_contains(other, "kept out of training");
+    g_assert_null(strstr(other, "flatter"));
+}
+
 int main(int argc, char **argv)
 {
     veil_test_init(&argc, &argv);
@@ -294,5 +324,6 @@ int main(int argc, char **argv)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(tests); i++)
         g_test_add_data_func(tests[i].path, &tests[i], run_with_empty_ledger);
+    g_test_add_func("/report/who-was-counted", test_who_was_counted);
     return g_test_run();
 }

@@ -4,6 +4,7 @@ app_sources += files(
   'class-ticks.c',
   'ledger-dialog.c',
   'match-list.c',
+  'model-export-button.c',
   'ranges-editor.c',
   'share-actions.c',
   'share-dialog.c',

@@ -4,6 +4,7 @@
 #include "app/frame/export-button.h"
 #include "app/frame/file-chooser.h"
 #include "app/share/account-view.h"
+#include "app/share/model-export-button.h"
 #include "app/share/sharing.h"
 #include "app/widgets/figure-view.h"
 #include "app/widgets/guarantee-view.h"
@@ -33,7 +34,8 @@ struct _VeilShareResult {
     GtkLabel *counts_title;
     GtkLabel *counts_note;
     GtkLabel *decision;
-    VeilFigureView *anchors;
+    VeilFigureView *learnt;
+    VeilModelExportButton *export_model;
     VeilExportButton *export_button;
 
     VeilSharing *sharing;
@@ -107,6 +109,7 @@ static void show_headline(VeilShareResult *self)
         name != NULL ? g_strdup_printf(_("“%s” is saved, and is the file to share"), name)
                      : g_strdup(_("The model is made, but not saved. Save it somewhere else."));
     gtk_label_set_text(self->headline, text);
+    veil_model_export_button_set_model(self->export_model, self->sharing->saved->released, path);
 
     const char *card_path = self->sharing->saved->card_path;
     g_autofree char *card = card_path != NULL ? g_filename_display_basename(card_path) : NULL;
@@ -132,11 +135,10 @@ static void enter(GtkWidget *step)
                         total, veil_number_show_upward(released->delta_total, 3).text);
     veil_guarantee_view_set_promise(self->card, card);
     show_counts(self, released);
-    g_autoptr(VeilFigure) figure = veil_anchors_figure_new(released);
-    veil_figure_view_set_figure(self->anchors, figure);
-    gtk_stack_set_visible_child_name(self->views, "counts");
+    g_autoptr(VeilFigure) figure = veil_model_figure_new(released);
+    veil_figure_view_set_figure(self->learnt, figure);
+    gtk_stack_set_visible_child_name(self->views, figure != NULL ? "learnt" : "counts");
     gtk_widget_set_visible(self->tabs, figure != NULL);
-    gtk_widget_set_visible(GTK_WIDGET(self->export_button), figure != NULL);
 }
 
 /* ---- Saving ---- */
@@ -255,6 +257,7 @@ static void veil_share_result_class_init(VeilShareResultClass *class)
     g_type_ensure(VEIL_TYPE_EXPORT_BUTTON);
     g_type_ensure(VEIL_TYPE_FIGURE_VIEW);
     g_type_ensure(VEIL_TYPE_GUARANTEE_VIEW);
+    g_type_ensure(VEIL_TYPE_MODEL_EXPORT_BUTTON);
     veil_class_set_template(class, "share-result");
     veil_class_bind(class, VeilShareResult, headline);
     veil_class_bind(class, VeilShareResult, card_note);
@@ -265,13 +268,15 @@ static void veil_share_result_class_init(VeilShareResultClass *class)
     veil_class_bind(class, VeilShareResult, counts_title);
     veil_class_bind(class, VeilShareResult, counts_note);
     veil_class_bind(class, VeilShareResult, decision);
-    veil_class_bind(class, VeilShareResult, anchors);
+    veil_class_bind(class, VeilShareResult, learnt);
+    veil_class_bind(class, VeilShareResult, export_model);
     veil_class_bind(class, VeilShareResult, export_button);
 }
 
 static void veil_share_result_init(VeilShareResult *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    veil_figure_view_ask_for_whole_height(self->learnt);
 }
 
 static VeilFigure *make_figure(gpointer view)
@@ -281,11 +286,11 @@ static VeilFigure *make_figure(gpointer view)
 
 static GtkWidget *create(VeilSharing *sharing)
 {
-    static const VeilExportSource source = {N_("anchors"), make_figure, NULL};
+    static const VeilExportSource source = {N_("what-it-learnt"), make_figure, NULL};
     VeilShareResult *self = g_object_new(VEIL_TYPE_SHARE_RESULT, NULL);
     self->sharing = sharing;
     veil_export_button_set_source(self->export_button, veil_dialog_frame_get_voice(sharing->frame),
-                                  &source, self->anchors);
+                                  &source, self->learnt);
     return GTK_WIDGET(self);
 }
 

@@ -6,6 +6,7 @@ struct _VeilFigureView {
     GtkDrawingArea parent;
     VeilFigure *figure;
     VeilReadOutFunc read_out; /* may be NULL */
+    gboolean is_whole;
 };
 
 G_DEFINE_FINAL_TYPE(VeilFigureView, veil_figure_view, GTK_TYPE_DRAWING_AREA)
@@ -26,7 +27,34 @@ void veil_figure_view_set_figure(VeilFigureView *self, const VeilFigure *figure)
     g_autofree char *text = figure != NULL ? veil_figure_describe(figure) : g_strdup("");
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
                                    -1);
+    if (self->is_whole)
+        gtk_widget_queue_resize(GTK_WIDGET(self));
     gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void veil_figure_view_ask_for_whole_height(VeilFigureView *self)
+{
+    self->is_whole = TRUE;
+    gtk_widget_queue_resize(GTK_WIDGET(self));
+}
+
+static GtkSizeRequestMode get_request_mode(GtkWidget *widget)
+{
+    return VEIL_FIGURE_VIEW(widget)->is_whole ? GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH
+                                              : GTK_SIZE_REQUEST_CONSTANT_SIZE;
+}
+
+static void measure(GtkWidget *widget, GtkOrientation orientation, int width, int *least,
+                    int *natural, int *least_baseline, int *natural_baseline)
+{
+    const VeilFigureView *self = VEIL_FIGURE_VIEW(widget);
+    GTK_WIDGET_CLASS(veil_figure_view_parent_class)
+        ->measure(widget, orientation, width, least, natural, least_baseline, natural_baseline);
+    if (self->is_whole && self->figure != NULL && orientation == GTK_ORIENTATION_VERTICAL &&
+        width > 0) {
+        const VeilTheme theme = veil_theme_for_figure(widget);
+        *least = *natural = MAX(*least, (int)veil_figure_get_height(self->figure, width, &theme));
+    }
 }
 
 const VeilFigure *veil_figure_view_get_figure(VeilFigureView *self)
@@ -67,6 +95,8 @@ static void finalize(GObject *object)
 static void veil_figure_view_class_init(VeilFigureViewClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
+    GTK_WIDGET_CLASS(class)->get_request_mode = get_request_mode;
+    GTK_WIDGET_CLASS(class)->measure = measure;
     gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
 }
 

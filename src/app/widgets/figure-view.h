@@ -11,6 +11,9 @@ G_DECLARE_FINAL_TYPE(VeilFigureView, veil_figure_view, VEIL, FIGURE_VIEW, GtkDra
 /* Takes a reference. NULL shows nothing. */
 void veil_figure_view_set_figure(VeilFigureView *self, const VeilFigure *figure);
 
+/* For a scrolled window: it is never lower than the figure wants to be at its width. */
+void veil_figure_view_ask_for_whole_height(VeilFigureView *self);
+
 const VeilFigure *veil_figure_view_get_figure(VeilFigureView *self);
 
 /* A reference for the caller, or NULL. */

@@ -72,6 +72,11 @@ static gboolean can_go_on(GtkWidget *dialog)
     return gtk_widget_is_sensitive(veil_drive_find(dialog, "next"));
 }
 
+static void show_view(GtkWidget *dialog, const char *name)
+{
+    gtk_stack_set_visible_child_name(GTK_STACK(veil_drive_find(dialog, "views")), name);
+}
+
 static char *read_file(const char *path)
 {
     char *text = NULL;
@@ -411,7 +416,8 @@ static void test_the_chosen_class_is_named(void)
     g_assert_cmpuint(model->decision.positive, ==, 1);
     /* The exact prevalence, which the rehearsal shows, must not reach the model. */
     g_assert_cmpfloat(model->decision.threshold, ==, model->prevalence[1]);
-    g_assert_true(veil_drive_shows_text(dialog, "flags “1” from a risk of"));
+    show_view(dialog, "counts");
+    wait_for_text(dialog, "flags “1” from a risk of");
     g_assert_true(veil_drive_shows_text(dialog, "“icu-privacy-card-2.pdf”"));
     g_autofree char *letter = read_file(other);
     g_assert_cmpstr(letter, ==, "a letter");
@@ -497,7 +503,7 @@ static void release(GtkWidget *dialog, const char *path)
     look(dialog, "share-ledger");
     press(dialog, "next");
     g_assert_true(veil_drive_shows_text(dialog, "is the file to share"));
-    gtk_stack_set_visible_child_name(GTK_STACK(veil_drive_find(dialog, "views")), "counts");
+    show_view(dialog, "counts");
     wait_for_text(dialog, "Called malignant");
     g_assert_true(veil_drive_shows_text(dialog, "learnt from these same patients"));
     g_assert_true(veil_drive_shows_text(dialog, "Not covered"));
@@ -513,11 +519,17 @@ static void release(GtkWidget *dialog, const char *path)
 
 static void take_away(GtkWidget *dialog)
 {
-    gtk_stack_set_visible_child_name(GTK_STACK(veil_drive_find(dialog, "views")), "anchors");
-    look(dialog, "share-anchors");
-    g_autofree char *picture = veil_test_scratch_path("anchors.svg");
+    show_view(dialog, "learnt");
+    look(dialog, "share-learnt");
+    g_autofree char *picture = veil_test_scratch_path("learnt.svg");
     veil_drive_activate(veil_drive_find(dialog, "export_button"), "export.save", picture);
-    wait_for_text(dialog, "Saved “anchors.svg”");
+    wait_for_text(dialog, "Saved “learnt.svg”");
+    g_autofree char *calculator = veil_test_scratch_path("first.html");
+    veil_drive_activate(veil_drive_find(dialog, "export_model"), "model.export", calculator);
+    wait_for_work(dialog);
+    g_autofree char *page = read_file(calculator);
+    g_assert_true(g_str_has_prefix(page, "<!DOCTYPE html>"));
+    veil_assert_contains(page, "mean radius");
     g_autofree char *report = veil_test_scratch_path("report.pdf");
     choose(dialog, "save_report", report);
     g_autofree char *pdf = read_file(report);
@@ -568,7 +580,7 @@ static void release_again(GtkWidget *window)
     press(dialog, "next");
     g_assert_true(veil_drive_shows_text(dialog, "made, but not saved"));
     look(dialog, "share-unsaved");
-    gtk_stack_set_visible_child_name(GTK_STACK(veil_drive_find(dialog, "views")), "counts");
+    show_view(dialog, "counts");
     wait_for_text(dialog, "kept out of training");
     choose(dialog, "save_model", path);
     g_assert_true(veil_drive_shows_text(dialog, "“second.veilmodel” is saved"));
