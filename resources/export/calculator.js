@@ -231,8 +231,9 @@ function remark({ column, control, centre, spread, noise, value, error }) {
   if (value === undefined) return error ?? (trim(control.value) ? WORDS.missing : "");
   if (column.type !== "number") return "";
   if (clamp(column, value) !== value) return fill(WORDS.clamped, show(clamp(column, value)));
-  const isFar = Math.abs(value - centre) > 8 * spread + 3 * (noise ?? Infinity) &&
-    value !== 0 && value !== 1;
+  // A flag or a count that is nearly always the same has next to no spread.
+  const isCount = value === 0 || value === 1 || (Number.isInteger(value) && spread < 0.05);
+  const isFar = Math.abs(value - centre) > 8 * spread + 3 * (noise ?? Infinity) && !isCount;
   return isFar ? fill(WORDS.far, show(Number(centre.toPrecision(2)))) : "";
 }
 

@@ -19,7 +19,7 @@ static const struct {
     {"hashed", N_("Spell it as the model’s table did")},
     /* Translators: here and below, keep {0} and {1}, which the calculator fills in. */
     {"range", N_("{0} to {1}")},
-    {"progress", N_("Entered: {0} of {1}. The rest count as missing.")},
+    {"progress", N_("Entered: {0} of {1}. A blank counts as missing.")},
     {"start", N_("Enter what you know of the patient.")},
     {"correct", N_("Correct “{0}”.")},
     {"predicts", N_("The model predicts “{0}”.")},

@@ -17,9 +17,10 @@ enum {
 static const double margin = 0.8;
 static const double scale_width = 2.6;
 static const double least_panel_width = 11;
-static const double panel_height = 10.5;
+static const double plot_height = 6.5;
 static const double title_height = 1.9;
 static const double label_height = 2.1;
+static const double line_height = 1.1;
 static const double gap = 1.3;
 
 static const double small = 0.85;
@@ -137,8 +138,8 @@ static char *write_note(const Sheet *sheet)
     GString *note = g_string_new(NULL);
     if (sheet->panel_count > 0)
         g_string_append_printf(note, "%s ",
-                               _("The most important column comes first. +0.7 doubles the odds, "
-                                 "and a missing value adds 0."));
+                               _("The most important column comes first. A missing value adds 0, "
+                                 "and +0.7 doubles the odds."));
     if (columns > 0) {
         g_string_append_printf(note,
                                ngettext("%u less important column is only in the CSV.",
@@ -178,10 +179,12 @@ static char *write_title(const Panel *panel)
 typedef struct {
     guint across;
     guint rows;
+    double label_height;
     struct {
         guint row;
         guint start;
         guint span;
+        gboolean is_staggered; /* its labels take two lines by turns */
     } places[MAX_PANELS];
 } Grid;
 
@@ -191,7 +194,8 @@ static Grid lay_out(const Sheet *sheet, double width, const VeilTheme *theme)
     const double em = theme->type_size;
     const double room = width - (2 * margin + scale_width - gap) * em;
     const double most = MIN(MAX_ACROSS, sheet->panel_count == 4 ? 2 : MAX(sheet->panel_count, 2));
-    Grid grid = {.across = (guint)CLAMP(room / (least_panel_width * em), 1, most)};
+    Grid grid = {.across = (guint)CLAMP(room / (least_panel_width * em), 1, most),
+                 .label_height = label_height};
     guint next = grid.across;
     for (guint i = 0; i < sheet->panel_count; i++) {
         const Panel *panel = &sheet->panels[i];
@@ -201,7 +205,7 @@ static Grid lay_out(const Sheet *sheet, double width, const VeilTheme *theme)
             widest =
                 fmax(widest, veil_measure_text(theme, name, (VeilTextStyle){.scale = small}).width);
         }
-        const double needed = panel->count * fmin(1.15 * widest, 8 * em) + gap * em;
+        const double needed = panel->count * 1.15 * widest + gap * em;
         const guint span = (guint)CLAMP(ceil(needed * grid.across / room), 1, grid.across);
         if (next + span > grid.across) {
             if (i > 0)
@@ -212,6 +216,10 @@ static Grid lay_out(const Sheet *sheet, double width, const VeilTheme *theme)
         grid.places[i].row = grid.rows - 1;
         grid.places[i].start = next;
         grid.places[i].span = span;
+        grid.places[i].is_staggered =
+            panel->count * widest > 0.95 * (room * span / grid.across - gap * em);
+        if (grid.places[i].is_staggered)
+            grid.label_height = label_height + line_height;
         next += span;
     }
     return grid;
@@ -283,11 +291,12 @@ static double place_y(const Plot *plot, double added)
     return plot->box.y + plot->box.height * (1 - veil_axis_fraction(&plot->sheet->scale, added));
 }
 
-static void draw_label(const Plot *plot, const char *text, double x, double room)
+static void draw_label(const Plot *plot, const char *text, double x, double room, guint line)
 {
     veil_draw_set_colour(plot->cr, plot->theme->muted, 1);
     veil_draw_text(plot->cr, plot->theme, text, x,
-                   plot->box.y + plot->box.height + 0.35 * plot->theme->type_size,
+                   plot->box.y + plot->box.height +
+                       (0.35 + line * line_height) * plot->theme->type_size,
                    (VeilTextStyle){.scale = small, .anchor_x = 0.5, .max_width = room});
 }
 
@@ -326,13 +335,13 @@ static void draw_ticks(const Plot *plot, const VeilAxis *axis)
         const double x = box.x + box.width * veil_axis_fraction(axis, tick->value);
         const double inset = half - 0.3 * gap * em;
         const double middle = fmin(fmax(x, box.x + inset), box.x + box.width - inset);
-        veil_draw_set_colour(plot->cr, plot->theme->grid, 1);
-        cairo_move_to(plot->cr, x, box.y);
-        cairo_rel_line_to(plot->cr, 0, box.height + 0.25 * em);
+        veil_draw_set_colour(plot->cr, plot->theme->muted, 1);
+        cairo_move_to(plot->cr, x, box.y + box.height);
+        cairo_rel_line_to(plot->cr, 0, 0.3 * em);
         cairo_stroke(plot->cr);
         if (middle - half < free_from)
             continue;
-        draw_label(plot, label.text, middle, 0);
+        draw_label(plot, label.text, middle, 0, 0);
         free_from = middle + half + 0.5 * em;
     }
 }
@@ -345,7 +354,7 @@ static void draw_curves(const Plot *plot, const VeilEffect *effect)
         draw_ticks(plot, &axis);
     else
         draw_label(plot, veil_axis_show_value(&axis, axis.min).text,
-                   plot->box.x + plot->box.width / 2, plot->box.width);
+                   plot->box.x + plot->box.width / 2, plot->box.width, 0);
     for (guint32 i = plot->sheet->class_count; i-- > 0;) {
         for (guint32 point = 0; point < effect->count; point++)
             cairo_line_to(plot->cr, plot->box.x + plot->box.width * point / (effect->count - 1),
@@ -356,7 +365,7 @@ static void draw_curves(const Plot *plot, const VeilEffect *effect)
     }
 }
 
-static void draw_bars(const Plot *plot, const Panel *panel)
+static void draw_bars(const Plot *plot, const Panel *panel, gboolean is_staggered)
 {
     const Sheet *sheet = plot->sheet;
     const double slot = plot->box.width / panel->count;
@@ -372,7 +381,12 @@ static void draw_bars(const Plot *plot, const Panel *panel)
                             0.9 * width, place_y(plot, added) - zero);
             cairo_fill(plot->cr);
         }
-        draw_label(plot, panel->effect->range->categories[panel->points[bar]], middle, 0.95 * slot);
+        const gboolean is_inner = bar > 0 && bar + 1 < panel->count;
+        const double room = is_staggered && is_inner ? 1.9 * slot
+                            : is_staggered           ? slot + margin * plot->theme->type_size
+                                                     : 0.95 * slot;
+        draw_label(plot, panel->effect->range->categories[panel->points[bar]], middle, room,
+                   is_staggered ? bar % 2 : 0);
     }
 }
 
@@ -394,7 +408,7 @@ static void draw(gconstpointer data, cairo_t *cr, double width, double height,
             theme,
             cr,
             {left + grid.places[i].start * step, top + grid.places[i].row * row + title_height * em,
-             grid.places[i].span * step - gap * em, row - (title_height + label_height) * em}};
+             grid.places[i].span * step - gap * em, row - (title_height + grid.label_height) * em}};
         if (plot.box.width <= 0 || plot.box.height <= 0)
             return;
         g_autofree char *title = write_title(panel);
@@ -405,14 +419,15 @@ static void draw(gconstpointer data, cairo_t *cr, double width, double height,
         if (panel->effect->values != NULL)
             draw_curves(&plot, panel->effect);
         else
-            draw_bars(&plot, panel);
+            draw_bars(&plot, panel, grid.places[i].is_staggered);
     }
 }
 
 static double height_for_width(gconstpointer data, double width, const VeilTheme *theme)
 {
+    const Grid grid = lay_out(data, width, theme);
     return draw_head(data, NULL, width, theme) +
-           lay_out(data, width, theme).rows * panel_height * theme->type_size +
+           grid.rows * (title_height + plot_height + grid.label_height) * theme->type_size +
            draw_note(data, NULL, (VeilSize){width, 0}, theme);
 }
 

@@ -1,4 +1,5 @@
 names = [
+  'effects',
   'intake',
   'odds-figure',
   'predict',
