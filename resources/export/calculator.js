@@ -12,7 +12,7 @@ const MISSING =
 
 const bytes = (text) => new TextEncoder().encode(text);
 const lower = (text) => text.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
-const trim = (text) => text.replace(/^[\s\u200b]+|[\s\u200b]+$/g, "");
+const trim = (text) => text.replace(/^([^\S\v]|\u200b)+|([^\S\v]|\u200b)+$/g, "");
 
 // Unicode folds case by way of the capitals, except for the dotless i and Cherokee.
 function foldLetter(letter) {
@@ -60,7 +60,7 @@ const clamp = (column, x) => column.min === null ? x : Math.min(Math.max(x, colu
 function judgeNumber(column, text, number) {
   const unit = column.unit ?? "";
   if (isNaN(number.either) && unit && lower(text).endsWith(lower(unit))) {
-    const before = readNumber(trim(text.slice(0, -unit.length)));
+    const before = readNumber(text.slice(0, -unit.length).replace(/[\t\n\f\r ]+$/, ""));
     if (!before.unit) number = before;
   }
   if (isNaN(number.either)) {

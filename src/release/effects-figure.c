@@ -79,8 +79,9 @@ static Panel make_panel(const Sheet *sheet, const VeilEffect *effect)
 
 static void fit_scale(Sheet *sheet)
 {
-    double low = 0;
-    double high = 0;
+    /* A finer scale would make much of effects that are next to nothing. */
+    double low = -0.1;
+    double high = 0.1;
     for (const Panel *panel = sheet->panels; panel < sheet->panels + sheet->panel_count; panel++) {
         for (guint32 i = 0; i < panel->count * sheet->class_count; i++) {
             const double added = veil_effect_at(panel->effect, sheet->classes[i / panel->count],

@@ -7,12 +7,24 @@
 
 static const double reach = 2.5; /* of a curve, in spreads */
 
+/* The scale of a column of zeros and ones closes in on its commoner value, so that the other would
+ * lie outside the curve. */
+static gboolean may_be_flag(const VeilRange *range, VeilColumnScale scale)
+{
+    return fmin(fabs(scale.centre), fabs(scale.centre - 1)) < 0.8 * scale.spread &&
+           !(range->min > 0 || range->max < 1);
+}
+
 static double *choose_values(const VeilRange *range, VeilColumnScale scale)
 {
     /* fmin() and fmax() pass over a bound that is not there. */
     const double centre = fmin(fmax(scale.centre, range->min), range->max);
-    const double low = fmax(centre - reach * scale.spread, range->min);
-    const double high = fmin(centre + reach * scale.spread, range->max);
+    double low = fmax(centre - reach * scale.spread, range->min);
+    double high = fmin(centre + reach * scale.spread, range->max);
+    if (may_be_flag(range, scale)) {
+        low = low < -0.1 ? low : 0;
+        high = high > 1.1 ? high : 1;
+    }
     double *values = g_new(double, VEIL_CURVE_POINTS);
     for (int i = 0; i < VEIL_CURVE_POINTS; i++)
         values[i] = low + (high - low) * i / (VEIL_CURVE_POINTS - 1);
@@ -21,11 +33,16 @@ static double *choose_values(const VeilRange *range, VeilColumnScale scale)
 
 static double find_deviation(const VeilEffect *effect, guint32 label, const VeilColumnScale *scale)
 {
+    /* Both values of such a column must count. */
+    const gboolean is_closed_in =
+        scale != NULL && scale->spread < 0.2 && may_be_flag(effect->range, *scale);
     double total = 0;
     double sum = 0;
     double squares = 0;
     for (guint32 i = 0; i < effect->count; i++) {
-        const double score = scale != NULL ? veil_scale_value(scale, effect->values[i]) : 0;
+        const double score = scale != NULL ? (effect->values[i] - scale->centre) /
+                                                 (is_closed_in ? 0.5 : scale->spread)
+                                           : 0;
         const double weight = exp(-score * score / 2);
         const double added = veil_effect_at(effect, label, i);
         total += weight;

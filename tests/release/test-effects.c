@@ -6,6 +6,18 @@
 #include "support/intake.h"
 #include "support/support.h"
 
+static VeilReleased *release(const char *csv, const char *ranges, const char *positive)
+{
+    g_autoptr(VeilRandom) random = veil_random_new(4);
+    g_autoptr(VeilIntake) intake = veil_test_take_in(csv, ranges, "--label outcome", NULL);
+    VeilReleaseSettings settings;
+    veil_settings_init(veil_release_settings, &settings);
+    settings.epsilon = 10;
+    settings.steps = 30;
+    settings.positive = (char *)positive;
+    return veil_release_train(intake->rows, &settings, random, NULL, NULL, NULL);
+}
+
 /* Only dose and ward bear on the outcome, and dose the more. */
 static VeilReleased *train(guint class_count, const char *positive, guint idle_count)
 {
@@ -20,19 +32,12 @@ static VeilReleased *train(guint class_count, const char *positive, guint idle_c
     }
     for (guint row = 0; row < 900; row++) {
         const guint label = row % class_count;
-        g_string_append_printf(csv, "\nHamlet,%s,%.1f,%s", row % 7 > 2 + label ? "east" : "west",
+        g_string_append_printf(csv, "\nHamlet,%s,%.1f,%s", row % 7 > 3 * label ? "east" : "west",
                                6 + 3 * label + 1.5 * veil_random_normal(random), classes[label]);
         for (guint i = 0; i < idle_count; i++)
             g_string_append_printf(csv, ",%.1f", veil_random_normal(random));
     }
-    g_autoptr(VeilIntake) intake =
-        veil_test_take_in(csv->str, ranges->str, "--label outcome", NULL);
-    VeilReleaseSettings settings;
-    veil_settings_init(veil_release_settings, &settings);
-    settings.epsilon = 10;
-    settings.steps = 30;
-    settings.positive = (char *)positive;
-    return veil_release_train(intake->rows, &settings, random, NULL, NULL, NULL);
+    return release(csv->str, ranges->str, positive);
 }
 
 /* A cell moves the log odds, from those of a patient who lacks it, by just what is drawn. */
@@ -86,10 +91,24 @@ static void test_says_what_is_left_out(void)
     g_assert_nonnull(picture);
 }
 
+static void test_flag_shows_both_values(void)
+{
+    g_autoptr(GString) csv = g_string_new("smoker,outcome\n");
+    for (guint row = 0; row < 600; row++)
+        g_string_append_printf(csv, "%d,%c\n", row % 5 != 0, "ab"[row % 2]);
+    g_autoptr(VeilReleased) model = release(csv->str, "smoker,,,,number\noutcome,,,a|b\n", NULL);
+    g_autoptr(VeilEffects) effects = veil_effects_new(model);
+    const VeilEffect *smoker = veil_effects_get(effects, 0);
+    g_assert_cmpfloat(smoker->values[0], <=, 0);
+    g_assert_cmpfloat(smoker->values[smoker->count - 1], >=, 1);
+    g_assert_true(isfinite(smoker->importance));
+}
+
 int main(int argc, char **argv)
 {
     veil_test_init(&argc, &argv);
     g_test_add_func("/release/effects/matches-predictions", test_matches_predictions);
     g_test_add_func("/release/effects/says-what-is-left-out", test_says_what_is_left_out);
+    g_test_add_func("/release/effects/flag-shows-both-values", test_flag_shows_both_values);
     return g_test_run();
 }
