@@ -285,6 +285,18 @@ static void tabulate_entries(const VeilLedgerAccount *account, VeilDocument *doc
     }
 }
 
+static void add_learnt(const VeilReleased *released, VeilDocument *document)
+{
+    g_autoptr(VeilFigure) figure = veil_model_figure_new(released);
+    g_autofree char *types = veil_card_describe_types(released);
+    if (figure != NULL || types != NULL)
+        veil_document_add(document, VEIL_TEXT_SUBHEADING, _("What the model learnt"));
+    if (figure != NULL)
+        veil_document_add_figure(document, figure, NULL);
+    if (types != NULL)
+        veil_document_add(document, VEIL_TEXT_BODY, types);
+}
+
 static void add_lead(const VeilReportLedger *ledger, VeilDocument *document)
 {
     if (ledger->released != NULL) {
@@ -325,16 +337,11 @@ void veil_report_add_card(const VeilReportLedger *ledger, VeilDocument *document
         add_odds(ledger, document);
     if (released != NULL) {
         add_test(released, document);
-        veil_document_break_page(document);
         add_scope(&released->guarantee, document);
     }
     add_assumptions(released != NULL, document);
     if (ledger->account != NULL && ledger->account->entries->len > 0)
         tabulate_entries(ledger->account, document);
-
-    g_autoptr(VeilFigure) learnt = released != NULL ? veil_model_figure_new(released) : NULL;
-    if (learnt != NULL) {
-        veil_document_add(document, VEIL_TEXT_SUBHEADING, _("What the model learnt"));
-        veil_document_add_figure(document, learnt, NULL);
-    }
+    if (released != NULL)
+        add_learnt(released, document);
 }

@@ -129,11 +129,27 @@ const VeilStudyPoint *veil_report_find_rehearsal(const VeilReport *report, doubl
     return NULL;
 }
 
+/* The released model's, where the study has its outcome: at another threshold, the study would seem
+ * to contradict the card. */
+static VeilDecision choose_decision(const VeilReport *report, const VeilCohort *cohort)
+{
+    const VeilReleased *released = report->ledger.released;
+    if (released == NULL || isnan(released->decision.threshold) || cohort->table == NULL ||
+        !g_str_equal(cohort->table->columns[cohort->outcome_column].name, released->outcome))
+        return report->findings->decision;
+    const char *positive = released->class_names[veil_released_get_risk_class(released)];
+    const double threshold = CLAMP(round(1e4 * released->decision.threshold), 1, 9999) / 1e4;
+    for (guint32 label = 0; label < cohort->class_count; label++)
+        if (g_str_equal(cohort->class_names[label], positive))
+            return (VeilDecision){label, threshold};
+    return report->findings->decision;
+}
+
 static gboolean add_who_pays(VeilReport *report, VeilDocument *document, VeilJob *job,
                              GError **error)
 {
     const VeilStudy *study = veil_report_get_result(report, &veil_trade_off_analysis);
-    VeilWhoPaysQuestion question = veil_who_pays_question(report->findings->decision);
+    VeilWhoPaysQuestion question = veil_who_pays_question(choose_decision(report, study->cohort));
     const VeilStudyPoint *rehearsal = veil_report_find_rehearsal(report, NAN);
     if (rehearsal != NULL)
         question.series = rehearsal->series;

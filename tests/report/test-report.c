@@ -116,6 +116,7 @@ static void test_unmarked_pages_hold_nothing_exact(void)
     veil_assert_contains(pages[0], "1437");
     veil_assert_contains(pages[0], "did not try the released method");
     veil_assert_contains(pages[1], "ill 479 33.3%");
+    veil_assert_contains(pages[0], "status = well"); /* the release's class, not the rarest */
     g_autofree char *card = read_card(pages, &contents);
     g_assert_null(strstr(card, "1437"));
     g_assert_null(strstr(card, "ward.csv"));

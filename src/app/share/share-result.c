@@ -97,8 +97,9 @@ static void show_counts(VeilShareResult *self, const VeilReleased *released)
     gtk_label_set_text(self->counts_note, counted);
     g_autofree char *decision = veil_card_describe_decision(released);
     g_autofree char *prevalence = veil_card_describe_prevalence(released);
-    g_autofree char *both = g_strjoin(" ", decision, prevalence, NULL);
-    gtk_label_set_text(self->decision, both);
+    g_autofree char *types = veil_card_describe_types(released);
+    g_autofree char *facts = g_strjoin("\n", decision, prevalence, types, NULL);
+    gtk_label_set_text(self->decision, facts);
 }
 
 static void show_headline(VeilShareResult *self)
