@@ -98,5 +98,5 @@ void veil_report_add_card(const VeilReportLedger *ledger, VeilDocument *document
 
 /* For the first page too; the caller frees them. The odds against all the releases together: */
 char *veil_report_describe_odds(const VeilReportLedger *ledger);
-/* What the noisy test counts show: */
+/* What the noisy counts show: */
 char *veil_report_describe_test(const VeilReleased *released);
