@@ -5,6 +5,7 @@
 #include "app/frame/file-chooser.h"
 #include "app/frame/wording.h"
 #include "app/share/match-list.h"
+#include "app/share/model-export-button.h"
 #include "app/share/validation-window.h"
 #include "app/widgets/template.h"
 #include "base/error.h"
@@ -38,6 +39,7 @@ struct _VeilApplyDialog {
     VeilMatchList *matches;
     GtkWidget *save;
     GtkWidget *validate;
+    VeilModelExportButton *export_model;
     GtkLabel *about;
     GtkLabel *tally;
     GtkLabel *warnings;
@@ -138,6 +140,8 @@ static void show_result(VeilApplyDialog *self)
     const Application *result = self->result;
     const VeilPredictions *predictions = result != NULL ? result->predictions : NULL;
     fill(self->about, result != NULL ? describe_model(result->model) : NULL);
+    veil_model_export_button_set_model(self->export_model, result != NULL ? result->model : NULL,
+                                       self->model_path);
     fill(self->tally, predictions != NULL && !self->is_validating ? g_strdup(result->tally) : NULL);
     fill(self->warnings,
          predictions != NULL ? veil_list_warnings_for_window(predictions->warnings) : NULL);
@@ -386,6 +390,7 @@ static void veil_apply_dialog_class_init(VeilApplyDialogClass *class)
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
     g_type_ensure(VEIL_TYPE_DIALOG_FRAME);
     g_type_ensure(VEIL_TYPE_MATCH_LIST);
+    g_type_ensure(VEIL_TYPE_MODEL_EXPORT_BUTTON);
     veil_class_set_template(class, "apply-dialog");
     veil_class_bind(class, VeilApplyDialog, frame);
     veil_class_bind(class, VeilApplyDialog, model_row);
@@ -395,6 +400,7 @@ static void veil_apply_dialog_class_init(VeilApplyDialogClass *class)
     veil_class_bind(class, VeilApplyDialog, matches);
     veil_class_bind(class, VeilApplyDialog, save);
     veil_class_bind(class, VeilApplyDialog, validate);
+    veil_class_bind(class, VeilApplyDialog, export_model);
     veil_class_bind(class, VeilApplyDialog, about);
     veil_class_bind(class, VeilApplyDialog, tally);
     veil_class_bind(class, VeilApplyDialog, warnings);
