@@ -70,6 +70,10 @@ static void test_matches_by_hand(void)
     GtkWidget *dialog = veil_drive_get_dialog(window);
     veil_drive_activate(dialog, "apply.model", model);
     wait_for_work(dialog);
+    g_autofree char *scorer = veil_test_scratch_path("scorer.py");
+    veil_drive_activate(veil_drive_find(dialog, "export_model"), "model.export", scorer);
+    look(dialog, "apply-export");
+    g_assert_true(g_file_test(scorer, G_FILE_TEST_EXISTS));
     veil_drive_activate(dialog, "apply.table", table);
     look(dialog, "validate-columns");
     g_assert_true(veil_drive_shows_text(dialog, "lacks 2 columns"));
