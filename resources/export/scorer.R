@@ -49,6 +49,7 @@ fold_codes <- function(codes) {
     }
   }))
   rank <- c(0, table$ranks)[match(codes, table$marks, 0) + 1]
+  codes[codes == 0x345] <- 0x3B9 # the one accent that folds to a letter
   intToUtf8(codes[order(cumsum(rank == 0), rank)])
 }
 

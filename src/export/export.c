@@ -9,6 +9,7 @@
 #include "export/literal.h"
 
 enum {
+    IOTA_SUBSCRIPT = 0x345, /* folds to a letter, so only once the accents are in order */
     LAST_CHARACTER = 0x10FFFF,
     FIRST_SYLLABLE = 0xAC00, /* of Hangul, which a formula decomposes */
     LAST_SYLLABLE = 0xD7A3,
@@ -68,7 +69,9 @@ static JsonObject *list_folding(void)
         g_unichar_to_utf8(code, text);
         /* Not veil_cell_fold() itself, which would drop a space that comes first. */
         g_autofree char *normal = g_utf8_normalize(text, -1, G_NORMALIZE_ALL);
-        g_autofree char *folded = g_utf8_casefold(normal, -1);
+        const char *iota = g_utf8_strchr(normal, -1, IOTA_SUBSCRIPT);
+        g_autofree char *start = g_utf8_casefold(normal, iota != NULL ? iota - normal : -1);
+        g_autofree char *folded = g_strconcat(start, iota, NULL);
         if (g_str_equal(folded, text))
             continue;
         for (const char *at = folded; *at != '\0'; at = g_utf8_next_char(at)) {

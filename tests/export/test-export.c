@@ -35,7 +35,7 @@ static const char *const patients[][COLUMNS] = {
     {"NA", ".a", "한글", "ÉCRU", "1 000", "-"},
     {"５２", "-", "", "e\u0301cru", "0.5", "İıẞς한"},
     {"33", "", "1", "unknown", "#N/A", "Na"},
-    {"70", "95.125", "Straße", "e\u0302\u0323 ﬁ ΟΔΟΣ", "1e30", "NA"},
+    {"70", "95.125", "Straße", "e\u0302\u0323 ﬁ ΟΔΟΣ ᾳ\u0301", "1e30", "NA"},
     /* From here on, cells that a form does not take. */
     {"yes", "77", "STRASSE", "?", "0", "x"},
     {"50", "60", "two   LINES", "red", "1", "y"},
