@@ -161,7 +161,8 @@ static const char *explain_ceilings(const VeilMembershipResult *result)
     if (result->point.guarantee.unit == VEIL_UNIT_EDGE)
         return _("This guarantee hides links and not patients, so the ceilings promise nothing "
                  "here.");
-    return _("The ceilings are for comparison, not a promise: they bind only mlp and anchor with "
+    return _("The ceilings are for comparison, not a promise: they bind only additive, mlp and "
+             "anchor with "
              "public ranges, where nothing outside the guarantee enters a prediction.");
 }
 

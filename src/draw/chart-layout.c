@@ -306,8 +306,9 @@ static double place_at_infinity(const VeilChartLayout *layout, guint series)
     guint before = 0;
     guint count = 0;
     for (guint i = 0; i < layout->chart->series->len; i++) {
-        const gboolean is_held =
-            veil_chart_layout_holds(layout, veil_chart_series(layout->chart, i));
+        const VeilSeries *other = veil_chart_series(layout->chart, i);
+        const gboolean is_key = other->shape == VEIL_SERIES_CURVE && other->points->len == 0;
+        const gboolean is_held = !is_key && veil_chart_layout_holds(layout, other);
         before += is_held && i < series;
         count += is_held;
     }

@@ -24,6 +24,9 @@ static const VeilTerm terms[] = {
      N_("Simple ways to draw random graphs that match only the number of links, the degrees, the "
         "triangles too, or the communities.")},
     {"batch", N_("Batch"), N_("The patients whom one step of training looks at.")},
+    {"brier", N_("Brier score"),
+     N_("The mean squared distance between the risks that a model gives and what happened, so 0 is "
+        "perfect.")},
     {"budget", N_("Privacy budget"),
      N_("The total ε that you allow all releases from the same patients to spend.")},
     {"calibration", N_("Calibration"),

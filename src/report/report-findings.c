@@ -86,10 +86,10 @@ static void tabulate_study(const VeilStudy *study, VeilDocument *document)
     if (study->point_count > MAX_TABLED_RESULTS)
         return;
     const VeilDocumentColumn columns[] = {
-        {_("Method"), 1.3, FALSE},   {"ε", 0.8, FALSE},
-        {_("For each"), 1.1, FALSE}, {veil_score_title(VEIL_SCORE_ACCURACY), 1.7, TRUE},
-        {_("Balanced"), 1.7, TRUE},  {veil_score_title(VEIL_SCORE_AUC), 1.8, TRUE},
-        {_("Brier"), 0.9, TRUE},     {_("Slope"), 1, TRUE},
+        {_("Method"), 1.5, FALSE},  {"ε", 0.8, FALSE},
+        {_("Per"), 1.1, FALSE},     {veil_score_title(VEIL_SCORE_ACCURACY), 1.7, TRUE},
+        {_("Balanced"), 1.7, TRUE}, {veil_score_title(VEIL_SCORE_AUC), 1.8, TRUE},
+        {_("Brier"), 0.9, TRUE},    {_("Slope"), 1, TRUE},
         {_("Risk"), 0.9, TRUE},
     };
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("The study’s scores"));

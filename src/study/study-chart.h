@@ -32,6 +32,10 @@ VeilChartPoint veil_study_chart_point(VeilChart *chart, const VeilStudy *study, 
 /* From the settings alone, so that it holds still while points arrive. */
 VeilAxis veil_study_chart_epsilon_axis(VeilChart *chart, const VeilStudySettings *settings);
 
+/* A level line, unless `value` is NaN. It is named in the legend, since the best results crowd it.
+ */
+void veil_study_chart_add_yardstick(VeilChart *chart, const char *label, double value, guint dash);
+
 /* Sorts each series and takes the chart. Its footnote says `what` is shown, and what ε covers. */
 VeilFigure *veil_study_chart_close(VeilChart *chart, const VeilStudy *study, const char *what);
 

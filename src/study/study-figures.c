@@ -265,23 +265,22 @@ static void add_aim(VeilChart *chart, const VeilStudy *study, VeilScore score)
     veil_chart_add_reference(chart, line);
 }
 
-/* It is named in the legend, since the best results crowd its line. */
-static void add_logistic(VeilChart *chart, const VeilStudy *study, VeilScore score)
+void veil_study_chart_add_yardstick(VeilChart *chart, const char *label, double value, guint dash)
 {
-    const double value = veil_study_get_logistic(study, score);
     if (isnan(value))
         return;
-    veil_chart_add_reference(chart, (VeilReferenceLine){.value = value, .dash = DASH_LOGISTIC});
-    veil_chart_add_series(chart, (VeilSeries){.label = _("Logistic regression (no privacy)"),
+    veil_chart_add_reference(chart, (VeilReferenceLine){.value = value, .dash = dash});
+    veil_chart_add_series(chart, (VeilSeries){.label = label,
                                               .shape = VEIL_SERIES_CURVE,
                                               .colour = VEIL_CHART_NEUTRAL,
-                                              .dash = DASH_LOGISTIC});
+                                              .dash = dash});
 }
 
 VeilFigure *veil_study_chart_finish(VeilChart *chart, const VeilStudy *study, VeilScore score)
 {
     add_aim(chart, study, score);
-    add_logistic(chart, study, score);
+    veil_study_chart_add_yardstick(chart, _("Logistic regression (no privacy)"),
+                                   veil_study_get_logistic(study, score), DASH_LOGISTIC);
     const guint repeats = study->settings.repeats;
     const char *what = veil_chart_text(
         chart,
@@ -291,8 +290,8 @@ VeilFigure *veil_study_chart_finish(VeilChart *chart, const VeilStudy *study, Ve
         repeats);
     if (chart->lower_title != NULL)
         what = veil_chart_text(chart, "%s %s", what,
-                               _("The lower curve is the most that any attack could find of the "
-                                 "patients who were trained on."));
+                               _("The lower curve is the most that any attack on a released model "
+                                 "could find of those who were trained on."));
     return veil_study_chart_close(chart, study, what);
 }
 

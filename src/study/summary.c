@@ -228,6 +228,12 @@ static void end_sentence(GString *sentence, const VeilStudyPoint *point)
     g_string_append_c(sentence, '.');
 }
 
+static gboolean reads_graph(const VeilStudyPoint *point)
+{
+    return point->method->trains_as != NULL ||
+           (point->hops > 0 && point->variant != VEIL_VARIANT_ENCODER_ONLY);
+}
+
 /* ---- Studies that vary homophily: results are compared only on the same graph ---- */
 
 enum {
@@ -275,7 +281,7 @@ static int rank_for_telling(const Reading *reading, const VeilStudyPoint *point)
     const gboolean is_helped =
         baseline != NULL ? beats(reading, point, baseline) : beats_guessing(reading, point);
     const gboolean is_private = isfinite(point->epsilon) != 0;
-    return 32 * !ignores_graph(point) + 16 * !veil_study_point_is_void(point) + 8 * is_private +
+    return 32 * reads_graph(point) + 16 * !veil_study_point_is_void(point) + 8 * is_private +
            HELPED * is_helped + is_private * (int)(VEIL_UNIT_EDGE - point->method->unit);
 }
 
@@ -369,12 +375,6 @@ static void describe_homophily(GString *sentence, const Reading *reading,
 }
 
 /* ---- Whether the graph helps: told from results without privacy, which have no unit ---- */
-
-static gboolean reads_graph(const VeilStudyPoint *point)
-{
-    return point->method->trains_as != NULL ||
-           (point->hops > 0 && point->variant != VEIL_VARIANT_ENCODER_ONLY);
-}
 
 /* Of the results that read the graph, or of the rest: the best without privacy, or NULL. */
 static const VeilStudyPoint *find_best_open(const Reading *reading, gboolean with_graph)
@@ -526,6 +526,8 @@ static void describe_calibration(GString *text, const VeilStudy *study, const Ve
 
 char *veil_study_explain_calibration(const VeilStudy *study)
 {
+    if (isnan(study->guessing[VEIL_SCORE_OBSERVED]))
+        return g_strdup(_("This study is older than the scores Brier, Slope and Risk."));
     g_autofree char *positive = name_positive(study);
     /* Translators: a class, such as "death = yes", and a share. */
     return g_strdup_printf(

@@ -45,9 +45,7 @@ static void add_best_without_privacy(VeilChart *chart, const VeilStudy *study, V
     for (guint i = 0; i < study->point_count; i++)
         if (isinf(study->points[i].epsilon))
             best = (aim == VEIL_AIM_HIGH ? fmax : fmin)(best, study->points[i].scores[score].mean);
-    veil_chart_add_reference(chart, (VeilReferenceLine){.label = _("Best without privacy"),
-                                                        .value = best,
-                                                        .dash = DASH_NO_PRIVACY});
+    veil_study_chart_add_yardstick(chart, _("Best without privacy"), best, DASH_NO_PRIVACY);
 }
 
 /* ---- What an attacker could find ---- */
@@ -97,11 +95,8 @@ static void add_ceiling_point(VeilChart *chart, const VeilStudy *study, guint in
 static void add_ceiling(VeilChart *chart, const VeilStudy *study, const VeilStudyPoint *example)
 {
     g_autofree char *bound = list_bound_methods(study);
-    /* A small panel has no room for its note, so the title must be true alone. */
     chart->lower_title =
-        *bound != '\0'
-            ? _("Patients an attacker could pick out, at 1% false accusations")
-            : _("Patients an attacker could pick out of a release, at 1% false accusations");
+        _("Patients an attacker could pick out of a release, at 1% false accusations");
     chart->lower = (VeilAxis){.title = _("Of 100"), .is_count = TRUE, .max = 100};
     chart->columns[0].note =
         *bound != '\0'

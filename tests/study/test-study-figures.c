@@ -49,6 +49,43 @@ static void test_points_are_the_results(void)
     g_assert_cmpstr(csv, ==, study_csv);
 }
 
+static void test_units_are_drawn_apart(void)
+{
+    g_autoptr(VeilStudy) study = run_study("gap-edge,gcn,mlp", "1,10,inf", "1");
+    g_autoptr(VeilFigure) figure = veil_trade_off_figure_new(study, VEIL_SCORE_BRIER);
+    const VeilChart *chart = veil_figure_get_chart(figure);
+    const VeilTheme theme = veil_theme_make(VEIL_THEME_LIGHT, 12);
+    const VeilChartLayout layout = veil_chart_lay_out(chart, 900, 600, &theme);
+    for (guint i = 0; i < study->point_count; i++) {
+        const VeilChartHit hit = veil_chart_find_id(chart, i);
+        const VeilChartSpot spot = veil_chart_layout_spot(&layout, hit.series, hit.point);
+        const VeilChartLayout own =
+            veil_chart_layout_panel(&layout, study->points[i].method->unit, FALSE);
+        g_assert_true(spot.is_visible && spot.x > own.plot.x && spot.x < own.infinity_right);
+        g_assert_cmpuint(veil_chart_hit_test(&layout, spot.x, spot.y).series, ==, hit.series);
+    }
+    g_assert_cmpfloat(g_array_index(chart->references, VeilReferenceLine, 2).value, ==,
+                      study->logistic.scores[VEIL_SCORE_BRIER].mean);
+}
+
+static void test_ceiling(void)
+{
+    g_autoptr(VeilStudy) study = run_study("mlp", "1,10,inf", "1");
+    g_autoptr(VeilFigure) figure = veil_trade_off_figure_new(study, VEIL_SCORE_AUC);
+    const VeilChart *chart = veil_figure_get_chart(figure);
+    const VeilSeries *ceiling = veil_chart_series(chart, 1);
+    g_assert_true(ceiling->is_lower);
+    /* SciPy gives 2.06 and 39.97 for the Gaussian mechanisms of these two epsilons. */
+    g_assert_cmpfloat(veil_series_point(ceiling, 0)->y, ==, 3);
+    g_assert_cmpfloat(veil_series_point(ceiling, 1)->y, ==, 40);
+    g_assert_cmpfloat(veil_series_point(ceiling, 2)->y, ==, 100);
+    veil_assert_contains(chart->columns[0].note, "does not bind");
+
+    g_autoptr(VeilStudy) per_node = run_study("gcn", "1", "1");
+    g_autoptr(VeilFigure) without = veil_trade_off_figure_new(per_node, VEIL_SCORE_AUC);
+    g_assert_null(veil_figure_get_chart(without)->lower_title);
+}
+
 static void test_limits_travel_with_the_figure(void)
 {
     g_autoptr(VeilStudy) study = run_study("mlp,gcn,gap-edge", "1", "1");
@@ -116,6 +153,8 @@ int main(int argc, char **argv)
 {
     veil_test_init(&argc, &argv);
     g_test_add_func("/study-figures/points", test_points_are_the_results);
+    g_test_add_func("/study-figures/units", test_units_are_drawn_apart);
+    g_test_add_func("/study-figures/ceiling", test_ceiling);
     g_test_add_func("/study-figures/limits", test_limits_travel_with_the_figure);
     g_test_add_func("/study-figures/steady-axes", test_axes_are_set_before_any_result);
     g_test_add_func("/study-figures/training-curves", test_training_curves);

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "cohort/open.h"
 #include "study/run.h"
 #include "study/study.h"
 #include "support/support.h"
@@ -72,6 +73,65 @@ static void test_summary_tells_the_truth(void)
     check_summary("method gap-edge,mlp epsilon 1 repeats 1", "mlp scores");
 }
 
+/* The links of a synthetic cohort are as good as its homophily, and chance gives a half. */
+static char *summarise_synthetic(const char *options)
+{
+    g_autoptr(VeilCohort) cohort = veil_cohort_open("synthetic", NULL, NULL, NULL, NULL);
+    const VeilStudySettings settings = make_settings(options);
+    g_autoptr(VeilStudy) study = veil_study_run(cohort, &settings, NULL, NULL);
+    return veil_study_summarise(study, VEIL_SCORE_ACCURACY);
+}
+
+static void test_summary_explains_an_idle_graph(void)
+{
+    g_autofree char *idle =
+        summarise_synthetic("method gcn epsilon inf steps 20 repeats 1 homophily 0.5");
+    g_autofree char *useful =
+        summarise_synthetic("method gcn epsilon inf steps 20 repeats 1 homophily 0.9");
+    veil_assert_contains(idle, "no clear gain: only");
+    veil_assert_contains(idle, "chance gives 50%");
+    g_assert_null(strstr(useful, "no clear gain"));
+}
+
+static void test_risk_scores_by_hand(void)
+{
+    /* Risks of 0.2 and 0.8 for three patients each, of whom one and two have the outcome. */
+    g_auto(VeilMatrix) logits = veil_matrix_new(6, 2);
+    const guint32 patients[] = {0, 1, 2, 3, 4, 5};
+    const gint32 labels[] = {0, 0, 1, 0, 1, 1};
+    for (size_t row = 0; row < 6; row++)
+        veil_matrix_row(logits, row)[1] = logf(row < 3 ? 0.25F : 4);
+    double scores[VEIL_SCORE_COUNT];
+    veil_scores_measure(logits, patients, labels, 1, scores);
+    g_assert_cmpfloat_with_epsilon(scores[VEIL_SCORE_BRIER], (4 * 0.04 + 2 * 0.64) / 6, 1e-6);
+    g_assert_cmpfloat_with_epsilon(scores[VEIL_SCORE_CALIBRATION_SLOPE], log(2) / log(4), 1e-5);
+
+    logits.rows = 3;
+    veil_scores_measure(logits, patients, labels, 0, scores);
+    g_assert_cmpfloat_with_epsilon(scores[VEIL_SCORE_MEAN_RISK], 0.8, 1e-6);
+    g_assert_cmpfloat_with_epsilon(scores[VEIL_SCORE_OBSERVED], 2.0 / 3, 1e-6);
+}
+
+static void test_a_low_brier_score_wins(void)
+{
+    g_autoptr(VeilStudy) study = run("method gcn,gap epsilon 30 repeats 2", NULL);
+    g_assert_cmpfloat(study->points[1].scores[VEIL_SCORE_BRIER].mean, <,
+                      study->points[0].scores[VEIL_SCORE_BRIER].mean);
+    g_autofree char *summary = veil_study_summarise(study, VEIL_SCORE_BRIER);
+    veil_assert_contains(summary, "is ahead of gcn");
+}
+
+static void test_one_repeat_has_no_spread(void)
+{
+    g_autoptr(VeilStudy) study = run("method mlp epsilon 1 steps 5 repeats 1", NULL);
+    g_assert_cmpuint(study->logistic.repeats_done, ==, 1);
+    for (VeilScore score = 0; score < VEIL_SCORE_COUNT; score++) {
+        g_assert_true(isnan(study->points->scores[score].sd));
+        g_autofree char *shown = veil_score_show(score, study->points->scores[score]);
+        g_assert_null(strstr(shown, "±"));
+    }
+}
+
 typedef struct {
     VeilCohort *cohort;
     VeilStudySettings settings;
@@ -122,6 +182,10 @@ int main(int argc, char **argv)
     g_test_add_func("/study/independent-runs", test_a_run_ignores_its_company);
     g_test_add_func("/study/lists", test_lists_multiply);
     g_test_add_func("/study/summary", test_summary_tells_the_truth);
+    g_test_add_func("/study/idle-graph", test_summary_explains_an_idle_graph);
+    g_test_add_func("/study/risk-scores", test_risk_scores_by_hand);
+    g_test_add_func("/study/brier", test_a_low_brier_score_wins);
+    g_test_add_func("/study/one-repeat", test_one_repeat_has_no_spread);
     g_test_add_func("/study/stop", test_stopping_keeps_results);
     return g_test_run();
 }

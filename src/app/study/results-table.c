@@ -9,9 +9,9 @@
 typedef enum {
     COLUMN_METHOD,
     COLUMN_EPSILON,
+    COLUMN_SPENT,
     COLUMN_SCORES,
     COLUMN_GAP = COLUMN_SCORES + VEIL_SCORE_COUNT,
-    COLUMN_SPENT,
     COLUMN_REPEATS,
     COLUMN_COUNT
 } Column;
@@ -196,12 +196,8 @@ static void veil_results_table_init(VeilResultsTable *self)
     gtk_widget_add_css_class(view, "numeric");
     gtk_accessible_update_property(GTK_ACCESSIBLE(view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    _("Results"), -1);
-    for (Column column = 0; column < COLUMN_COUNT; column++) {
-        if (column != COLUMN_GAP)
-            add_column(self, GTK_COLUMN_VIEW(view), column);
-        if (column == COLUMN_SCORES + VEIL_SCORE_ACCURACY)
-            add_column(self, GTK_COLUMN_VIEW(view), COLUMN_GAP);
-    }
+    for (Column column = 0; column < COLUMN_COUNT; column++)
+        add_column(self, GTK_COLUMN_VIEW(view), column);
     GtkWidget *scroller =
         g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", view, "overlay-scrolling", FALSE, NULL);
     gtk_widget_add_css_class(scroller, "slim-bars");

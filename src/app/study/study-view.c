@@ -20,7 +20,7 @@ enum {
     MIN_WIDTH = 600,
     MIN_HEIGHT = 280,
     MAX_SIDE_WIDTH = 480,
-    ROOMY_WIDTH = 1300, /* from here on the whole table fits beside the guarantee */
+    ROOMY_WIDTH = 1700, /* from here on the whole table fits beside the guarantee */
     ROOMY_HEIGHT = 720, /* from here on the table fits under the figure */
 };
 
