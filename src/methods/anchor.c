@@ -74,7 +74,10 @@ static guint32 count_per_class(const Anchoring *anchoring)
     const VeilCohort *cohort = anchoring->fit->cohort;
     const double noise = veil_budget_get_deviation(&anchoring->budget, ROUND_SHARE, 1) *
                          sqrt((double)anchoring->scaled.columns);
-    const double affordable = anchoring->count / (4 * cohort->class_count * fmax(noise, 1));
+    /* Without noise to blur them, anchors learn their patients by heart, unless each has several
+     * for every column. */
+    const double least = veil_fit_is_rival(anchoring->fit) ? (double)anchoring->scaled.columns : 1;
+    const double affordable = anchoring->count / (4 * cohort->class_count * fmax(noise, least));
     return (guint32)CLAMP(affordable, 1, MAX_PER_CLASS);
 }
 

@@ -95,14 +95,14 @@ static void add_ceiling_point(VeilChart *chart, const VeilStudy *study, guint in
 static void add_ceiling(VeilChart *chart, const VeilStudy *study, const VeilStudyPoint *example)
 {
     g_autofree char *bound = list_bound_methods(study);
-    chart->lower_title =
-        _("Patients an attacker could pick out of a release, at 1% false accusations");
-    chart->lower = (VeilAxis){.title = _("Of 100"), .is_count = TRUE, .max = 100};
+    chart->lower_title = _("Patients picked out of a release, at 1% false accusations");
+    chart->lower = (VeilAxis){
+        .title = _("At most, of 100"), .name = _("Of 100"), .is_count = TRUE, .max = 100};
     chart->columns[0].note =
         *bound != '\0'
             /* Translators: methods, such as "additive, mlp". */
-            ? veil_chart_text(chart, _("The guarantee’s ceiling for %s."), bound)
-            : _("The ceiling at this ε. It does not bind this study’s own models.");
+            ? veil_chart_text(chart, _("The ceiling on any attack. Here it binds %s."), bound)
+            : _("The ceiling on any attack. It does not bind this study’s own models.");
     veil_chart_add_series(chart, (VeilSeries){.colour = VEIL_CHART_NEUTRAL,
                                               .dash = *bound != '\0' ? 0 : DASH_NOT_BINDING,
                                               .is_lower = TRUE});

@@ -156,6 +156,8 @@ static void compare_studies(const VeilStudy *a, const VeilStudy *b)
     SAME(test_count);
     SAME(latest_point);
     SAME(guessing);
+    SAME(logistic.repeats_done);
+    SAME(logistic.scores);
     SAME(is_complete);
     for (guint i = 0; i < a->point_count; i++)
         compare_points(&a->points[i], &b->points[i]);
