@@ -5,7 +5,8 @@ core_dependencies = []
 core_folders = [
   'base', 'graph', 'draw', 'io', 'table', 'privacy', 'collection', 'learn', 'import', 'ranges',
   'cohort', 'generators', 'methods', 'evaluate', 'study', 'attacks', 'picture', 'who-pays',
-  'release', 'generate', 'audit', 'validate', 'explore', 'export', 'project', 'lesson', 'report',
+  'release', 'generate', 'audit', 'validate', 'stand-in',
+  'explore', 'export', 'project', 'lesson', 'report',
 ]
 foreach folder : core_folders
   subdir(folder)

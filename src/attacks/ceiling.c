@@ -21,16 +21,8 @@ double veil_supremum_power(double epsilon, double delta, double fpr)
 /* Phi(Phi^-1(fpr) + strength), rounded upward. */
 static double gaussian_power(double strength, double fpr)
 {
-    double low = -40;
-    double high = 40;
-    for (int i = 0; i < BISECTIONS; i++) {
-        const double threshold = (low + high) / 2;
-        if (veil_normal_tail(threshold) > fpr)
-            low = threshold;
-        else
-            high = threshold;
-    }
-    return veil_normal_tail(low - strength);
+    const double margin = 1e-14; /* more than the point can be too high */
+    return veil_normal_tail(veil_normal_tail_point(fpr) - margin - strength);
 }
 
 VeilCeiling veil_ceiling_new(const VeilMechanism *mechanism, double noise, double delta,

@@ -36,16 +36,17 @@ static gboolean find_terms(const VeilFit *fit, VeilModel *model, G_GNUC_UNUSED G
 
 static gboolean fit_additive(const VeilFit *fit, VeilModel *model, GError **error)
 {
-    const gboolean has_ranges = veil_cohort_has_ranges(fit->cohort);
+    const VeilRows *rows = fit->cohort->declared.rows;
     const guint training_share = VEIL_WHOLE_BUDGET - fit->reserved_shares - VEIL_CLASS_COUNT_SHARE -
                                  VEIL_CALIBRATION_SHARE -
-                                 (has_ranges ? veil_scaling_count_shares(fit->cohort) : 0);
+                                 (rows != NULL ? veil_scaling_count_shares(rows) : 0);
     model->recipe.hidden_count = 0;
     g_auto(VeilBudget) budget = {0};
     if (!veil_budget_open_whole(&budget, fit, error))
         return FALSE;
     const double count = veil_budget_release_classes(&budget, fit, &model->prevalence);
-    if ((has_ranges && !veil_scaler_fit(fit, &budget, count, &model->scaler, error)) ||
+    if ((rows != NULL && !veil_scaler_fit(rows, &fit->split->train, &budget, count, &model->scaler,
+                                          fit->job, error)) ||
         !find_terms(fit, model, error) ||
         !veil_additive_train(fit, &budget, training_share, count, model, error) ||
         !veil_calibration_fit(fit, &budget, count, doubt_of_risks, predict, model, error))

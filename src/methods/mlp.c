@@ -25,13 +25,14 @@ VeilNetwork *veil_mlp_new_network(VeilMatrix inputs, const VeilRecipe *recipe, g
 gboolean veil_mlp_prepare(const VeilFit *fit, guint shares, VeilBudget *budget, double *count,
                           VeilModel *model, GError **error)
 {
-    const gboolean has_ranges = veil_cohort_has_ranges(fit->cohort);
-    shares += VEIL_CLASS_COUNT_SHARE + (has_ranges ? veil_scaling_count_shares(fit->cohort) : 0) +
+    const VeilRows *rows = fit->cohort->declared.rows;
+    shares += VEIL_CLASS_COUNT_SHARE + (rows != NULL ? veil_scaling_count_shares(rows) : 0) +
               (veil_fit_is_private(fit) ? VEIL_CALIBRATION_SHARE : 0);
     if (!veil_budget_open(budget, fit, shares, error))
         return FALSE;
     *count = veil_budget_release_classes(budget, fit, &model->prevalence);
-    return !has_ranges || veil_scaler_fit(fit, budget, *count, &model->scaler, error);
+    return rows == NULL || veil_scaler_fit(rows, &fit->split->train, budget, *count, &model->scaler,
+                                           fit->job, error);
 }
 
 gboolean veil_mlp_predict(VeilModel *model, const guint32 *patients, VeilMatrix logits,

@@ -19,16 +19,18 @@ static const double unsettled_noise = 0.4;  /* from here on, a round shows next 
 
 typedef struct {
     guint column;    /* in the dictionary */
-    double observed; /* how many training patients have a number there, with noise */
+    double observed; /* how many patients have a number there, with noise */
     double centre;   /* this and the next are of logarithms in the first rounds */
     double width;
+    double size;  /* of a usual value other than 0 */
     double doubt; /* how far from the middle the mean may still lie */
 } Search;
 
 typedef struct {
-    const VeilFit *fit;
-    const VeilBudget *budget;
     const VeilRows *rows;
+    const VeilGroup *group;
+    const VeilBudget *budget;
+    VeilJob *job;
     GArray *searches;
 } Scaling;
 
@@ -41,9 +43,9 @@ static GArray *list_possible_numbers(const VeilRanges *dictionary)
     return searches;
 }
 
-guint veil_scaling_count_shares(const VeilCohort *cohort)
+guint veil_scaling_count_shares(const VeilRows *rows)
 {
-    g_autoptr(GArray) searches = list_possible_numbers(cohort->declared.rows->dictionary);
+    g_autoptr(GArray) searches = list_possible_numbers(rows->dictionary);
     return searches->len > 0 ? CENSUS_SHARE + (LOGARITHM_ROUNDS + PLAIN_ROUNDS) * ROUND_SHARE : 0;
 }
 
@@ -55,14 +57,14 @@ typedef void (*FindTerm)(const Search *search, double number, gint16 code, float
 static gboolean release(const Scaling *scaling, guint share, FindTerm find_term, size_t width,
                         VeilMatrix *noisy, GError **error)
 {
-    const VeilGroup *train = &scaling->fit->split->train;
+    const VeilGroup *train = scaling->group;
     const Search *searches = &g_array_index(scaling->searches, Search, 0);
     const size_t count = scaling->searches->len;
     *noisy = veil_matrix_new(MAX(count, 1), width);
     g_auto(VeilMatrix) term = veil_matrix_new(noisy->rows, width);
     g_auto(VeilExactSum) sum = veil_exact_sum_new(term.rows * width, sqrt((double)term.rows));
     for (guint32 i = 0; i < train->count; i++) {
-        if (i % 64 == 0 && !veil_job_check(scaling->fit->job, error))
+        if (i % 64 == 0 && !veil_job_check(scaling->job, error))
             return FALSE;
         const double *numbers = veil_rows_get_numbers(scaling->rows, train->patients[i]);
         const gint16 *codes = veil_rows_get_codes(scaling->rows, train->patients[i]);
@@ -175,7 +177,7 @@ static void start_on_logarithms(Search *search, const VeilRange *range)
 
 static void leave_logarithms(Search *search)
 {
-    search->centre = exp(CLAMP(search->centre, -600, 600));
+    search->centre = search->size = exp(CLAMP(search->centre, -600, 600));
     search->width = search->centre * fmin(search->width, 1);
 }
 
@@ -184,23 +186,26 @@ static VeilColumnScale conclude(const Search *search, const VeilRange *range)
 {
     const double room = 1 - search->doubt / unsettled_noise;
     const double half = range->max / 2 - range->min / 2;
+    /* In a column that is mostly 0, the width shrinks without end, and would blur all the rest. */
+    const gboolean is_at_zero = fabs(search->centre) < search->width;
+    const double width = is_at_zero ? fmax(search->width, search->size / 2) : search->width;
     return (VeilColumnScale){
         .centre = fmax(fmin(search->centre, range->max), range->min),
-        .spread = fmax(fmin(search->width / width_of_normal, half), G_MINDOUBLE),
+        .spread = fmax(fmin(width / width_of_normal, half), G_MINDOUBLE),
         .centre_noise = room > 0 ? 2 * search->width * search->doubt / room : INFINITY,
     };
 }
 
-gboolean veil_scaler_fit(const VeilFit *fit, const VeilBudget *budget, double count,
-                         VeilScaler *scaler, GError **error)
+gboolean veil_scaler_fit(const VeilRows *rows, const VeilGroup *group, const VeilBudget *budget,
+                         double count, VeilScaler *scaler, VeilJob *job, GError **error)
 {
-    const VeilRanges *declared = fit->cohort->declared.rows->dictionary;
+    const VeilRanges *declared = rows->dictionary;
     g_autoptr(GArray) searches = list_possible_numbers(declared);
     if (searches->len == 0) {
         *scaler = veil_scaler_new(declared);
         return TRUE;
     }
-    Scaling scaling = {fit, budget, fit->cohort->declared.rows, searches};
+    Scaling scaling = {rows, group, budget, job, searches};
     g_autoptr(VeilRanges) settled = veil_ranges_new(declared->name);
     if (!settle_types(&scaling, count, settled, error))
         return FALSE;

@@ -1,12 +1,12 @@
 /* Private scaling: settles the columns' types, and finds each number's centre and spread without
- * any bounds, from noisy sums over the training patients. */
+ * any bounds, from noisy sums over a group of patients. */
 #pragma once
 
 #include "methods/budget.h"
 
-/* What veil_scaler_fit() spends on this cohort, which has ranges. */
-guint veil_scaling_count_shares(const VeilCohort *cohort);
+/* What veil_scaler_fit() spends on such rows. */
+guint veil_scaling_count_shares(const VeilRows *rows);
 
-/* `count` is the noisy number of training patients. The caller clears `scaler`, even on failure. */
-gboolean veil_scaler_fit(const VeilFit *fit, const VeilBudget *budget, double count,
-                         VeilScaler *scaler, GError **error);
+/* `count` is the noisy size of `group`. The caller clears `scaler`, even on failure. */
+gboolean veil_scaler_fit(const VeilRows *rows, const VeilGroup *group, const VeilBudget *budget,
+                         double count, VeilScaler *scaler, VeilJob *job, GError **error);

@@ -27,8 +27,8 @@ static gboolean fits(const float *term, size_t count, double factor)
     return room >= 0;
 }
 
-void veil_exact_sum_add(VeilExactSum *sum, size_t first, size_t stride, const float *term,
-                        size_t count)
+static void add(VeilExactSum *sum, size_t first, size_t stride, const float *term, size_t count,
+                guint32 copies)
 {
     g_assert(count > 0 && stride > 0 && first + (count - 1) * stride < sum->length);
     const double length = sqrt(veil_sum_squares(term, count));
@@ -36,7 +36,18 @@ void veil_exact_sum_add(VeilExactSum *sum, size_t first, size_t stride, const fl
     if (!fits(term, count, factor))
         return;
     for (size_t i = 0; i < count; i++)
-        sum->units[first + i * stride] += (gint64)(term[i] * factor);
+        sum->units[first + i * stride] += copies * (gint64)(term[i] * factor);
+}
+
+void veil_exact_sum_add(VeilExactSum *sum, size_t first, size_t stride, const float *term,
+                        size_t count)
+{
+    add(sum, first, stride, term, count, 1);
+}
+
+void veil_exact_sum_add_copies(VeilExactSum *sum, const float *term, size_t count, guint32 copies)
+{
+    add(sum, 0, 1, term, count, copies);
 }
 
 void veil_exact_sum_count(VeilExactSum *sum, size_t cell)

@@ -24,6 +24,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilExactSum, veil_exact_sum_clear)
 void veil_exact_sum_add(VeilExactSum *sum, size_t first, size_t stride, const float *term,
                         size_t count);
 
+/* The same for `copies` patients who each give this term, from the first cell on. */
+void veil_exact_sum_add_copies(VeilExactSum *sum, const float *term, size_t count, guint32 copies);
+
 /* The same for a patient who gives 1 to one cell. */
 void veil_exact_sum_count(VeilExactSum *sum, size_t cell);
 

@@ -9,6 +9,20 @@ double veil_normal_tail(double x)
     return 0.5 * erfc(x / G_SQRT2);
 }
 
+double veil_normal_tail_point(double chance)
+{
+    double low = -40;
+    double high = 40;
+    for (int i = 0; i < 56; i++) {
+        const double middle = (low + high) / 2;
+        if (veil_normal_tail(middle) > chance)
+            low = middle;
+        else
+            high = middle;
+    }
+    return high;
+}
+
 static double log_normal_tail(double x)
 {
     if (x < 30)

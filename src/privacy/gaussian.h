@@ -5,6 +5,9 @@
 /* The chance that a standard normal number exceeds x. */
 double veil_normal_tail(double x);
 
+/* The x that it exceeds with that chance, rounded upward, and within ± 40. */
+double veil_normal_tail_point(double chance);
+
 /* delta = Phi(mu/2 - epsilon/mu) - e^epsilon Phi(-mu/2 - epsilon/mu), for any real epsilon and a
  * positive strength, rounded upward. */
 double veil_gaussian_delta(double epsilon, double strength);

@@ -55,6 +55,8 @@ static const char *const aspect_texts[VEIL_ASPECT_COUNT] = {
                                     "ranges, classes, conditions and the file’s layout"),
     [VEIL_ASPECT_REFUSALS] = N_("whether the file is refused, for bytes that do not decode, broken "
                                 "structure or a repeated identifier"),
+    [VEIL_ASPECT_STAND_IN] = N_("the made-up patients, their number, and all that is computed from "
+                                "them alone, such as their graph"),
     [VEIL_ASPECT_SEVERAL_ROWS] =
         N_("anyone who has several rows, since no identifier checked that each has one"),
 };
@@ -87,6 +89,7 @@ static const char *const aspect_keys[VEIL_ASPECT_COUNT] = {
     [VEIL_ASPECT_DECLARATIONS] = "declarations",
     [VEIL_ASPECT_REFUSALS] = "refusals",
     [VEIL_ASPECT_SEVERAL_ROWS] = "several-rows",
+    [VEIL_ASPECT_STAND_IN] = "stand-in",
 };
 
 /* These two are in the order of VeilCaveats' bits. */

@@ -82,7 +82,8 @@ static gboolean make_room(Reading *reading, GError **error)
                          reading->declaration->ranges->name, veil_number_show_count(width).text,
                          veil_number_show_count(VEIL_MAX_ENCODED_COLUMNS).text);
     const size_t cells = reading->width * count;
-    if (!veil_check_memory((double)cells * (sizeof *rows->numbers + sizeof *rows->codes),
+    if (!veil_check_memory((double)cells *
+                               (sizeof *rows->numbers + sizeof *rows->codes + sizeof *rows->words),
                            _("Encoding this table"), error))
         return FALSE;
     rows->count = count;
@@ -103,6 +104,7 @@ static char *get_name(const VeilColumnValues *values)
 static void take_outcome(VeilRows *rows, const VeilColumnValues *values)
 {
     rows->outcome = g_strdup(get_name(values));
+    rows->outcome_place = rows->dictionary->rows->len;
     rows->class_count = values->range->category_count;
     rows->class_names = g_strdupv(values->range->categories);
     rows->labels = g_new0(gint32, rows->count + 1);
@@ -123,6 +125,22 @@ static void take_cells(const Reading *reading, const VeilColumnValues *values)
     }
 }
 
+static void take_words(const Reading *reading, const VeilColumnValues *values)
+{
+    VeilRows *rows = reading->rows;
+    if (rows->words == NULL) {
+        rows->spellings = g_string_chunk_new(4096);
+        rows->words = g_new0(const char *, reading->width * rows->count + 1);
+    }
+    const VeilTally *tally = values->tally;
+    g_autofree const char **kept = g_new0(const char *, tally->count + 1);
+    for (guint32 i = 0; i < tally->count; i++)
+        if (values->of_spellings[i].category >= 0)
+            kept[i] = g_string_chunk_insert(rows->spellings, tally->spellings[i].text);
+    for (guint32 row = 0; row < rows->count; row++)
+        rows->words[row * reading->width + rows->dictionary->rows->len] = kept[tally->of_rows[row]];
+}
+
 static gboolean read_column(Reading *reading, guint32 column, VeilJob *job, GError **error)
 {
     const VeilDeclaration *declaration = reading->declaration;
@@ -138,6 +156,8 @@ static gboolean read_column(Reading *reading, guint32 column, VeilJob *job, GErr
         return TRUE;
     }
     take_cells(reading, values);
+    if (values->range->categories == NULL && values->type != VEIL_COLUMN_NUMBER)
+        take_words(reading, values);
     VeilRange entry = *values->range;
     entry.type = veil_values_are_categories(values) ? VEIL_COLUMN_CATEGORY : values->type;
     entry.column = get_name(values);

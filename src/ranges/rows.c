@@ -12,6 +12,8 @@ static void clear_rows(VeilRows *rows)
     g_strfreev(rows->class_names);
     g_free(rows->numbers);
     g_free(rows->codes);
+    g_clear_pointer(&rows->spellings, g_string_chunk_free);
+    g_free((gpointer)rows->words);
     g_free(rows->labels);
     g_free(rows->keys);
 }

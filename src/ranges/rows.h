@@ -1,5 +1,5 @@
 /* Patients' rows, read by public ranges alone. This is all that a release trains on: it points to
- * no table, and every member but the four arrays and their length was declared by the user. */
+ * no table, and every member but the arrays and their length was declared by the user. */
 #pragma once
 
 #include "base/shared.h"
@@ -13,6 +13,7 @@ typedef struct {
     char *outcome;          /* this, the classes and the labels are unset for new patients */
     guint32 class_count;
     GStrv class_names;
+    guint outcome_place;    /* how many of the dictionary's columns the ranges list before it */
     gboolean is_identified; /* an identifier showed that no patient has two rows */
 
     /* For each patient, a cell for each column of the dictionary, made from that patient's own. A
@@ -20,8 +21,10 @@ typedef struct {
     guint32 count;
     double *numbers; /* clamped to any range; NaN for none */
     gint16 *codes;   /* as veil_range_find_category() gives them; -1 for none */
-    gint32 *labels;  /* a class, or VEIL_NO_LABEL */
-    guint64 *keys;   /* all different; they seed each row's own random draws */
+    GStringChunk *spellings;
+    const char **words; /* as typed, behind each hashed code; NULL if no column has such codes */
+    gint32 *labels;     /* a class, or VEIL_NO_LABEL */
+    guint64 *keys;      /* all different; they seed each row's own random draws */
 } VeilRows;
 
 /* Empty; the caller fills it in. */
@@ -41,5 +44,5 @@ static inline const gint16 *veil_rows_get_codes(const VeilRows *rows, guint32 pa
 /* Sets `keys` from the cells and labels. */
 gboolean veil_rows_make_keys(VeilRows *rows, VeilJob *job, GError **error);
 
-/* The cells and keys of some of the patients, without the outcome. */
+/* The numbers, codes and keys of some of the patients, without the outcome. */
 VeilRows *veil_rows_new_subset(const VeilRows *whole, const guint32 *patients, guint32 count);
