@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-enum {
-    BISECTIONS = 60
-};
-
 double veil_supremum_power(double epsilon, double delta, double fpr)
 {
     if (isinf(epsilon))
