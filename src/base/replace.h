@@ -13,6 +13,7 @@
 #define VEIL_PROJECT_START VEIL_SQLITE_START("Veil")
 #define VEIL_LEDGER_START VEIL_SQLITE_START("GVLG")
 #define VEIL_MODEL_START VEIL_JSON_START("graphveil-model")
+#define VEIL_STAND_IN_CARD_START VEIL_JSON_START("graphveil-stand-in")
 #define VEIL_RECIPE_START VEIL_JSON_START("graphveil-recipe")
 #define VEIL_STATISTICS_START "graphveil-statistics "
 #define VEIL_LESSON_START "[^<]{0,8}(?:<[?!].*)?<lesson[\\s>]"

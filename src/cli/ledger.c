@@ -4,7 +4,6 @@
 #include "base/number.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "privacy/gaussian.h"
 #include "release/released.h"
 #include "study/training-settings.h"
 
@@ -70,6 +69,7 @@ static void add_account(const VeilLedgerAccount *account, JsonBuilder *json)
         veil_json_add_text(json, "method", entry->method);
         veil_json_add_number(json, "epsilon", entry->epsilon);
         veil_json_add_number(json, "delta", entry->delta);
+        veil_json_add_number(json, "own_delta", entry->own_delta);
         veil_json_add_flag(json, "finished", entry->is_finished);
         json_builder_end_object(json);
     }
@@ -173,7 +173,8 @@ static gboolean run(VeilInvocation *invocation, G_GNUC_UNUSED VeilJob *job, GErr
     const VeilLedgerAccount *first = accounts->pdata[0];
     if (options->cohort != NULL && first->entries->len > 0)
         append_entries(first, invocation->text);
-    if (sets_budget && veil_gaussian_epsilon(first->strength, first->budget_delta) > first->budget)
+    if (sets_budget && veil_spending_epsilon(veil_ledger_account_get_spending(first),
+                                             first->budget_delta) > first->budget)
         veil_print_warning(_("Earlier releases already total more than this budget, and cannot be "
                              "taken back. No more will be allowed."));
     return TRUE;

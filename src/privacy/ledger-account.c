@@ -37,54 +37,69 @@ void veil_ledger_account_free(VeilLedgerAccount *account)
     g_free(account);
 }
 
-double veil_ledger_account_delta_after(const VeilLedgerAccount *account, double delta)
+VeilSpending veil_ledger_account_plan(const VeilLedgerAccount *account, VeilSpending further)
 {
-    return isinf(account->budget) && account->entries->len == 0 ? delta
-                                                                : fmin(account->delta, delta);
-}
-
-static double find_strength_after(const VeilLedgerAccount *account, double epsilon, double delta)
-{
-    return hypot(account->strength, veil_gaussian_strength(epsilon, delta));
-}
-
-double veil_ledger_account_total_after(const VeilLedgerAccount *account, double epsilon,
-                                       double delta)
-{
-    return veil_gaussian_epsilon(find_strength_after(account, epsilon, delta),
-                                 veil_ledger_account_delta_after(account, delta));
+    return isinf(account->budget) && account->entries->len == 0
+               ? further
+               : veil_spending_add(veil_ledger_account_get_spending(account), further);
 }
 
 void veil_ledger_account_add(VeilLedgerAccount *account, VeilLedgerEntry entry)
 {
-    entry.strength = veil_gaussian_strength(entry.epsilon, entry.delta);
-    account->delta = veil_ledger_account_delta_after(account, entry.delta);
-    account->strength = hypot(account->strength, entry.strength);
-    account->epsilon_total = veil_gaussian_epsilon(account->strength, account->delta);
-    if (!account->is_budget_set)
-        account->budget =
-            fmax(account->budget, veil_gaussian_epsilon(account->strength, account->budget_delta));
+    const VeilSpending spent = veil_ledger_account_plan(
+        account, veil_cost_spend((VeilCost){entry.epsilon, entry.delta, entry.own_delta}));
+    account->strength = spent.strength;
+    account->own_delta = spent.own_delta;
+    account->delta = spent.delta;
+    account->epsilon_total = veil_spending_epsilon(spent, spent.delta);
+    const double at_budget = veil_spending_epsilon(spent, account->budget_delta);
+    if (!account->is_budget_set && isfinite(at_budget))
+        account->budget = fmax(account->budget, at_budget);
     g_array_append_val(account->entries, entry);
 }
 
-double veil_ledger_account_room(const VeilLedgerAccount *account, double delta)
+static gboolean has_delta_for(const VeilLedgerAccount *account, double own_delta)
+{
+    const double slack = 1 + 1e-12; /* fifty hundredths add up to a half only within rounding */
+    return account->own_delta + own_delta <= slack * account->budget_delta / 2;
+}
+
+double veil_ledger_account_room(const VeilLedgerAccount *account, double delta, double own_delta)
 {
     if (isinf(account->budget) || (account->entries->len == 0 && delta == account->budget_delta))
         return account->budget;
-    const double whole = veil_gaussian_strength(account->budget, account->budget_delta);
+    if (!has_delta_for(account, own_delta))
+        return 0;
+    const double whole = veil_gaussian_strength(
+        account->budget, account->budget_delta - account->own_delta - own_delta);
     const double left = sqrt(fmax(whole * whole - account->strength * account->strength, 0));
     const double margin = 1 - 1e-9; /* so that rounding cannot make the answer itself too large */
-    return margin * veil_gaussian_epsilon(left, delta);
+    return margin * veil_gaussian_epsilon(left, delta - own_delta);
 }
 
-gboolean veil_ledger_account_check(const VeilLedgerAccount *account, double epsilon, double delta,
+static gboolean refuse_delta(const VeilLedgerAccount *account, double own_delta, GError **error)
+{
+    return veil_fail(error, VEIL_ERROR_LIMIT,
+                     _("Finding unlisted categories would bring “%s” to δ = %s, more than half of "
+                       "its budget’s δ = %s. Nothing was charged. Choose a smaller δ, or give each "
+                       "column a range or a list of categories."),
+                     account->name, veil_number_show_upward(own_delta, 3).text,
+                     veil_number_show_upward(account->budget_delta, 3).text);
+}
+
+gboolean veil_ledger_account_check(const VeilLedgerAccount *account, VeilSpending further,
                                    GError **error)
 {
-    const double total =
-        veil_gaussian_epsilon(find_strength_after(account, epsilon, delta), account->budget_delta);
+    if (isinf(account->budget))
+        return TRUE;
+    const VeilSpending after = veil_ledger_account_plan(account, further);
+    if (!has_delta_for(account, further.own_delta))
+        return refuse_delta(account, after.own_delta, error);
+    const double total = veil_spending_epsilon(after, account->budget_delta);
     if (total <= account->budget)
         return TRUE;
-    const double room = floor(100 * veil_ledger_account_room(account, delta)) / 100;
+    const double room =
+        floor(100 * veil_ledger_account_room(account, further.delta, further.own_delta)) / 100;
     g_autoptr(GString) remedy = g_string_new(NULL);
     if (room > 0)
         g_string_printf(remedy, _("There is room for one release of up to ε = %s."),

@@ -1,12 +1,14 @@
-/* One cohort's account in the ledger, and its arithmetic. A release is a Gaussian mechanism, so the
- * squares of the strengths add up and the total is exact. */
+/* One cohort's account in the ledger, and its budget. */
 #pragma once
 
 #include "base/number.h"
+#include "privacy/cost.h"
 
 /* The budget of a cohort for which none was set, unless it has already spent more. */
 #define VEIL_DEFAULT_BUDGET 10.0
 #define VEIL_DEFAULT_BUDGET_DELTA 1e-5
+
+#define VEIL_STAND_IN_METHOD "stand-in"
 
 typedef struct {
     gint64 number; /* unique in the ledger */
@@ -14,9 +16,14 @@ typedef struct {
     char *method;
     double epsilon;
     double delta;
-    double strength;
+    double own_delta;     /* as in VeilCost */
     gboolean is_finished; /* one that was stopped or failed stays charged */
 } VeilLedgerEntry;
+
+static inline gboolean veil_ledger_entry_is_stand_in(const VeilLedgerEntry *entry)
+{
+    return g_str_equal(entry->method, VEIL_STAND_IN_METHOD);
+}
 
 /* As it stood when it was read. */
 typedef struct {
@@ -24,10 +31,11 @@ typedef struct {
     double budget; /* infinite if it was lifted */
     double budget_delta;
     gboolean is_budget_set; /* or else it is the default */
-    double strength;        /* of all its releases together */
-    double epsilon_total;   /* 0 before the first release */
-    /* Of the total: the smallest of the releases' and the budget's, so that the total is never too
-     * low beside any of their epsilons. */
+    double epsilon_total;   /* at `delta`; 0 before the first release */
+    /* Of all its releases together, as in VeilSpending. The budget's delta counts as a release's.
+     */
+    double strength;
+    double own_delta;
     double delta;
     GArray *entries; /* VeilLedgerEntry, the oldest first */
 } VeilLedgerAccount;
@@ -37,26 +45,25 @@ VeilLedgerAccount *veil_ledger_account_new(const char *name, double budget, doub
 void veil_ledger_account_free(VeilLedgerAccount *account);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilLedgerAccount, veil_ledger_account_free)
 
-/* Takes the entry's texts, and works out its strength. */
+/* Takes the entry's texts. */
 void veil_ledger_account_add(VeilLedgerAccount *account, VeilLedgerEntry entry);
 
-/* What `delta` and `epsilon_total` would become with one more release. */
-double veil_ledger_account_delta_after(const VeilLedgerAccount *account, double delta);
-double veil_ledger_account_total_after(const VeilLedgerAccount *account, double epsilon,
-                                       double delta);
+static inline VeilSpending veil_ledger_account_get_spending(const VeilLedgerAccount *account)
+{
+    return (VeilSpending){account->strength, account->own_delta, account->delta};
+}
 
-/* The largest epsilon at `delta` that the budget still allows; infinite if it was lifted. */
-double veil_ledger_account_room(const VeilLedgerAccount *account, double delta);
+/* What it would have spent after further releases. */
+VeilSpending veil_ledger_account_plan(const VeilLedgerAccount *account, VeilSpending further);
 
-/* Refuses a release that would pass the budget, and says what is left. */
-gboolean veil_ledger_account_check(const VeilLedgerAccount *account, double epsilon, double delta,
+/* The largest epsilon that the budget still allows a release with these deltas; infinite if it was
+ * lifted. */
+double veil_ledger_account_room(const VeilLedgerAccount *account, double delta, double own_delta);
+
+/* Refuses further releases that would pass the budget, or whose own deltas would take more than
+ * half of its delta, and says what is left. */
+gboolean veil_ledger_account_check(const VeilLedgerAccount *account, VeilSpending further,
                                    GError **error);
 
 /* The budget for people: as it was set, or else rounded upward like the total that it may be. */
 VeilNumberText veil_ledger_account_show_budget(const VeilLedgerAccount *account);
-
-/* Whether these can be a release's cost or a finite budget. */
-static inline gboolean veil_is_privacy_loss(double epsilon, double delta)
-{
-    return epsilon > 0 && epsilon <= 1e6 && delta > 0 && delta < 1;
-}

@@ -19,7 +19,8 @@ static const VeilDatabaseFormat format = {
               "CREATE TABLE releases (number INTEGER PRIMARY KEY AUTOINCREMENT,"
               "  cohort TEXT NOT NULL REFERENCES cohorts, date TEXT NOT NULL,"
               "  method TEXT NOT NULL, epsilon REAL NOT NULL, delta REAL NOT NULL,"
-              "  fingerprint TEXT NOT NULL, model TEXT, sketch BLOB);",
+              "  fingerprint TEXT NOT NULL, model TEXT, sketch BLOB,"
+              "  own_delta REAL NOT NULL DEFAULT 0, stand_in BLOB);",
     .last_resort = N_("Without a backup, move the file away to start a new ledger, whose totals "
                       "will leave out every earlier release."),
 };
@@ -179,6 +180,8 @@ static gboolean upgrade(VeilDatabase *ledger, GError **error)
 {
     if (!veil_database_exec(ledger,
                             "ALTER TABLE releases ADD COLUMN sketch BLOB;"
+                            "ALTER TABLE releases ADD COLUMN own_delta REAL NOT NULL DEFAULT 0;"
+                            "ALTER TABLE releases ADD COLUMN stand_in BLOB;"
                             "UPDATE cohorts SET key = ' ' || key;"
                             "UPDATE releases SET cohort = ' ' || cohort",
                             error))

@@ -16,8 +16,8 @@ static gboolean read_entries(VeilDatabase *ledger, const char *key, VeilLedgerAc
 {
     g_autoptr(VeilStatement) query = veil_ledger_prepare(
         ledger,
-        "SELECT number, date, method, epsilon, delta, model IS NOT NULL FROM releases"
-        " WHERE cohort = ?1 ORDER BY number",
+        "SELECT number, date, method, epsilon, delta, model IS NOT NULL, own_delta"
+        " FROM releases WHERE cohort = ?1 ORDER BY number",
         key, error);
     gboolean has_row = FALSE;
     while (query != NULL && veil_statement_step(query, &has_row, error)) {
@@ -27,9 +27,10 @@ static gboolean read_entries(VeilDatabase *ledger, const char *key, VeilLedgerAc
             .number = veil_statement_get_integer(query, 0),
             .epsilon = veil_statement_get_number(query, 3),
             .delta = veil_statement_get_number(query, 4),
+            .own_delta = veil_statement_get_number(query, 6),
             .is_finished = veil_statement_get_integer(query, 5) != 0,
         };
-        if (!veil_is_privacy_loss(entry.epsilon, entry.delta) ||
+        if (!veil_cost_is_possible((VeilCost){entry.epsilon, entry.delta, entry.own_delta}) ||
             veil_statement_get_text(query, 1) == NULL || veil_statement_get_text(query, 2) == NULL)
             return veil_database_fail_damaged(ledger, error);
         entry.date = g_strdup(veil_statement_get_text(query, 1));
@@ -202,14 +203,20 @@ static gboolean check_patients(VeilDatabase *ledger, const VeilLedgerCharge *cha
 
 /* ---- Charging ---- */
 
-/* The account before the charge, if that is allowed. */
-static VeilLedgerAccount *admit(VeilDatabase *ledger, const VeilLedgerCharge *charge,
-                                GError **error)
+static VeilSpending spend(const VeilLedgerCharge *charge)
 {
-    g_assert(veil_is_privacy_loss(charge->epsilon, charge->delta));
+    const VeilCost cost = {charge->epsilon, charge->delta, charge->own_delta};
+    g_assert(veil_cost_is_possible(cost));
+    return veil_cost_spend(cost);
+}
+
+/* The account as it is, if the charge's patients may be spent on so. */
+static VeilLedgerAccount *admit(VeilDatabase *ledger, const VeilLedgerCharge *charge,
+                                VeilSpending further, GError **error)
+{
     g_autoptr(VeilLedgerAccount) account = read_account(ledger, charge->name, error);
     return account != NULL && check_patients(ledger, charge, account->name, error) &&
-                   veil_ledger_account_check(account, charge->epsilon, charge->delta, error)
+                   veil_ledger_account_check(account, further, error)
                ? g_steal_pointer(&account)
                : NULL;
 }
@@ -226,12 +233,22 @@ static gboolean check_writable(GError **error)
     return TRUE;
 }
 
-gboolean veil_ledger_check(const VeilLedgerCharge *charge, GError **error)
+static gboolean check(const VeilLedgerCharge *charge, VeilSpending further, GError **error)
 {
     g_autoptr(VeilDatabase) ledger = NULL;
     g_autoptr(VeilLedgerAccount) account =
-        veil_ledger_open_to_read(&ledger, error) ? admit(ledger, charge, error) : NULL;
+        veil_ledger_open_to_read(&ledger, error) ? admit(ledger, charge, further, error) : NULL;
     return account != NULL && check_writable(error);
+}
+
+gboolean veil_ledger_check(const VeilLedgerCharge *charge, GError **error)
+{
+    return check(charge, spend(charge), error);
+}
+
+gboolean veil_ledger_check_both(const VeilLedgerCharge *charge, VeilCost other, GError **error)
+{
+    return check(charge, veil_spending_add(spend(charge), veil_cost_spend(other)), error);
 }
 
 static gboolean insert_release(VeilDatabase *ledger, const VeilLedgerAccount *account,
@@ -244,8 +261,9 @@ static gboolean insert_release(VeilDatabase *ledger, const VeilLedgerAccount *ac
         return FALSE;
     g_autoptr(VeilStatement) insert = veil_ledger_prepare(
         ledger,
-        "INSERT INTO releases (cohort, date, method, epsilon, delta, fingerprint, sketch)"
-        " VALUES (?1, strftime('%Y-%m-%dT%H:%M:%SZ'), ?2, ?3, ?4, ?5, ?6)",
+        "INSERT INTO releases"
+        " (cohort, date, method, epsilon, delta, fingerprint, sketch, own_delta)"
+        " VALUES (?1, strftime('%Y-%m-%dT%H:%M:%SZ'), ?2, ?3, ?4, ?5, ?6, ?7)",
         key, error);
     if (insert == NULL)
         return FALSE;
@@ -256,6 +274,7 @@ static gboolean insert_release(VeilDatabase *ledger, const VeilLedgerAccount *ac
     veil_statement_bind_number(insert, 4, charge->delta);
     veil_statement_bind_text(insert, 5, or_empty(charge->fingerprint));
     veil_statement_bind_bytes(insert, 6, sketch);
+    veil_statement_bind_number(insert, 7, charge->own_delta);
     return veil_statement_run(insert, error);
 }
 
@@ -263,7 +282,8 @@ static gboolean insert_release(VeilDatabase *ledger, const VeilLedgerAccount *ac
 VeilLedgerAccount *veil_ledger_charge(const VeilLedgerCharge *charge, GError **error)
 {
     g_autoptr(VeilDatabase) ledger = veil_ledger_open_to_write(error);
-    g_autoptr(VeilLedgerAccount) before = ledger != NULL ? admit(ledger, charge, error) : NULL;
+    g_autoptr(VeilLedgerAccount) before =
+        ledger != NULL ? admit(ledger, charge, spend(charge), error) : NULL;
     if (before == NULL || !insert_release(ledger, before, charge, error))
         return NULL;
     g_autoptr(VeilLedgerAccount) after = read_account(ledger, charge->name, error);
@@ -271,34 +291,51 @@ VeilLedgerAccount *veil_ledger_charge(const VeilLedgerCharge *charge, GError **e
                                                                         : NULL;
 }
 
-/* ---- Models ---- */
+/* ---- Copies ---- */
 
-gboolean veil_ledger_keep_model(gint64 number, const char *model, GError **error)
+gboolean veil_ledger_keep_copy(gint64 number, const char *text, GBytes *table, GError **error)
 {
     g_autoptr(VeilDatabase) ledger = veil_ledger_open_to_write(error);
     if (ledger == NULL)
         return FALSE;
     g_autoptr(VeilStatement) update = veil_ledger_prepare(
-        ledger, "UPDATE releases SET model = ?1 WHERE number = ?2", model, error);
+        ledger, "UPDATE releases SET model = ?1, stand_in = ?2 WHERE number = ?3", text, error);
     if (update == NULL)
         return FALSE;
-    veil_statement_bind_integer(update, 2, number);
+    veil_statement_bind_bytes(update, 2, table);
+    veil_statement_bind_integer(update, 3, number);
     return veil_statement_run(update, error) && veil_database_exec(ledger, "COMMIT", error);
 }
 
-char *veil_ledger_dup_model(gint64 number, GError **error)
+static gpointer refuse_number(gint64 number, GError **error)
+{
+    return veil_fail_null(error, VEIL_ERROR_INPUT,
+                          _("The ledger holds no finished release with the number %s."),
+                          veil_number_print((double)number).text);
+}
+
+char *veil_ledger_dup_copy(gint64 number, GBytes **table, GError **error)
 {
     g_autoptr(VeilDatabase) ledger = NULL;
     if (!veil_ledger_open_to_read(&ledger, error))
         return NULL;
-    g_autofree char *wanted = g_strdup_printf("%" G_GINT64_FORMAT, number);
-    g_auto(GStrv) models = veil_ledger_read_texts(
-        ledger, "SELECT model FROM releases WHERE number = ?1 AND model IS NOT NULL", wanted,
+    if (ledger == NULL)
+        return refuse_number(number, error);
+    g_autoptr(VeilStatement) query = veil_database_prepare(
+        ledger, "SELECT model, stand_in FROM releases WHERE number = ?1 AND model IS NOT NULL",
         error);
-    if (models == NULL)
+    if (query == NULL)
         return NULL;
-    if (models[0] == NULL)
-        veil_fail(error, VEIL_ERROR_INPUT,
-                  _("The ledger holds no finished release with the number %s."), wanted);
-    return g_strdup(models[0]);
+    veil_statement_bind_integer(query, 1, number);
+    gboolean has_row = FALSE;
+    if (!veil_statement_step(query, &has_row, error))
+        return NULL;
+    if (!has_row)
+        return refuse_number(number, error);
+    char *text = g_strdup(veil_statement_get_text(query, 0));
+    if (text == NULL)
+        veil_database_fail_damaged(ledger, error);
+    else if (table != NULL)
+        *table = veil_statement_dup_bytes(query, 1);
+    return text;
 }

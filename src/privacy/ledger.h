@@ -32,10 +32,13 @@ typedef struct {
     /* Of the source file; may be NULL. It is not kept: it finds the releases that have no sketch,
      * when a part of their table is released. */
     const char *file_fingerprint;
+    double own_delta; /* as in VeilCost */
 } VeilLedgerCharge;
 
 /* Refuses what veil_ledger_charge() would refuse now, and changes nothing. */
 gboolean veil_ledger_check(const VeilLedgerCharge *charge, GError **error);
+/* The same for two releases of these patients, of which the second costs `other`. */
+gboolean veil_ledger_check_both(const VeilLedgerCharge *charge, VeilCost other, GError **error);
 
 /* Checks and records the release in one step, which is on the disk when this returns. The new entry
  * is the account's last.
@@ -44,8 +47,10 @@ gboolean veil_ledger_check(const VeilLedgerCharge *charge, GError **error);
  * VEIL_ERROR_SETTING, unless this cohort has already released this very sketch and fingerprint. */
 VeilLedgerAccount *veil_ledger_charge(const VeilLedgerCharge *charge, GError **error);
 
-/* Keeps the text of the model file with its entry, since it cannot be made again for free. */
-gboolean veil_ledger_keep_model(gint64 number, const char *model, GError **error);
+/* Keeps the result with its entry, since it cannot be made again for free: the text of a model
+ * file, or that of a stand-in's card with its `table`. */
+gboolean veil_ledger_keep_copy(gint64 number, const char *text, GBytes *table, GError **error);
 
-/* Fails if there is no such entry, or it was never finished. */
-char *veil_ledger_dup_model(gint64 number, GError **error);
+/* Fails if there is no such entry, or it was never finished. `table` may be NULL, and is set to
+ * NULL for a model. */
+char *veil_ledger_dup_copy(gint64 number, GBytes **table, GError **error);

@@ -1,6 +1,7 @@
 core_sources += files(
   'accountant.c',
   'calibrate.c',
+  'cost.c',
   'exact-sum.c',
   'fourier.c',
   'gaussian.c',
@@ -16,6 +17,7 @@ core_sources += files(
   'pld.c',
   'renyi.c',
   'row-sketch.c',
+  'stand-in-card.c',
   'step-loss.c',
 )
 

@@ -437,7 +437,7 @@ VeilReleased *veil_released_load(const char *path, VeilJob *job, GError **error)
 
 VeilReleased *veil_released_load_from_ledger(gint64 number, GError **error)
 {
-    g_autofree char *text = veil_ledger_dup_model(number, error);
+    g_autofree char *text = veil_ledger_dup_copy(number, NULL, error);
     g_autofree char *name = g_strdup_printf(_("release %d in the ledger"), (int)number);
     return text != NULL ? veil_released_from_text(text, strlen(text), name, error) : NULL;
 }

@@ -79,7 +79,7 @@ VeilReleased *veil_release_run(const VeilIntake *intake, const VeilReleaseSettin
     g_autofree char *text = veil_released_to_text(trained);
     VeilReleased *released = veil_released_from_text(text, strlen(text), account->name, error);
     /* The budget is spent, so the model is returned even if the ledger cannot store its copy. */
-    if (released != NULL && veil_ledger_keep_model(entry->number, text, NULL))
+    if (released != NULL && veil_ledger_keep_copy(entry->number, text, NULL, NULL))
         released->number = entry->number;
     return released;
 }

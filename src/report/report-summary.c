@@ -1,7 +1,6 @@
 /* The report's first page: the board's questions, and which pages must be kept in confidence. */
 #include "base/i18n.h"
 #include "base/number.h"
-#include "privacy/gaussian.h"
 #include "report/report-parts.h"
 
 #include <math.h>
@@ -157,22 +156,20 @@ static void add_other_names(const VeilReport *report, VeilDocument *document)
 {
     if (report->others->len == 0)
         return;
-    double strength = report->ledger.account->strength;
-    double delta = report->ledger.account->delta;
+    VeilSpending all = veil_ledger_account_get_spending(report->ledger.account);
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < report->others->len; i++) {
         const VeilLedgerAccount *other = report->others->pdata[i];
-        strength = hypot(strength, other->strength);
-        delta = fmin(delta, other->delta);
+        all = veil_spending_add(all, veil_ledger_account_get_spending(other));
         g_string_append_printf(names, "%s“%s”", i > 0 ? ", " : "",
                                veil_report_shorten(other->name).text);
     }
-    veil_document_printf(document, VEIL_TEXT_WARNING,
-                         _("Rows of this file were also released as %s, which the other totals "
-                           "here and the privacy card leave out. For a patient who is under all "
-                           "the names, the total is %s."),
-                         names->str,
-                         veil_report_show_loss(veil_gaussian_epsilon(strength, delta), delta).text);
+    veil_document_printf(
+        document, VEIL_TEXT_WARNING,
+        _("Rows of this file were also released as %s, which the other totals "
+          "here and the privacy card leave out. For a patient who is under all "
+          "the names, the total is %s."),
+        names->str, veil_report_show_loss(veil_spending_epsilon(all, all.delta), all.delta).text);
 }
 
 static void add_page_notice(const VeilReport *report, const VeilReportContents *contents,

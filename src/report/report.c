@@ -66,7 +66,7 @@ static gboolean read_account(VeilReportLedger *ledger, const char *name, GError 
     const GArray *entries = ledger->account->entries;
     for (guint i = entries->len; i-- > 0;) {
         const VeilLedgerEntry *entry = &g_array_index(entries, VeilLedgerEntry, i);
-        if (entry->is_finished) {
+        if (entry->is_finished && !veil_ledger_entry_is_stand_in(entry)) {
             ledger->released = veil_released_load_from_ledger(entry->number, error);
             return ledger->released != NULL;
         }

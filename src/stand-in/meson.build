@@ -1,4 +1,5 @@
 core_sources += files(
+  'advice.c',
   'columns.c',
   'common-words.c',
   'copula.c',
@@ -7,8 +8,10 @@ core_sources += files(
   'margin.c',
   'moments.c',
   'purse.c',
+  'released-stand-in.c',
   'shapes.c',
   'square.c',
+  'stand-in-release.c',
   'stand-in.c',
   'synthesis.c',
 )

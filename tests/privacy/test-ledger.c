@@ -148,7 +148,7 @@ static void test_budget(void)
     g_assert_true(veil_ledger_set_budget("parts", 8, 1e-5, NULL));
     g_assert_cmpfloat(charge("parts", 5, 1e-5), <=, 5);
     g_autoptr(VeilLedgerAccount) account = veil_ledger_find("parts", NULL);
-    const double room = veil_ledger_account_room(account, 1e-5);
+    const double room = veil_ledger_account_room(account, 1e-5, 0);
     g_assert_true(isnan(charge("parts", room * 1.0001, 1e-5)));
     g_assert_cmpfloat_with_epsilon(charge("parts", room, 1e-5), 8, 1e-6);
 
@@ -252,7 +252,7 @@ static void race_for_patients(void)
         if (fork() != 0)
             continue;
         GError *error = NULL;
-        const VeilLedgerCharge asked = {names[i], NULL, "mlp", 1, 1e-5, file, FALSE, NULL};
+        const VeilLedgerCharge asked = {names[i], NULL, "mlp", 1, 1e-5, file, FALSE, NULL, 0};
         if (veil_ledger_list(NULL) == NULL)
             _exit(2);
         _exit(veil_ledger_charge(&asked, &error) != NULL ? 0
@@ -314,7 +314,7 @@ static void assert_made_up(void)
                     "2026-12-25T10:40:18Z");
     g_assert_cmpfloat(account->budget, ==, 8);
     g_assert_cmpfloat_with_epsilon(account->epsilon_total, 7.5372, 1e-4);
-    g_autofree char *model = veil_ledger_dup_model(2, NULL);
+    g_autofree char *model = veil_ledger_dup_copy(2, NULL, NULL);
     veil_assert_contains(model, "\"mlp\"");
     g_assert_true(isnan(charge("Made up", 5, 1e-5)));
     g_autoptr(VeilRowSketch) sketch = sketch_patients(9000, 50);
@@ -327,7 +327,7 @@ static void test_version_1(void)
 {
     put_fixture("ledger-1.sqlite", "");
     g_autoptr(GBytes) before = read_ledger();
-    g_autofree char *model = veil_ledger_dup_model(1, NULL);
+    g_autofree char *model = veil_ledger_dup_copy(1, NULL, NULL);
     assert_made_up();
     assert_unchanged(before);
 
@@ -338,7 +338,7 @@ static void test_version_1(void)
     g_assert_cmpint(((const char *)g_bytes_get_data(after, NULL))[LAST_BYTE_OF_VERSION], ==, 2);
     assert_made_up();
     assert_private();
-    g_autofree char *kept = veil_ledger_dup_model(1, NULL);
+    g_autofree char *kept = veil_ledger_dup_copy(1, NULL, NULL);
     g_assert_cmpstr(kept, ==, model);
 }
 
@@ -391,9 +391,9 @@ static void assert_refused_untouched(const char *reason)
     g_assert_null(veil_ledger_list(NULL));
     g_assert_null(veil_ledger_find("a", NULL));
     g_assert_null(veil_ledger_find_names(NULL, "a", NULL));
-    g_assert_null(veil_ledger_dup_model(1, NULL));
+    g_assert_null(veil_ledger_dup_copy(1, NULL, NULL));
     g_assert_false(veil_ledger_set_budget("a", 1, 1e-5, NULL));
-    g_assert_false(veil_ledger_keep_model(1, "", NULL));
+    g_assert_false(veil_ledger_keep_copy(1, "", NULL, NULL));
     assert_unchanged(before);
 }
 

@@ -20,9 +20,8 @@ struct _VeilAccountView {
     GtkLabel *budget_delta;
 
     VeilSettingRow *budget_row;
-    double budget;  /* as typed; NaN for the default */
-    double epsilon; /* of the planned release; NaN without one */
-    double delta;
+    double budget;        /* as typed; NaN for the default */
+    VeilSpending planned; /* its strength is NaN without a planned release */
     char *name;
     VeilLedgerAccount *account;
     VeilJob *job;
@@ -73,9 +72,9 @@ static void show_budget(VeilAccountView *self)
 
     const gboolean has_own_delta =
         account != NULL && isfinite(account->budget) &&
-        account->budget_delta != (isnan(self->epsilon)
+        account->budget_delta != (isnan(self->planned.strength)
                                       ? account->delta
-                                      : veil_ledger_account_delta_after(account, self->delta));
+                                      : veil_ledger_account_plan(account, self->planned).delta);
     gtk_widget_set_visible(self->budget_delta_row, has_own_delta);
     if (has_own_delta)
         gtk_label_set_text(self->budget_delta,
@@ -93,12 +92,11 @@ static void show(VeilAccountView *self)
             : g_strdup(account != NULL ? _("No release yet") : "");
     adw_action_row_set_subtitle(self->spent_row, releases);
     show_total(self->spent, account != NULL ? account->epsilon_total : NAN);
-    const gboolean is_planned = account != NULL && !isnan(self->epsilon);
-    show_total(self->after,
-               is_planned ? veil_ledger_account_total_after(account, self->epsilon, self->delta)
-                          : NAN);
-    show_delta(self->after_row,
-               is_planned ? veil_ledger_account_delta_after(account, self->delta) : NAN);
+    const gboolean is_planned = account != NULL && !isnan(self->planned.strength);
+    const VeilSpending after = is_planned ? veil_ledger_account_plan(account, self->planned)
+                                          : (VeilSpending){.delta = NAN};
+    show_total(self->after, is_planned ? veil_spending_epsilon(after, after.delta) : NAN);
+    show_delta(self->after_row, after.delta);
     show_budget(self);
     g_signal_emit_by_name(self, "changed");
 }
@@ -122,7 +120,7 @@ typedef struct {
     char *name;
     gboolean sets_budget;
     double budget;
-    double delta; /* of the planned release */
+    VeilSpending planned;
 } Visit;
 
 static void free_visit(gpointer data)
@@ -139,7 +137,7 @@ static gboolean visit_ledger(VeilJob *job, gpointer data, GError **error)
         /* A new budget takes the delta of the total that is shown. */
         const double delta = account->is_budget_set && isfinite(account->budget)
                                  ? account->budget_delta
-                                 : veil_ledger_account_delta_after(account, visit->delta);
+                                 : veil_ledger_account_plan(account, visit->planned).delta;
         g_clear_pointer(&account, veil_ledger_account_free);
         if (veil_ledger_set_budget(visit->name, visit->budget, delta, error))
             account = veil_ledger_find(visit->name, error);
@@ -173,7 +171,7 @@ static void start_visit(VeilAccountView *self, gboolean sets_budget)
     g_clear_pointer(&self->account, veil_ledger_account_free);
     veil_focus_set_sensitive(GTK_WIDGET(self->budget_row), *self->name != '\0');
     if (*self->name != '\0') {
-        const Visit visit = {g_strdup(self->name), sets_budget, self->budget, self->delta};
+        const Visit visit = {g_strdup(self->name), sets_budget, self->budget, self->planned};
         self->job = veil_job_new(1);
         veil_job_watch(self->job, on_visited, self);
         veil_job_start(self->job, visit_ledger, g_memdup2(&visit, sizeof visit), free_visit);
@@ -194,10 +192,9 @@ static void on_budget_changed(G_GNUC_UNUSED const VeilSetting *setting, gpointer
     start_visit(data, TRUE);
 }
 
-void veil_account_view_plan(VeilAccountView *self, double epsilon, double delta)
+void veil_account_view_plan(VeilAccountView *self, VeilSpending planned)
 {
-    self->epsilon = epsilon;
-    self->delta = delta;
+    self->planned = planned;
     gtk_widget_set_visible(GTK_WIDGET(self->after_row), TRUE);
 }
 
@@ -231,8 +228,8 @@ static void veil_account_view_init(VeilAccountView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->name = g_strdup("");
-    self->budget = self->epsilon = NAN;
-    self->delta = VEIL_DEFAULT_BUDGET_DELTA;
+    self->budget = NAN;
+    self->planned = (VeilSpending){NAN, 0, VEIL_DEFAULT_BUDGET_DELTA};
     GtkWidget *row = veil_setting_row_new(&budget_setting, &self->budget, on_budget_changed, self);
     self->budget_row = VEIL_SETTING_ROW(row);
     gtk_list_box_insert(self->rows, row,

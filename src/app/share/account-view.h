@@ -13,8 +13,8 @@ G_DECLARE_FINAL_TYPE(VeilAccountView, veil_account_view, VEIL, ACCOUNT_VIEW, Adw
 /* Reads the account in the background. A blank name shows none. */
 void veil_account_view_look_up(VeilAccountView *self, const char *name);
 
-/* Also shows the total after one more release. */
-void veil_account_view_plan(VeilAccountView *self, double epsilon, double delta);
+/* Also shows the total after further releases. */
+void veil_account_view_plan(VeilAccountView *self, VeilSpending planned);
 
 /* NULL while it is being read, or if that failed. */
 const VeilLedgerAccount *veil_account_view_get_account(VeilAccountView *self);

@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/i18n.h"
-#include "privacy/gaussian.h"
 #include "release/odds-figure.h"
 
 #include <math.h>
@@ -45,10 +44,9 @@ static void show_total_odds(VeilShareLedger *self, const VeilLedgerAccount *acco
     g_autofree char *odds = NULL;
     if (account != NULL) {
         /* Strengths compose whatever their deltas, so the total is stated at this release's. */
-        const double own =
-            veil_gaussian_strength(sharing->settings.epsilon, sharing->settings.delta);
-        const double total =
-            veil_gaussian_epsilon(hypot(account->strength, own), sharing->settings.delta);
+        const VeilCost cost = {sharing->settings.epsilon, sharing->settings.delta, 0};
+        const double total = veil_spending_epsilon(
+            veil_ledger_account_plan(account, veil_cost_spend(cost)), cost.delta);
         odds = veil_odds_describe_attack(total, sharing->settings.delta, sharing->false_alarms);
     }
     gtk_label_set_text(self->together, odds != NULL ? odds : "–");
@@ -306,7 +304,8 @@ static void enter(GtkWidget *step)
 {
     VeilShareLedger *self = VEIL_SHARE_LEDGER(step);
     VeilSharing *sharing = self->sharing;
-    veil_account_view_plan(self->account, sharing->settings.epsilon, sharing->settings.delta);
+    veil_account_view_plan(self->account, veil_cost_spend((VeilCost){sharing->settings.epsilon,
+                                                                     sharing->settings.delta, 0}));
     veil_account_view_look_up(self->account, "");
     forget_other_patients(self);
     /* Clears the path, or a double click on Next would release, perhaps over the last model. */
