@@ -289,7 +289,11 @@ static void measure_keeping(void)
 {
     static const GActionEntry save = {"save-to", save_project, "s", NULL, NULL, {0}};
     g_action_map_add_action_entries(G_ACTION_MAP(window), &save, 1, NULL);
-    measure_writing("report", window, "win.write-report", "report.pdf");
+    veil_drive_activate(window, "win.export-report", NULL);
+    GtkWidget *dialog = veil_drive_get_dialog(window);
+    veil_drive_click(dialog, "graph");
+    measure_writing("report", dialog, "report.save", "report.pdf");
+    close_dialog();
     measure_writing("saving a project", window, "win.save-to", "work.graphveil");
     g_autofree char *path = g_strdup(
         veil_project_controller_get_path(veil_window_get_project_controller(VEIL_WINDOW(window))));

@@ -37,6 +37,7 @@
     <file>patient-table.ui</file>
     <file>progress-strip.ui</file>
     <file>ranges-editor.ui</file>
+    <file>report-dialog.ui</file>
     <file>save-button.ui</file>
     <file>selection-panel.ui</file>
     <file>setting-row.ui</file>

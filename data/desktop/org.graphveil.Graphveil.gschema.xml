@@ -39,5 +39,9 @@
       <default>''</default>
       <summary>The folder where a file was last chosen</summary>
     </key>
+    <key name="report-particulars" type="a{ss}">
+      <default>{}</default>
+      <summary>The title, investigator, purpose, recipient and protocol number of the last report</summary>
+    </key>
   </schema>
 </schemalist>

@@ -1,12 +1,11 @@
-/* “Export Report…”: the window's findings as a PDF, written in a job. */
+/* “Export Report…”: the window's findings as a PDF. */
 #pragma once
 
 #include "app/frame/workspace.h"
 
 #include <gtk/gtk.h>
 
-/* For the class of VeilWindow: "win.export-report" asks where, and "win.write-report" takes a path.
- */
+/* For the class of VeilWindow: "win.export-report" opens the dialog. */
 void veil_report_actions_install(GtkWidgetClass *window_class);
 
 /* For each window of that class, which owns `workspace`. */

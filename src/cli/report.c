@@ -8,6 +8,7 @@
 #include "project/project.h"
 
 typedef struct {
+    VeilReportSettings report;
     char *output;
     char *cohort;
     gboolean is_card_only;
@@ -62,8 +63,10 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
         options->is_card_only ? NULL : veil_project_load(invocation->operands[0], job, error);
     if (project == NULL && !options->is_card_only)
         return FALSE;
-    const VeilReportRequest request = {project != NULL ? &project->findings : NULL, options->cohort,
-                                       options->is_card_only};
+    const VeilReportRequest request = {.findings = project != NULL ? &project->findings : NULL,
+                                       .ledger_name = options->cohort,
+                                       .is_card_only = options->is_card_only,
+                                       .settings = &options->report};
     VeilReportContents contents;
     if (!veil_report_write(&request, options->output, &contents, job, error))
         return FALSE;
@@ -93,7 +96,7 @@ const VeilCommand veil_report_command = {
     .min_operands = 1,
     .max_operands = 1,
     .options_size = sizeof(Options),
-    .groups = {{settings, 0}},
+    .groups = {{settings, 0}, {veil_report_settings, offsetof(Options, report)}},
     .outputs = {{.option = "output", .start = VEIL_PDF_START}},
     .run = run,
 };

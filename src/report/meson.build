@@ -5,6 +5,7 @@ core_sources += files(
   'report-findings.c',
   'report-methods.c',
   'report-sections.c',
+  'report-settings.c',
   'report-summary.c',
   'report.c',
 )

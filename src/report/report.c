@@ -250,3 +250,21 @@ gboolean veil_report_write(const VeilReportRequest *request, const char *path,
         *contents = found;
     return TRUE;
 }
+
+VeilShared veil_shared_copy(const VeilShared *shared)
+{
+    return (VeilShared){
+        .intake = shared->intake != NULL ? veil_intake_ref(shared->intake) : NULL,
+        .model = shared->model != NULL ? veil_released_ref(shared->model) : NULL,
+        .rehearsal = shared->rehearsal != NULL ? veil_rehearsal_ref(shared->rehearsal) : NULL,
+        .stand_in = shared->stand_in != NULL ? veil_released_stand_in_ref(shared->stand_in) : NULL,
+    };
+}
+
+void veil_shared_clear(VeilShared *shared)
+{
+    g_clear_pointer(&shared->intake, veil_intake_unref);
+    g_clear_pointer(&shared->model, veil_released_unref);
+    g_clear_pointer(&shared->rehearsal, veil_rehearsal_unref);
+    g_clear_pointer(&shared->stand_in, veil_released_stand_in_unref);
+}

@@ -121,17 +121,28 @@ static void export_report(GtkWidget *window, const char *sentence)
 {
     g_autofree char *absent = veil_test_scratch_path("absent");
     g_autofree char *nowhere = g_build_filename(absent, "board.pdf", NULL);
-    veil_drive_activate(window, "win.write-report", nowhere);
-    adw_message_dialog_response(ADW_MESSAGE_DIALOG(await_dialog(window, "Cannot write")), "close");
+    veil_drive_activate(window, "win.export-report", NULL);
+    GtkWidget *dialog = await_dialog(window, "Included sections");
+    veil_drive_assert_named(dialog);
+    gtk_editable_set_text(GTK_EDITABLE(veil_drive_find(dialog, "investigator")), "<b>R&D</b>");
+    veil_drive_click(dialog, "methods");
+    veil_drive_screenshot(dialog, "journey-report");
+    veil_drive_activate(dialog, "report.save", nowhere);
+    veil_drive_wait_until(veil_drive_shows_text(dialog, "Cannot write"));
 
     g_autofree char *typed = veil_test_scratch_path("board");
     g_autofree char *path = g_strconcat(typed, ".pdf", NULL);
-    veil_drive_activate(window, "win.write-report", typed);
+    veil_drive_activate(dialog, "report.save", typed);
     veil_drive_wait_until(veil_drive_shows_text(window, "Saved “board.pdf”"));
     check_report(path, sentence);
-    veil_drive_activate(window, "win.write-report", typed);
-    adw_message_dialog_response(ADW_MESSAGE_DIALOG(await_dialog(window, "exists already")),
-                                "close");
+
+    veil_drive_activate(window, "win.export-report", NULL);
+    dialog = await_dialog(window, "Included sections");
+    g_assert_cmpstr(gtk_editable_get_text(GTK_EDITABLE(veil_drive_find(dialog, "investigator"))),
+                    ==, "<b>R&D</b>");
+    veil_drive_activate(dialog, "report.save", typed);
+    g_assert_true(veil_drive_shows_text(dialog, "exists already"));
+    gtk_window_close(GTK_WINDOW(dialog));
 }
 
 static void test_workbook_to_report(void)

@@ -125,12 +125,12 @@ static void test_unmarked_pages_hold_nothing_exact(void)
     g_autoptr(VeilCohort) other = make_cohort(90, 2, "y");
     g_auto(VeilFindings) others = veil_findings_new(other);
     g_auto(GStrv) other_pages =
-        write_report((VeilReportRequest){&others, "Ward", FALSE}, &contents);
+        write_report((VeilReportRequest){.findings = &others, .ledger_name = "Ward"}, &contents);
     g_autofree char *other_card = read_card(other_pages, &contents);
     g_assert_cmpstr(card, ==, other_card);
     veil_assert_contains(other_pages[0], "not made from this exact table");
 
-    g_auto(GStrv) alone = write_report((VeilReportRequest){NULL, NULL, TRUE}, &contents);
+    g_auto(GStrv) alone = write_report((VeilReportRequest){.is_card_only = TRUE}, &contents);
     g_assert_cmpuint(contents.last_exact, ==, 0);
     g_autofree char *card_alone = read_card(alone, &contents);
     g_assert_cmpstr(card, ==, card_alone);
@@ -140,7 +140,7 @@ static void test_the_card_totals_every_release(void)
 {
     g_autoptr(VeilCohort) cohort = make_cohort(300, 3, "x");
     g_auto(VeilFindings) findings = veil_findings_new(cohort);
-    const VeilReportRequest request = {NULL, "Ward", TRUE};
+    const VeilReportRequest request = {.ledger_name = "Ward", .is_card_only = TRUE};
     VeilReportContents contents;
     g_assert_true(veil_ledger_set_budget("Ward", 9, 1e-5, NULL));
     release(cohort, "Ward");
@@ -157,7 +157,8 @@ static void test_the_card_totals_every_release(void)
     release(cohort, "Another name");
     g_auto(GStrv) again = write_report(request, &contents);
     g_assert_cmpstrv(again, one);
-    g_auto(GStrv) whole = write_report((VeilReportRequest){&findings, "Ward", FALSE}, &contents);
+    g_auto(GStrv) whole =
+        write_report((VeilReportRequest){.findings = &findings, .ledger_name = "Ward"}, &contents);
     g_assert_cmpstrv(whole + contents.first_card - 1, one);
     veil_assert_contains(whole[0], "also released as “Another name”");
     veil_assert_contains(whole[0], "the total is ε = 7.5");
@@ -165,7 +166,8 @@ static void test_the_card_totals_every_release(void)
     g_autofree char *path = veil_test_scratch_path("unnamed.pdf");
     g_autoptr(GError) error = NULL;
     g_assert_false(
-        veil_report_write(&(VeilReportRequest){&findings, NULL, TRUE}, path, NULL, NULL, &error));
+        veil_report_write(&(VeilReportRequest){.findings = &findings, .is_card_only = TRUE}, path,
+                          NULL, NULL, &error));
     veil_assert_contains(error->message, "--cohort");
 
     /* With the strength 1.1212 √2, that is 0.2295. */

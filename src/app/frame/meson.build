@@ -5,6 +5,7 @@ app_sources += files(
   'file-chooser.c',
   'page-actions.c',
   'page-frame.c',
+  'report-dialog.c',
   'runner.c',
   'wording.c',
   'workspace.c',
