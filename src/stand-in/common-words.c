@@ -1,5 +1,6 @@
 #include "stand-in/common-words.h"
 
+#include "base/number.h"
 #include "privacy/gaussian.h"
 #include "table/cell.h"
 
@@ -71,6 +72,27 @@ static void keep_common(GArray *spellings, double share, double delta, VeilPurse
     g_array_set_size(spellings, MIN(passed, MOST_LEVELS));
 }
 
+static double read_number(gconstpointer spelling)
+{
+    double number = 0;
+    return veil_number_parse(((const Spelling *)spelling)->text, &number) ? number : NAN;
+}
+
+static int compare_numbers(gconstpointer a, gconstpointer b)
+{
+    return (read_number(a) > read_number(b)) - (read_number(a) < read_number(b));
+}
+
+/* Values that are all numbers are taken to be in order. */
+static gboolean put_in_order(GArray *common)
+{
+    for (guint i = 0; i < common->len; i++)
+        if (isnan(read_number(&g_array_index(common, Spelling, i))))
+            return FALSE;
+    g_array_sort(common, compare_numbers);
+    return TRUE;
+}
+
 /* Of those that differ only in case or spacing, the commonest names them all. */
 static GStrv list_levels(const GArray *common, GHashTable *cells)
 {
@@ -93,6 +115,7 @@ void veil_margin_find_words(VeilMargin *margin, const VeilRows *rows, guint colu
 {
     g_autoptr(GArray) spellings = count_spellings(rows, column, group);
     keep_common(spellings, share, delta, purse);
+    margin->is_ordered = put_in_order(spellings);
     g_autoptr(GHashTable) cells = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     margin->levels = list_levels(spellings, cells);
     margin->cell_count = g_strv_length(margin->levels);

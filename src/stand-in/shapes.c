@@ -10,6 +10,7 @@ enum {
     SMALL_MEDIANS = 17,
     MEDIANS = SMALL_MEDIANS + 52,
     SPREADS = 17,
+    PILES = 9,
     POINTS = 48, /* of equal mass, which stand for a shape when it is weighed */
     KNOTS = 81,  /* of a quantile curve, from 4 deviations below the median to 4 above */
     PICKS = 64,
@@ -27,10 +28,15 @@ typedef struct {
     guint16 cells[POINTS];
 } Shape;
 
+static double find_offset(double skew, double z)
+{
+    return skew == 0 ? z : expm1(skew * z) / skew;
+}
+
 static double find_quantile(const Shape *shape, double z)
 {
-    const double offset = shape->skew == 0 ? z : expm1(shape->skew * z) / shape->skew;
-    return CLAMP(shape->median + shape->spread * offset, 0, 1);
+    const double quantile = shape->median + shape->spread * find_offset(shape->skew, z);
+    return CLAMP(quantile, 0, 1);
 }
 
 static double find_median(double index)
@@ -39,29 +45,47 @@ static double find_median(double index)
                                  : 0.1 + (index - SMALL_MEDIANS) / 60;
 }
 
-static gpointer make_shapes(G_GNUC_UNUSED gpointer data)
+/* `usual` is the likeliest spread, and `points` are the normal quantiles of the POINTS. */
+static void add_shape(GArray *shapes, Shape shape, double weight, double usual,
+                      const double *points)
+{
+    shape.log_prior = log(weight) - pow(log(shape.spread / usual) / 0.9, 2) / 2;
+    for (int k = 0; k < POINTS; k++)
+        shape.cells[k] = (guint16)fmin(find_quantile(&shape, points[k]) * CELLS, CELLS - 1);
+    g_array_append_val(shapes, shape);
+}
+
+static void add_shapes_of_spread(GArray *shapes, double spread, const double *points)
 {
     static const double skews[][2] = {
         {-0.35, 0.07}, {0, 0.28}, {0.25, 0.28}, {0.55, 0.22}, {0.9, 0.15}};
+    for (size_t i = 0; i < G_N_ELEMENTS(skews); i++) {
+        const double skew = skews[i][0];
+        for (int step = 0; step < MEDIANS; step++) {
+            const double median = find_median(step);
+            const double room = find_median(step + 0.5) - find_median(step - 0.5);
+            if (spread <= 2 * median)
+                add_shape(shapes, (Shape){median, spread, .skew = skew},
+                          skews[i][1] * room / sqrt(median + 0.02),
+                          0.3 * pow(fmin(median, 1 - median), 0.8), points);
+        }
+        /* In a count or a dose, anything from a third to nearly all may lie on the lower bound. */
+        for (int step = 0; step < PILES; step++) {
+            const double median = -spread * find_offset(skew, 0.3 * step - 0.45);
+            add_shape(shapes, (Shape){median, spread, .skew = skew}, 0.02 * skews[i][1], 0.1,
+                      points);
+        }
+    }
+}
+
+static gpointer make_shapes(G_GNUC_UNUSED gpointer data)
+{
     double points[POINTS];
     for (int i = 0; i < POINTS; i++)
         points[i] = veil_normal_tail_point((i + 0.5) / POINTS);
     GArray *shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
-    for (int i = 0; i < MEDIANS * SPREADS; i++) {
-        const int step = i / SPREADS;
-        Shape shape = {find_median(step),
-                       .spread = 0.004 * pow(87.5, i % SPREADS / (SPREADS - 1.0))};
-        const double room = find_median(step + 0.5) - find_median(step - 0.5);
-        const double usual = 0.3 * pow(fmin(shape.median, 1 - shape.median), 0.8);
-        for (size_t j = 0; j < G_N_ELEMENTS(skews) && shape.spread <= 2 * shape.median; j++) {
-            shape.skew = skews[j][0];
-            shape.log_prior = log(skews[j][1] * room / sqrt(shape.median + 0.02)) -
-                              pow(log(shape.spread / usual) / 0.9, 2) / 2;
-            for (int k = 0; k < POINTS; k++)
-                shape.cells[k] = (guint16)fmin(find_quantile(&shape, points[k]) * CELLS, CELLS - 1);
-            g_array_append_val(shapes, shape);
-        }
-    }
+    for (int i = 0; i < SPREADS; i++)
+        add_shapes_of_spread(shapes, 0.004 * pow(87.5, i / (SPREADS - 1.0)), points);
     return shapes;
 }
 

@@ -1,0 +1,4 @@
+names = [
+  'guarantee',
+  'likeness',
+]
