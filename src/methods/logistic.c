@@ -106,8 +106,8 @@ static gboolean descend(const Problem *problem, const float *uphill, float *para
 {
     const size_t length = problem->network->parameter_count;
     g_autofree float *tried = g_new(float, length);
-    *size = 1;
-    for (int halving = 0; halving < MAX_HALVINGS; halving++, *size /= 2) {
+    for (int halving = 0; halving < MAX_HALVINGS; halving++) {
+        *size = ldexpf(1, -halving);
         veil_add_scaled(memcpy(tried, parameters, length * sizeof(float)), uphill, -*size, length);
         double lower = 0;
         if (!find_cost(problem, tried, &lower, error))
