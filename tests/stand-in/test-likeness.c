@@ -18,7 +18,7 @@ enum {
     WARD,
 };
 
-static const char ranges[] = "age,0,120,\noutcome,,,well|ill|hurt\nmarker,0,200,\nstays,0,60,\n"
+static const char ranges[] = "age,0,120,\noutcome,,,well|ill|hurt\nmarker,0,20,\nstays,0,60,\n"
                              "smokes,0,1,\nward,,,North|South|East\n";
 static const char names_alone[] =
     "age,,,\noutcome,,,well|ill|hurt\nmarker,,,\nstays,,,\nsmokes,,,\nward,,,\nnote,,,\n";
