@@ -11,6 +11,7 @@ static void clear_entry(gpointer data)
     VeilLedgerEntry *entry = data;
     g_free(entry->date);
     g_free(entry->method);
+    g_free(entry->fingerprint);
 }
 
 VeilLedgerAccount *veil_ledger_account_new(const char *name, double budget, double delta)

@@ -18,6 +18,7 @@ typedef struct {
     double delta;
     double own_delta;     /* as in VeilCost */
     gboolean is_finished; /* one that was stopped or failed stays charged */
+    char *fingerprint;    /* of its table; may be NULL. No shared file may depend on it. */
 } VeilLedgerEntry;
 
 static inline gboolean veil_ledger_entry_is_stand_in(const VeilLedgerEntry *entry)

@@ -16,7 +16,7 @@ static gboolean read_entries(VeilDatabase *ledger, const char *key, VeilLedgerAc
 {
     g_autoptr(VeilStatement) query = veil_ledger_prepare(
         ledger,
-        "SELECT number, date, method, epsilon, delta, model IS NOT NULL, own_delta"
+        "SELECT number, date, method, epsilon, delta, model IS NOT NULL, own_delta, fingerprint"
         " FROM releases WHERE cohort = ?1 ORDER BY number",
         key, error);
     gboolean has_row = FALSE;
@@ -35,6 +35,7 @@ static gboolean read_entries(VeilDatabase *ledger, const char *key, VeilLedgerAc
             return veil_database_fail_damaged(ledger, error);
         entry.date = g_strdup(veil_statement_get_text(query, 1));
         entry.method = g_strdup(veil_statement_get_text(query, 2));
+        entry.fingerprint = g_strdup(veil_statement_get_text(query, 7));
         veil_ledger_account_add(account, entry);
     }
     return FALSE;

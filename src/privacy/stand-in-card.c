@@ -28,6 +28,8 @@ static void clear_card(VeilStandInCard *card)
     g_free(card->outcome);
     g_strfreev(card->columns);
     g_strfreev(card->categories);
+    g_strfreev(card->classes);
+    g_free(card->dictionary);
     g_strfreev(card->advice);
     g_free(card->digest);
 }
@@ -75,6 +77,8 @@ void veil_stand_in_card_add_json(const VeilStandInCard *card, JsonBuilder *json)
     veil_json_add_count(json, "rows", card->rows);
     veil_json_add_texts(json, "columns", (const char *const *)card->columns);
     veil_json_add_texts(json, "categories", (const char *const *)card->categories);
+    veil_json_add_texts(json, "classes", (const char *const *)card->classes);
+    veil_json_add_text(json, "dictionary", card->dictionary);
     veil_json_add_number(json, "power", card->power);
     veil_json_add_text(json, "sha256", card->digest);
 }
@@ -128,6 +132,10 @@ static const char *read_columns(JsonObject *object, VeilStandInCard *card)
     card->columns = veil_json_dup_texts(object, "columns");
     card->categories = veil_json_dup_texts(object, "categories");
     card->outcome = g_strdup(veil_json_get_text(object, "outcome"));
+    card->classes = veil_json_dup_texts(object, "classes");
+    card->dictionary = g_strdup(veil_json_get_text(object, "dictionary"));
+    if (card->classes == NULL || card->dictionary == NULL)
+        return "dictionary";
     if (card->columns == NULL)
         return "columns";
     for (char **name = card->categories; name == NULL || *name != NULL; name++)

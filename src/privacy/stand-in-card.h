@@ -23,6 +23,8 @@ typedef struct {
     guint32 rows;
     GStrv columns;    /* with the outcome */
     GStrv categories; /* those of the columns that are not numbers */
+    GStrv classes;    /* of the outcome */
+    char *dictionary; /* what was declared of the other columns, as the text of a ranges file */
     double power;     /* from the noisy count */
     GStrv advice;     /* sentences, in the language of whoever released it */
     char *digest;     /* SHA-256 of the CSV, in hexadecimal */

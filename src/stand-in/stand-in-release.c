@@ -49,8 +49,8 @@ static void list_columns(const VeilStandIn *stand_in, VeilStandInCard *card)
 }
 
 /* It is handed nothing exact: the number of rows is the noisy one. */
-static VeilReleasedStandIn *write_up(const VeilStandIn *stand_in, const VeilLedgerAccount *account,
-                                     const VeilLedgerEntry *entry)
+static VeilReleasedStandIn *write_up(const VeilStandIn *stand_in, const VeilRanges *dictionary,
+                                     const VeilLedgerAccount *account, const VeilLedgerEntry *entry)
 {
     g_assert(!stand_in->is_rehearsal);
     char *text = veil_stand_in_to_csv(stand_in);
@@ -69,6 +69,8 @@ static VeilReleasedStandIn *write_up(const VeilStandIn *stand_in, const VeilLedg
         .false_alarms = VEIL_USUAL_FALSE_ALARMS,
         .caught = fmin(caught + entry->own_delta, 1),
         .rows = stand_in->row_count,
+        .classes = g_strdupv(stand_in->columns[stand_in->outcome_column].levels),
+        .dictionary = veil_ranges_to_csv(dictionary),
         .power = advice.power,
         .advice = veil_stand_in_list_advice(&advice),
         .digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, csv),
@@ -96,7 +98,7 @@ VeilReleasedStandIn *veil_stand_in_release_run(const VeilIntake *intake,
         return NULL;
     const VeilLedgerEntry *entry =
         &g_array_index(account->entries, VeilLedgerEntry, account->entries->len - 1);
-    VeilReleasedStandIn *released = write_up(stand_in, account, entry);
+    VeilReleasedStandIn *released = write_up(stand_in, intake->rows->dictionary, account, entry);
     g_autofree char *card = veil_stand_in_card_to_text(released->card);
     /* The budget is spent, so the stand-in is returned even if the ledger cannot store its copy. */
     if (veil_ledger_keep_copy(entry->number, card, released->csv, NULL))
