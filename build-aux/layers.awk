@@ -4,7 +4,7 @@
 BEGIN {
     row_count = split("base | graph draw io | table privacy collection | learn import | ranges | " \
         "cohort generators | methods evaluate | attacks | study | picture who-pays release generate | " \
-        "audit validate stand-in | explore export project lesson | report | app/widgets cli | app/frame | " \
+        "audit validate stand-in | explore export fidelity project lesson | report | app/widgets cli | app/frame | " \
         "app/cohort app/study app/audit app/generate app/share app/import app/project | " \
         "app/pages | app/lesson | app", rows, / \| /)
     for (height = 1; height <= row_count; height++) {

@@ -6,7 +6,7 @@ core_folders = [
   'base', 'graph', 'draw', 'io', 'table', 'privacy', 'collection', 'learn', 'import', 'ranges',
   'cohort', 'generators', 'methods', 'evaluate', 'study', 'attacks', 'picture', 'who-pays',
   'release', 'generate', 'audit', 'validate', 'stand-in',
-  'explore', 'export', 'project', 'lesson', 'report',
+  'explore', 'export', 'fidelity', 'project', 'lesson', 'report',
 ]
 foreach folder : core_folders
   subdir(folder)

@@ -1,0 +1,12 @@
+core_sources += files(
+  'aligned.c',
+  'columns-figure.c',
+  'correlations-figure.c',
+  'fidelity.c',
+  'graphs-figure.c',
+  'model-trial.c',
+  'rehearsal-charts.c',
+  'rehearsal.c',
+  'sheet.c',
+  'twin-graphs.c',
+)

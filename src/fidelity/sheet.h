@@ -1,0 +1,36 @@
+/* What the drawn figures of a rehearsal share. On the screen a sheet is its body alone; in print it
+ * also has a title, its finding, how to read it, and the mark that it is not private. */
+#pragma once
+
+#include "draw/figure.h"
+#include "fidelity/rehearsal.h"
+
+typedef struct VeilRehearsalSheet VeilRehearsalSheet;
+
+typedef struct {
+    VeilStandInFinding finding;
+    /* Draws from the origin. */
+    void (*draw)(const VeilRehearsalSheet *sheet, cairo_t *cr, VeilSize size,
+                 const VeilTheme *theme);
+    double (*height_for_width)(const VeilRehearsalSheet *sheet, double width,
+                               const VeilTheme *theme);
+    char *(*to_csv)(const VeilStandInRehearsal *rehearsal);
+    GDestroyNotify free_data; /* may be NULL */
+} VeilRehearsalSheetKind;
+
+struct VeilRehearsalSheet {
+    const VeilRehearsalSheetKind *kind; /* static */
+    const VeilStandInRehearsal *rehearsal;
+    const char *title; /* static */
+    char *key;         /* how to read it */
+    gpointer data;
+};
+
+/* Takes the key and the data, and keeps a reference to the rehearsal. */
+VeilFigure *veil_rehearsal_sheet_into_figure(VeilRehearsalSheet sheet);
+
+/* How to read a figure of a rehearsal; NULL for a chart, whose axes say so. */
+const char *veil_rehearsal_figure_get_key(const VeilFigure *figure);
+
+/* `title` with the rehearsal's epsilon. The caller frees it. */
+char *veil_rehearsal_write_title(const VeilStandInRehearsal *rehearsal, const char *title);
