@@ -1,5 +1,6 @@
 core_sources += files(
   'aligned.c',
+  'cohort-rows.c',
   'columns-figure.c',
   'correlations-figure.c',
   'fidelity.c',

@@ -32,9 +32,11 @@ static gboolean can_be_listed(const GPtrArray *categories)
     return categories->len >= 2 && categories->len <= MAX_LISTED;
 }
 
-static void add_line(VeilRanges *ranges, const VeilColumn *column, const VeilDeclaredColumn *stated)
+void veil_ranges_add_template_line(VeilRanges *ranges, const VeilTable *table, guint32 column)
 {
-    VeilRange range = {.column = column->name, .type = VEIL_UNSET, .min = NAN, .max = NAN};
+    const VeilDeclaredColumn *stated = veil_grid_declared(table->grid, column);
+    VeilRange range = {
+        .column = table->columns[column].name, .type = VEIL_UNSET, .min = NAN, .max = NAN};
     if (stated != NULL) {
         range.missing = (GStrv)stated->missing_codes->pdata;
         if (stated->holds_numbers && stated->categories->len < 2)
@@ -78,6 +80,6 @@ VeilRanges *veil_ranges_new_template(GBytes *bytes, const char *source,
     const guint32 count = count_columns(table);
     for (guint32 column = 0; column < count; column++)
         if (!is_dropped[column])
-            add_line(ranges, &table->columns[column], veil_grid_declared(table->grid, column));
+            veil_ranges_add_template_line(ranges, table, column);
     return ranges;
 }

@@ -9,3 +9,6 @@
 VeilRanges *veil_ranges_new_template(GBytes *bytes, const char *source,
                                      const VeilTableSettings *settings,
                                      const VeilCohortSettings *roles, VeilJob *job, GError **error);
+
+/* Adds the line that a template has for one column. */
+void veil_ranges_add_template_line(VeilRanges *ranges, const VeilTable *table, guint32 column);
