@@ -48,6 +48,7 @@
     <file>share-ranges.ui</file>
     <file>share-rehearsal.ui</file>
     <file>share-result.ui</file>
+    <file>stand-in-view.ui</file>
     <file>study-form.ui</file>
     <file>study-page.ui</file>
     <file>study-view.ui</file>

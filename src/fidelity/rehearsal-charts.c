@@ -6,14 +6,16 @@
 #include "fidelity/sheet.h"
 
 static VeilChart *begin_chart(const VeilStandInRehearsal *rehearsal, const char *title,
-                              VeilStandInFinding finding)
+                              VeilStandInFinding finding, const char *key)
 {
     VeilChart *chart = veil_chart_new();
     g_autofree char *heading = veil_rehearsal_write_title(rehearsal, title);
     g_autofree char *told = veil_stand_in_rehearsal_tell(rehearsal, finding);
     chart->title = veil_chart_text(chart, "%s", heading);
-    chart->summary = veil_chart_text(chart, "%s", told);
-    chart->footnote = veil_chart_text(chart, "%s %s", told, veil_stand_in_rehearsal_notice());
+    chart->summary = key;
+    chart->placeholder = veil_chart_text(chart, "%s", told);
+    chart->footnote =
+        veil_chart_text(chart, "%s %s %s", told, key, veil_stand_in_rehearsal_notice());
     chart->holds_patient_data = TRUE;
     return chart;
 }
@@ -28,7 +30,9 @@ static void add_series(VeilChart *chart, VeilTwin side, const char *label, VeilS
 static VeilFigure *chart_homophily(const VeilStandInRehearsal *rehearsal)
 {
     const VeilTwinGraphs *graphs = rehearsal->graphs;
-    VeilChart *chart = begin_chart(rehearsal, _("Homophily"), VEIL_FINDING_HOMOPHILY);
+    VeilChart *chart = begin_chart(
+        rehearsal, _("Homophily"), VEIL_FINDING_HOMOPHILY,
+        _("Both graphs have as many patients, since homophily grows with a graph’s size."));
     chart->x = (VeilAxis){veil_chart_text(chart, _("Links of each patient (k), among %s patients"),
                                           veil_number_show_count(graphs->measured).text),
                           "k", .is_count = TRUE};
@@ -56,14 +60,16 @@ static VeilFigure *chart_model(const VeilStandInRehearsal *rehearsal)
     const VeilFidelity *fidelity = rehearsal->fidelity;
     const VeilAlignedColumn *outcome = fidelity->columns[fidelity->column_count - 1].column;
     VeilChart *chart =
-        begin_chart(rehearsal, _("Logistic regression on real patients"), VEIL_FINDING_MODEL);
+        begin_chart(rehearsal, _("Logistic regression on real patients"), VEIL_FINDING_MODEL,
+                    _("A quarter of the patients are held back, and this stand-in is made from the "
+                      "rest, so one of all patients tends to do a little better. The intervals are "
+                      "for this one draw of the noise."));
     chart->x = (VeilAxis){_("False alarms"), .is_share = TRUE, .max = 1};
     chart->y =
         (VeilAxis){outcome->level_count > 2 ? _("Found, as a mean over the classes")
                                             : veil_chart_text(chart, _("Found, of those with “%s”"),
                                                               outcome->levels[trial->positive]),
                    _("Found"), .is_share = TRUE, .max = 1};
-    chart->placeholder = chart->summary;
     if (isnan(trial->scores[VEIL_TWIN_MADE].auc))
         return veil_chart_into_figure(chart);
     for (VeilTwin side = 0; side < VEIL_TWIN_COUNT; side++) {

@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/number.h"
+#include "draw/chart-figure.h"
 
 static const double margin = 0.8; /* in type sizes */
 
@@ -106,5 +107,5 @@ VeilFigure *veil_rehearsal_sheet_into_figure(VeilRehearsalSheet sheet)
 const char *veil_rehearsal_figure_get_key(const VeilFigure *figure)
 {
     const VeilRehearsalSheet *sheet = veil_figure_get_data(figure, &kind);
-    return sheet != NULL ? sheet->key : NULL;
+    return sheet != NULL ? sheet->key : veil_figure_get_chart(figure)->summary;
 }

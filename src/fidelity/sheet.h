@@ -29,7 +29,7 @@ struct VeilRehearsalSheet {
 /* Takes the key and the data, and keeps a reference to the rehearsal. */
 VeilFigure *veil_rehearsal_sheet_into_figure(VeilRehearsalSheet sheet);
 
-/* How to read a figure of a rehearsal; NULL for a chart, whose axes say so. */
+/* How to read a figure of a rehearsal, which may be a chart. */
 const char *veil_rehearsal_figure_get_key(const VeilFigure *figure);
 
 /* `title` with the rehearsal's epsilon. The caller frees it. */

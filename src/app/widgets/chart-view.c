@@ -37,11 +37,16 @@ VeilTheme veil_theme_for_widget(GtkWidget *widget)
     return theme;
 }
 
-VeilTheme veil_theme_for_figure(GtkWidget *widget)
+VeilTheme veil_theme_for_width(GtkWidget *widget, int width)
 {
     VeilTheme theme = veil_theme_for_widget(widget);
-    theme.type_size *= CLAMP(sqrt(gtk_widget_get_width(widget) / USUAL_WIDTH), 0.82, 1.4);
+    theme.type_size *= CLAMP(sqrt(width / USUAL_WIDTH), 0.82, 1.4);
     return theme;
+}
+
+VeilTheme veil_theme_for_figure(GtkWidget *widget)
+{
+    return veil_theme_for_width(widget, gtk_widget_get_width(widget));
 }
 
 void veil_widget_follow_theme(GtkWidget *widget)

@@ -24,6 +24,7 @@ VeilTheme veil_theme_for_widget(GtkWidget *widget);
 
 /* The same for a figure that fills `widget`, whose type grows with it. */
 VeilTheme veil_theme_for_figure(GtkWidget *widget);
+VeilTheme veil_theme_for_width(GtkWidget *widget, int width); /* before it has that width */
 
 /* Draws `widget` again whenever that theme turns light or dark. */
 void veil_widget_follow_theme(GtkWidget *widget);

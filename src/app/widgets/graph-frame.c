@@ -18,8 +18,7 @@ void veil_graph_frame_free(VeilGraphFrame *frame)
     g_free(frame);
 }
 
-/* Shares the pixels. NULL for an image that was too large to be made. */
-static GdkTexture *new_texture(cairo_surface_t *image)
+GdkTexture *veil_texture_new_for_image(cairo_surface_t *image)
 {
     cairo_surface_flush(image);
     if (cairo_image_surface_get_data(image) == NULL)
@@ -54,7 +53,7 @@ static gboolean draw_frame(VeilJob *job, gpointer data, GError **error)
 
     VeilGraphFrame *frame = new_frame(&wanted->picture, wanted->scale_factor);
     frame->image = surface;
-    frame->texture = new_texture(surface);
+    frame->texture = veil_texture_new_for_image(surface);
     veil_job_publish(job, frame, (GDestroyNotify)veil_graph_frame_free);
     return TRUE;
 }

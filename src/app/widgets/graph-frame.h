@@ -24,3 +24,6 @@ gboolean veil_graph_frame_shows(const VeilGraphFrame *frame, const VeilGraphPict
 /* Appends the image, moved and scaled to where the size and camera of `now` would put it. */
 void veil_graph_frame_snapshot(const VeilGraphFrame *frame, const VeilGraphPicture *now,
                                GskRenderer *renderer, GtkSnapshot *snapshot);
+
+/* Shares the pixels. NULL for an image that was too large to be made. */
+GdkTexture *veil_texture_new_for_image(cairo_surface_t *image);

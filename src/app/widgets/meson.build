@@ -12,9 +12,11 @@ app_sources += files(
   'job-text.c',
   'label.c',
   'lasso.c',
+  'live-figure.c',
   'name-drop-down.c',
   'on-screen.c',
   'preferences.c',
   'progress-strip.c',
   'setting-row.c',
+  'stand-in-view.c',
 )
