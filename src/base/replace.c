@@ -21,6 +21,7 @@ static const Kind kinds[] = {
     {VEIL_PROJECT_START, N_("It is a Graphveil project."), TRUE},
     {VEIL_LEDGER_START, N_("It is a ledger of releases."), TRUE},
     {VEIL_MODEL_START, N_("It is a released model."), FALSE},
+    {VEIL_STAND_IN_CARD_START, N_("It is a stand-in’s card."), FALSE},
     {VEIL_RECIPE_START, N_("It is a recipe for an import."), FALSE},
     {VEIL_STATISTICS_START, N_("It is a statistics file."), FALSE},
     {"", N_("It is a file of another kind, not an earlier result of this command."), FALSE},

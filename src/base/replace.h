@@ -10,6 +10,7 @@
 #define VEIL_SQLITE_START(application) "SQLite format 3\\x00.{52}" application
 #define VEIL_CSV_CELL "(?:(?:\"[^\"]*+\")++|[^,\\n]*+)"
 
+#define VEIL_NO_START "(?!)"
 #define VEIL_PROJECT_START VEIL_SQLITE_START("Veil")
 #define VEIL_LEDGER_START VEIL_SQLITE_START("GVLG")
 #define VEIL_MODEL_START VEIL_JSON_START("graphveil-model")
@@ -20,6 +21,7 @@
 #define VEIL_PDF_START "%PDF-"
 #define VEIL_PICTURE_START "\\x89PNG|<\\?xml[^>]*>\\s*<svg|" VEIL_PDF_START
 #define VEIL_OWN_GRAPHML_START "<\\?xml[^>]*>\\n<graphml xmlns=\"[^\"]*\">\\n  "
+#define VEIL_STAND_IN_GRAPHML_START VEIL_OWN_GRAPHML_START "<!-- THESE PATIENTS ARE MADE UP"
 #define VEIL_PREDICTIONS_START                                                                     \
     "row,(?:" VEIL_CSV_CELL ",)?prediction(?:,(?=\"?probability_)" VEIL_CSV_CELL ")+\\n"
 /* A ranges file of names alone. One that has been filled in is somebody's work. */

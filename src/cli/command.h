@@ -34,7 +34,7 @@ typedef struct {
 /* An option that names a file to write, and how an earlier result starts: see base/replace.h. */
 typedef struct {
     const char *option;
-    const char *start;
+    const char *start; /* NULL if the command itself checks the kind of file */
     gboolean (*names_folder)(const char *path); /* if so, the command checks it; may be NULL */
 } VeilOutputOption;
 

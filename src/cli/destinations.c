@@ -27,7 +27,7 @@ static void add_sources(char *const *sources, GStrvBuilder *inputs)
 }
 
 /* The options hold what a recipe gave them, so the files that it names count too. */
-static GStrv list_inputs(const VeilInvocation *invocation, const VeilCommand *command)
+GStrv veil_invocation_list_inputs(const VeilInvocation *invocation, const VeilCommand *command)
 {
     g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
     g_autofree char *ledger = veil_ledger_dup_path();
@@ -80,7 +80,7 @@ gboolean veil_invocation_check_destinations(const VeilInvocation *invocation,
                     _("--%s and --%s name the same file. Give each a file of its own."),
                     command->outputs[j].option, output->option);
         if (inputs == NULL)
-            inputs = list_inputs(invocation, command);
+            inputs = veil_invocation_list_inputs(invocation, command);
         if (!veil_check_replaceable(path, output->start, (const char *const *)inputs, error))
             return FALSE;
     }

@@ -3,8 +3,9 @@
 #include "base/i18n.h"
 #include "base/number.h"
 #include "cli/commands.h"
+#include "cli/destinations.h"
 #include "cli/output.h"
-#include "release/released.h"
+#include "stand-in/ledger-copy.h"
 #include "study/training-settings.h"
 
 #include <math.h>
@@ -39,13 +40,13 @@ static const VeilSetting settings[] = {
      .min = 1,
      .max = G_MAXINT,
      .placeholder = "N",
-     .help = N_("Write the model of this earlier release again, at no cost")},
+     .help = N_("Write the model or stand-in of this earlier release again, at no cost")},
     {.name = "output",
      .short_name = 'o',
      .type = VEIL_SETTING_TEXT,
      .offset = offsetof(Options, output),
-     .placeholder = "MODEL",
-     .help = N_("Where to write the model")},
+     .placeholder = "FILE",
+     .help = N_("Where to write it")},
     {0},
 };
 
@@ -121,12 +122,14 @@ static void append_entries(const VeilLedgerAccount *account, GString *text)
     veil_text_table_append_to(table, text);
 }
 
-static gboolean write_model(const Options *options, GError **error)
+static gboolean write_copy(const VeilInvocation *invocation, VeilJob *job, GError **error)
 {
+    const Options *options = invocation->options;
     if (options->release == VEIL_UNSET || options->output == NULL)
         return veil_fail(error, VEIL_ERROR_USAGE, _("Give --release and -o together."));
-    g_autoptr(VeilReleased) released = veil_released_load_from_ledger(options->release, error);
-    return released != NULL && veil_released_save(released, options->output, error);
+    g_auto(GStrv) inputs = veil_invocation_list_inputs(invocation, &veil_ledger_command);
+    return veil_save_ledger_copy(options->release, options->output, FALSE,
+                                 (const char *const *)inputs, job, error);
 }
 
 static gboolean set_budget(const Options *options, GError **error)
@@ -148,14 +151,14 @@ static GPtrArray *find_accounts(const char *name, GError **error)
     return accounts;
 }
 
-static gboolean run(VeilInvocation *invocation, G_GNUC_UNUSED VeilJob *job, GError **error)
+static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     const Options *options = invocation->options;
     const gboolean sets_budget = !isnan(options->budget);
     if (!sets_budget && g_strv_contains((const char *const *)invocation->given, "delta"))
         return veil_fail(error, VEIL_ERROR_USAGE, _("Here --delta belongs with --budget."));
     if (((options->release != VEIL_UNSET || options->output != NULL) &&
-         !write_model(options, error)) ||
+         !write_copy(invocation, job, error)) ||
         (sets_budget && !set_budget(options, error)))
         return FALSE;
     g_autoptr(GPtrArray) accounts = find_accounts(options->cohort, error);
@@ -186,6 +189,6 @@ const VeilCommand veil_ledger_command = {
     .summary = N_("Show what each cohort’s releases have cost, or set its budget"),
     .options_size = sizeof(Options),
     .groups = {{settings, 0}},
-    .outputs = {{.option = "output", .start = VEIL_MODEL_START}},
+    .outputs = {{.option = "output"}}, /* what it may replace depends on the release */
     .run = run,
 };

@@ -28,6 +28,7 @@ static const VeilCommand *const commands[] = {
     &veil_audit_links_command,
     &veil_audit_canary_command,
     &veil_release_command,
+    &veil_synthesise_command,
     &veil_predict_command,
     &veil_validate_command,
     &veil_export_command,

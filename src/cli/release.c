@@ -1,13 +1,11 @@
-/* Standard output holds the privacy card alone, so that it is as safe to share as the model. What
- * is exact, the warnings, goes to standard error. */
 #include "release/release.h"
 #include "attacks/odds.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
-#include "cli/cohort-options.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/release-options.h"
 #include "methods/list.h"
 #include "release/card-text.h"
 #include "release/odds-figure.h"
@@ -16,35 +14,24 @@
 
 typedef struct {
     VeilReleaseSettings release;
-    VeilCohortOptions cohort;
+    VeilReleaseOptions common;
     VeilFigureOptions figure;
-    char *output;
-    gboolean is_one_row_each;
-    gboolean rehearse;
 } Options;
 
 static const VeilSetting settings[] = {
     {.name = "output",
      .short_name = 'o',
      .type = VEIL_SETTING_TEXT,
-     .offset = offsetof(Options, output),
+     .offset = offsetof(Options, common.output),
      .placeholder = "MODEL",
      .help = N_("Where to write the model")},
-    {.name = "one-row-each",
-     .type = VEIL_SETTING_FLAG,
-     .offset = offsetof(Options, is_one_row_each),
-     .help = N_("No patient has two rows; needed unless --id or --per-patient names them")},
+    VEIL_ONE_ROW_EACH_SETTING(offsetof(Options, common)),
     {.name = "rehearse",
      .type = VEIL_SETTING_FLAG,
-     .offset = offsetof(Options, rehearse),
+     .offset = offsetof(Options, common.rehearse),
      .help = N_("Run a study of the same recipe instead, and charge nothing")},
     {0},
 };
-
-static gboolean was_given(const VeilInvocation *invocation, const char *name)
-{
-    return g_strv_contains((const char *const *)invocation->given, name);
-}
 
 static void warn_of_unused_options(const VeilInvocation *invocation, const VeilMethod *method)
 {
@@ -53,33 +40,21 @@ static void warn_of_unused_options(const VeilInvocation *invocation, const VeilM
         g_autofree char *warning =
             g_strdup_printf(_("%s does not use --%s. For a network, add --method mlp."),
                             method->name, of_networks[i]);
-        if (was_given(invocation, of_networks[i]))
+        if (veil_invocation_was_given(invocation, of_networks[i]))
             veil_print_warning(warning);
     }
 }
 
 static gboolean check_options(const VeilInvocation *invocation, GError **error)
 {
-    static const char *const required[] = {"epsilon", "cohort", "output"};
     const Options *options = invocation->options;
-    if (was_given(invocation, "seed"))
-        return veil_fail(error, VEIL_ERROR_USAGE,
-                         _("A release takes no --seed: whoever knew it could remove the noise."));
-    if (!veil_release_check_method(veil_method_at(options->release.method), error))
+    if (!veil_release_options_refuse_seed(invocation, error) ||
+        !veil_release_check_method(veil_method_at(options->release.method), error) ||
+        !veil_release_options_check(&options->common, invocation, error))
         return FALSE;
-    for (size_t i = 0; i < (options->rehearse ? 1 : G_N_ELEMENTS(required)); i++)
-        if (!was_given(invocation, required[i]))
-            return veil_fail(error, VEIL_ERROR_USAGE, _("A release needs --%s."), required[i]);
-    if (options->cohort.cohort.ranges == NULL)
-        return veil_fail(error, VEIL_ERROR_USAGE,
-                         _("A release needs a file of the columns’ names and the outcome’s classes "
-                           "(--ranges), since classes taken from the table could give patients "
-                           "away. “inspect --template” writes one to fill in."));
-    if (g_str_equal(invocation->operands[0], VEIL_SYNTHETIC_SOURCE))
-        return veil_fail(error, VEIL_ERROR_INPUT,
-                         _("A release needs a table of patients. Open a file or a sample."));
     if (veil_figure_options_wanted(&options->figure) &&
-        (options->rehearse || g_str_equal(veil_method_name_at(options->release.method), "mlp")))
+        (options->common.rehearse ||
+         g_str_equal(veil_method_name_at(options->release.method), "mlp")))
         return veil_fail(
             error, VEIL_ERROR_USAGE,
             _("Only a release of additive or anchor has a figure. Leave out --plot and --csv."));
@@ -141,17 +116,10 @@ static void report(const VeilReleased *released, VeilInvocation *invocation)
     const double caught =
         veil_odds_for_epsilon(guarantee->epsilon, guarantee->delta, VEIL_USUAL_FALSE_ALARMS);
     g_autofree char *promise = veil_released_describe_promise(released);
-    g_autofree char *odds = g_strdup_printf(
-        _("An attacker who wrongly accuses %u in 100 other people can pick out at most %u in 100 "
-          "of these patients."),
-        veil_odds_out_of_100(VEIL_USUAL_FALSE_ALARMS), veil_odds_out_of_100(caught));
-    g_autofree char *total =
-        g_strdup_printf(_("All releases of “%s” so far total ε = %s at δ = %s."), released->cohort,
-                        veil_number_show_upward(released->epsilon_total, 3).text,
-                        veil_number_show_upward(released->delta_total, 3).text);
     veil_text_append_guarantee(invocation->text, promise, guarantee);
-    veil_text_append_paragraph(invocation->text, "  ", odds);
-    veil_text_append_paragraph(invocation->text, "  ", total);
+    veil_text_append_odds(invocation->text, caught);
+    veil_text_append_total(invocation->text, released->cohort, released->epsilon_total,
+                           released->delta_total);
     g_autofree char *prevalence = veil_card_describe_prevalence(released);
     g_autofree char *decision = veil_card_describe_decision(released);
     g_autofree char *types = veil_card_describe_types(released);
@@ -167,47 +135,23 @@ static void report(const VeilReleased *released, VeilInvocation *invocation)
 static gboolean save(const VeilReleased *released, const Options *options, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    if (!veil_released_save(released, options->output, &failure))
-        return released->number == 0
-                   ? veil_fail(error, VEIL_ERROR_OUTPUT, "%s", failure->message)
-                   : veil_fail(error, VEIL_ERROR_OUTPUT,
-                               _("%s The ledger has kept the model: “graphveil-cli ledger "
-                                 "--release %d -o FILE” writes it at no further cost."),
-                               failure->message, (int)released->number);
+    if (!veil_released_save(released, options->common.output, &failure))
+        return veil_fail_to_save_release(failure, released->number, error);
     g_autoptr(VeilFigure) figure = veil_model_figure_new(released);
     return figure == NULL || veil_figure_options_save(&options->figure, figure, error);
-}
-
-static VeilIntake *read_patients(const VeilInvocation *invocation, VeilJob *job, GError **error)
-{
-    const Options *options = invocation->options;
-    g_autoptr(VeilRanges) ranges = veil_ranges_read(options->cohort.cohort.ranges, job, error);
-    const VeilIntakeRequest request = {.source = invocation->operands[0],
-                                       .table = &options->cohort.table,
-                                       .roles = &options->cohort.cohort,
-                                       .ranges = ranges,
-                                       .is_one_row_each = options->is_one_row_each};
-    VeilIntake *intake = ranges != NULL ? veil_intake_read(&request, job, error) : NULL;
-    if (intake == NULL)
-        return NULL;
-    g_autoptr(GPtrArray) misfits = g_ptr_array_new_with_free_func(g_free);
-    veil_misfits_warn(intake->misfits, misfits);
-    for (char **warning = intake->warnings; *warning != NULL; warning++)
-        veil_print_warning(*warning);
-    for (guint i = 0; i < misfits->len; i++)
-        veil_print_warning(misfits->pdata[i]);
-    return intake;
 }
 
 static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
 {
     const Options *options = invocation->options;
     g_autoptr(VeilIntake) intake =
-        check_options(invocation, error) ? read_patients(invocation, job, error) : NULL;
+        check_options(invocation, error)
+            ? veil_release_options_read(&options->common, invocation, job, error)
+            : NULL;
     if (intake == NULL || !veil_release_check(intake->rows, &options->release, error))
         return FALSE;
     warn_of_unused_options(invocation, veil_method_at(options->release.method));
-    if (options->rehearse)
+    if (options->common.rehearse)
         return rehearse(invocation, intake->rows, job, error);
     g_autoptr(VeilReleased) released = veil_release_run(intake, &options->release, job, error);
     if (released == NULL || !save(released, options, error))
@@ -225,7 +169,7 @@ const VeilCommand veil_release_command = {
     .options_size = sizeof(Options),
     .groups = {{settings, 0},
                {veil_release_settings, offsetof(Options, release)},
-               VEIL_COHORT_OPTION_GROUPS(offsetof(Options, cohort)),
+               VEIL_COHORT_OPTION_GROUPS(offsetof(Options, common.cohort)),
                VEIL_FIGURE_OPTION_GROUPS(offsetof(Options, figure))},
     .outputs = {{.option = "output", .start = VEIL_MODEL_START},
                 VEIL_FIGURE_OUTPUTS(VEIL_MODEL_FIGURE_START)},

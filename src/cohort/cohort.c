@@ -212,9 +212,29 @@ const char *veil_cohort_get_plain_name(const VeilCohort *cohort)
 {
     if (cohort->is_synthetic)
         return N_("Synthetic cohort");
+    if (veil_cohort_is_stand_in(cohort))
+        return cohort->table->name;
     const VeilSample *sample =
         cohort->table != NULL ? veil_sample_find(cohort->table->source) : NULL;
     return sample != NULL ? sample->title : cohort->name;
+}
+
+void veil_cohort_set_name(VeilCohort *cohort)
+{
+    const char *plain = veil_cohort_get_plain_name(cohort);
+    if (plain == cohort->name)
+        return;
+    g_free(cohort->name);
+    cohort->name = veil_cohort_is_stand_in(cohort)
+                       ? g_strdup_printf(_("%s (made-up patients)"), plain)
+                       : g_strdup(_(plain));
+}
+
+const char *veil_cohort_get_mark(const VeilCohort *cohort)
+{
+    if (veil_cohort_is_stand_in(cohort))
+        return _("These patients are made up: a released stand-in. This picture is safe to share.");
+    return cohort->is_synthetic ? _("These patients are made up.") : NULL;
 }
 
 char *veil_cohort_name_patient(const VeilCohort *cohort, guint32 patient)

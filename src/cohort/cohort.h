@@ -98,6 +98,21 @@ static inline gboolean veil_cohort_has_supplied_links(const VeilCohort *cohort)
     return cohort->graph_kind != VEIL_GRAPH_NEAREST && !cohort->is_synthetic;
 }
 
+/* Whether all of it comes from a released stand-in. Links from another file may be real. */
+static inline gboolean veil_cohort_is_stand_in(const VeilCohort *cohort)
+{
+    return cohort->table != NULL && cohort->table->stand_in_card != NULL &&
+           !veil_cohort_has_supplied_links(cohort);
+}
+
+static inline gboolean veil_cohort_is_made_up(const VeilCohort *cohort)
+{
+    return cohort->is_synthetic || veil_cohort_is_stand_in(cohort);
+}
+
+/* The sentence that marks a picture of made-up patients; NULL if they are real. */
+const char *veil_cohort_get_mark(const VeilCohort *cohort);
+
 /* A cohort from ready-made parts, which are copied; its classes are named by number. */
 VeilCohort *veil_cohort_new_from_parts(VeilMatrix features, const gint32 *labels,
                                        guint32 class_count, const VeilGraph *graph,
@@ -118,7 +133,10 @@ gboolean veil_cohorts_have_same_patients(const VeilCohort *a, const VeilCohort *
 /* For people: the patient's identifier as typed, or else "Row 12". The caller frees it. */
 char *veil_cohort_name_patient(const VeilCohort *cohort, guint32 patient);
 
-/* For files: `name`, but in English where Graphveil gave it. */
+/* Sets `name` in the user's language, once the source and `graph_kind` are known. */
+void veil_cohort_set_name(VeilCohort *cohort);
+
+/* For files: `name`, but without anything translated. */
 const char *veil_cohort_get_plain_name(const VeilCohort *cohort);
 
 /* The source, and the options, that build this cohort on the command line. */

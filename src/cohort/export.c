@@ -9,6 +9,7 @@
 #include "cohort/links.h"
 #include "cohort/similarity.h"
 #include "collection/formats.h"
+#include "import/stand-in-file.h"
 #include "table/graph-file.h"
 
 #include <math.h>
@@ -56,7 +57,7 @@ static gboolean can_name_node(const char *id)
 }
 
 /* Identifiers name the nodes only if every row has one of its own; otherwise row numbers do. */
-static void name_nodes(Export *export)
+static void name_nodes(Export *export, const char *prefix)
 {
     const VeilCohort *cohort = export->cohort;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -67,13 +68,13 @@ static void name_nodes(Export *export)
             can_name_node(export->names[i]) && g_hash_table_add(seen, (char *)export->names[i]);
     }
     for (guint32 i = 0; !has_names && i < cohort->patient_count; i++) {
-        char number[16];
-        g_snprintf(number, sizeof number, "%u", i + 1);
+        char number[32];
+        g_snprintf(number, sizeof number, "%s%u", prefix, i + 1);
         export->names[i] = g_string_chunk_insert(export->words, number);
     }
 }
 
-static Export start_export(const VeilCohort *cohort)
+static Export start_export(const VeilCohort *cohort, const char *prefix)
 {
     Export export = {cohort,
                      g_string_chunk_new(4096),
@@ -81,7 +82,7 @@ static Export start_export(const VeilCohort *cohort)
                      g_array_new(FALSE, FALSE, sizeof(Field)),
                      g_string_new(NULL),
                      g_string_new(NULL)};
-    name_nodes(&export);
+    name_nodes(&export, prefix);
     return export;
 }
 
@@ -101,7 +102,7 @@ static gboolean check_memory(const Export *export, double edge_bytes, GError **e
 
 GString *veil_cohort_to_edge_csv(const VeilCohort *cohort, VeilJob *job, GError **error)
 {
-    g_auto(Export) export = start_export(cohort);
+    g_auto(Export) export = start_export(cohort, "");
     if (!check_memory(&export, 16, error))
         return NULL;
     const VeilGraph *graph = cohort->graph;
@@ -297,6 +298,11 @@ static void append_head(Export *export)
     g_string_append_printf(export->text, "  <graph edgedefault=\"%s\">\n",
                            export->cohort->graph_kind == VEIL_GRAPH_UNDIRECTED ? "undirected"
                                                                                : "directed");
+    if (veil_cohort_is_stand_in(export->cohort)) {
+        g_string_append(export->keys, "  <!-- " VEIL_STAND_IN_NOTICE " -->\n");
+        append_fact(export, "notice", VEIL_STAND_IN_NOTICE);
+        append_fact(export, "card", export->cohort->table->stand_in_card);
+    }
     append_facts(export);
     for (guint i = 0; i < export->fields->len; i++) {
         const Field *field = &g_array_index(export->fields, Field, i);
@@ -310,7 +316,8 @@ static void append_head(Export *export)
 
 GString *veil_cohort_to_graphml(const VeilCohort *cohort, VeilJob *job, GError **error)
 {
-    g_auto(Export) export = start_export(cohort);
+    /* A graph program shows the nodes' names, and may hide all else. */
+    g_auto(Export) export = start_export(cohort, veil_cohort_is_stand_in(cohort) ? "made-up-" : "");
     if (cohort->table == NULL)
         list_features(&export);
     else if (!list_columns(&export, job, error))
@@ -325,6 +332,8 @@ GString *veil_cohort_to_graphml(const VeilCohort *cohort, VeilJob *job, GError *
                                                                  i % cohort->patient_count);
     }
     g_string_append(export.text, "  </graph>\n" VEIL_GRAPHML_END);
+    if (veil_cohort_is_stand_in(cohort))
+        veil_stand_in_seal_graph(export.text);
     return g_steal_pointer(&export.text);
 }
 
@@ -334,6 +343,7 @@ gboolean veil_cohort_export(const VeilCohort *cohort, const char *path, VeilJob 
     g_autoptr(GString) text = veil_file_has_suffix(path, ".graphml")
                                   ? veil_cohort_to_graphml(cohort, job, error)
                                   : veil_cohort_to_edge_csv(cohort, job, error);
-    return text != NULL &&
-           veil_file_write(path, text->str, text->len, VEIL_FILE_PATIENT_DATA, error);
+    const VeilFileKind kind =
+        veil_cohort_is_stand_in(cohort) ? VEIL_FILE_ORDINARY : VEIL_FILE_PATIENT_DATA;
+    return text != NULL && veil_file_write(path, text->str, text->len, kind, error);
 }

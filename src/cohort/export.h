@@ -1,5 +1,5 @@
-/* A cohort's graph as text for other programs. Both hold patient data, and are the same in every
- * locale. The caller frees them. */
+/* A cohort's graph as text for other programs. Both hold patient data, unless it is a stand-in, and
+ * are the same in every locale. The caller frees them. */
 #pragma once
 
 #include "cohort/cohort.h"
@@ -11,6 +11,7 @@ GString *veil_cohort_to_graphml(const VeilCohort *cohort, VeilJob *job, GError *
 /* The columns `source` and `target`: a row for each link, and for each patient without any. */
 GString *veil_cohort_to_edge_csv(const VeilCohort *cohort, VeilJob *job, GError **error);
 
-/* Writes GraphML if `path` ends in .graphml, and else CSV, readable by its owner alone. */
+/* Writes GraphML if `path` ends in .graphml, and else CSV. Patient data is readable by its owner
+ * alone. */
 gboolean veil_cohort_export(const VeilCohort *cohort, const char *path, VeilJob *job,
                             GError **error);

@@ -16,7 +16,7 @@ const char *veil_graph_kind_name(VeilGraphKind kind)
 
 /* Only Graphveil's own files keep their directions. An exported nearest-neighbour graph must be
  * read back as one, or a guarantee about links would lose its caveat. */
-static VeilGraphKind find_kind(const VeilTable *table, const VeilCohortSettings *settings)
+VeilGraphKind veil_table_find_graph_kind(const VeilTable *table, const VeilCohortSettings *settings)
 {
     if (settings->edges != NULL)
         return VEIL_GRAPH_UNDIRECTED;
@@ -31,13 +31,13 @@ static VeilGraphKind find_kind(const VeilTable *table, const VeilCohortSettings 
 
 gboolean veil_table_supplies_links(const VeilTable *table, const VeilCohortSettings *settings)
 {
-    return find_kind(table, settings) != VEIL_GRAPH_NEAREST;
+    return veil_table_find_graph_kind(table, settings) != VEIL_GRAPH_NEAREST;
 }
 
 void veil_table_suggest_roles(const VeilTable *table, VeilCohortSettings *settings)
 {
     if (settings->label == NULL)
-        settings->label = g_strdup(veil_table_get_fact(table, "label"));
+        settings->label = g_strdup(table->stated_outcome);
     if (settings->id == NULL && table->graph_file != NULL)
         settings->id = g_strdup(table->columns[table->graph_file->id_column].name);
 }
@@ -181,11 +181,10 @@ static const char *const similarity_settings[] = {"k", "distance", "similar-by"}
 static gboolean adopt_similarity(VeilCohort *cohort)
 {
     const VeilTable *table = cohort->table;
-    gboolean is_unchanged = table->file == NULL && table->settings.types == NULL &&
-                            table->settings.missing == NULL && cohort->settings.drop == NULL &&
-                            cohort->id_column == table->graph_file->id_column &&
-                            g_strcmp0(veil_table_get_fact(table, "label"),
-                                      table->columns[cohort->outcome_column].name) == 0;
+    gboolean is_unchanged =
+        table->file == NULL && table->settings.types == NULL && table->settings.missing == NULL &&
+        cohort->settings.drop == NULL && cohort->id_column == table->graph_file->id_column &&
+        g_strcmp0(table->stated_outcome, table->columns[cohort->outcome_column].name) == 0;
     for (size_t i = 0; i < G_N_ELEMENTS(similarity_settings); i++)
         is_unchanged &= adopt_setting(cohort, similarity_settings[i]);
     return is_unchanged;
@@ -193,7 +192,6 @@ static gboolean adopt_similarity(VeilCohort *cohort)
 
 gboolean veil_cohort_link(VeilCohort *cohort, VeilJob *job, GError **error)
 {
-    cohort->graph_kind = find_kind(cohort->table, &cohort->settings);
     const gboolean is_supplied = cohort->graph_kind != VEIL_GRAPH_NEAREST;
     for (size_t i = 0; is_supplied && i < G_N_ELEMENTS(similarity_settings); i++)
         veil_setting_reset(veil_settings_find(veil_cohort_settings, similarity_settings[i]),

@@ -198,9 +198,8 @@ static VeilCohort *rewire_as_set(VeilCohort *linked, VeilJob *job, GError **erro
 
 static Builder start_builder(const VeilTable *table, const VeilCohortSettings *settings)
 {
-    const VeilSample *sample = veil_sample_find(table->source);
     VeilCohort *cohort = g_atomic_rc_box_new0(VeilCohort);
-    cohort->name = g_strdup(sample != NULL ? _(sample->title) : table->name);
+    cohort->name = g_strdup(table->name);
     cohort->table = veil_table_ref(table);
     cohort->patient_count = table->row_count;
     cohort->outcome_column = VEIL_UNSET;
@@ -209,6 +208,8 @@ static Builder start_builder(const VeilTable *table, const VeilCohortSettings *s
     else
         veil_settings_init(veil_cohort_settings, &cohort->settings);
     veil_table_suggest_roles(table, &cohort->settings);
+    cohort->graph_kind = veil_table_find_graph_kind(table, &cohort->settings);
+    veil_cohort_set_name(cohort);
     return (Builder){
         .cohort = cohort,
         .table = table,

@@ -52,7 +52,7 @@ static guint rate_as_outcome(const VeilTable *table, guint32 column)
 guint veil_cohort_suggest_outcome(const VeilTable *table)
 {
     guint best = VEIL_UNSET;
-    const char *stated = veil_table_get_fact(table, "label");
+    const char *stated = table->stated_outcome;
     if (stated != NULL && veil_table_find_column(table, stated, &best, NULL))
         return best;
     best = VEIL_UNSET;

@@ -7,8 +7,8 @@
 
 const char *veil_homophily_figure_notice(const VeilCohort *cohort)
 {
-    return cohort->is_synthetic ? _("These patients are made up.")
-                                : _("These shares are exact, so they are not private.");
+    return veil_cohort_is_made_up(cohort) ? veil_cohort_get_mark(cohort)
+                                          : _("These shares are exact, so they are not private.");
 }
 
 static void add_curve(VeilChart *chart, VeilSeries series, const VeilHomophilyByK *curve,

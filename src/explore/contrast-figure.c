@@ -23,8 +23,8 @@ typedef struct {
 
 static const char *get_notice(const VeilContrast *contrast)
 {
-    if (contrast->cohort->is_synthetic)
-        return _("These patients are made up.");
+    if (veil_cohort_is_made_up(contrast->cohort))
+        return veil_cohort_get_mark(contrast->cohort);
     return _("These are exact figures about real patients. They are not private: share them only "
              "as you would share the table itself.");
 }

@@ -9,6 +9,7 @@ core_sources += files(
   'read.c',
   'readstat.c',
   'sheet.c',
+  'stand-in-file.c',
   'styles.c',
   'value-labels.c',
   'workbook.c',

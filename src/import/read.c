@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "import/formats.h"
+#include "import/stand-in-file.h"
 #include "table/column.h"
 #include "table/layout.h"
 #include "table/region.h"
@@ -94,35 +95,104 @@ static gboolean read_strictly(VeilTable *table, GPtrArray *notes, GError **error
     return TRUE;
 }
 
-static gboolean read_by_guesses(VeilTable *table, GPtrArray *notes, VeilJob *job, GError **error)
+/* Columns go by their places, since the CSV may have guarded a name against spreadsheets. */
+static void state_columns(VeilTable *table, const VeilStandInCard *card)
 {
-    return (table->graph_file != NULL || veil_table_find_region(table, notes, job, error)) &&
-           read_columns(table, notes, job, error);
+    if (g_strv_length(card->columns) != table->column_count)
+        return;
+    table->stated_types = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint32 i = 0; i < table->column_count; i++) {
+        const guint type = g_strv_contains((const char *const *)card->categories, card->columns[i])
+                               ? VEIL_COLUMN_CATEGORY
+                               : VEIL_COLUMN_NUMBER;
+        g_array_append_val(table->stated_types, type);
+        if (table->stated_outcome == NULL && g_str_equal(card->columns[i], card->outcome))
+            table->stated_outcome = g_strdup(table->columns[i].name);
+    }
+}
+
+static gboolean read_by_guesses(VeilTable *table, const VeilStandInCard *card, GPtrArray *notes,
+                                VeilJob *job, GError **error)
+{
+    if (table->graph_file == NULL && !veil_table_find_region(table, notes, job, error))
+        return FALSE;
+    if (table->graph_file == NULL && card != NULL)
+        state_columns(table, card);
+    return read_columns(table, notes, job, error);
+}
+
+static void take_settings(VeilTable *table, const VeilTableSettings *settings)
+{
+    veil_settings_clear(veil_table_settings, &table->settings);
+    if (settings != NULL)
+        veil_settings_copy(veil_table_settings, settings, &table->settings);
+    else
+        veil_settings_init(veil_table_settings, &table->settings);
+}
+
+/* Graphveil wrote the CSV, so its layout need not be guessed. */
+static void settle_layout(VeilTableSettings *settings)
+{
+    if (settings->header == VEIL_UNSET)
+        settings->header = 1;
+    if (settings->separator == NULL)
+        settings->separator = g_strdup(",");
+    if (settings->decimal == NULL)
+        settings->decimal = g_strdup(".");
+}
+
+static VeilTable *new_table(const char *source, const VeilTableSettings *settings,
+                            const VeilLayout *layout)
+{
+    VeilTable *table = g_atomic_rc_box_new0(VeilTable);
+    table->source = g_strdup(source);
+    table->name = g_filename_display_basename(source);
+    table->layout = layout;
+    take_settings(table, settings);
+    return table;
+}
+
+/* `card` is that of a CSV of these very bytes, or NULL. */
+static gboolean fill_table(VeilTable *table, GBytes *bytes, const VeilStandInCard *card,
+                           GPtrArray *notes, VeilJob *job, GError **error)
+{
+    if (card != NULL)
+        settle_layout(&table->settings);
+    table->grid = veil_formats_read(bytes, table, notes, job, error);
+    if (table->grid == NULL ||
+        !(veil_table_is_read_strictly(table) ? read_strictly(table, notes, error)
+                                             : read_by_guesses(table, card, notes, job, error)))
+        return FALSE;
+    g_autoptr(VeilStandInCard) within =
+        table->layout == NULL ? veil_stand_in_find_graph_card(table, bytes, notes) : NULL;
+    if (card != NULL || within != NULL)
+        table->stand_in_card = veil_stand_in_card_to_text(card != NULL ? card : within);
+    g_ptr_array_add(notes, NULL);
+    table->notes = (GStrv)g_ptr_array_steal(notes, NULL);
+    table->layout = NULL;
+    return TRUE;
 }
 
 VeilTable *veil_table_read_unshaped(GBytes *bytes, const char *source,
                                     const VeilTableSettings *settings, const VeilLayout *layout,
                                     VeilJob *job, GError **error)
 {
-    g_autoptr(VeilTable) table = g_atomic_rc_box_new0(VeilTable);
-    table->source = g_strdup(source);
-    table->name = g_filename_display_basename(source);
-    table->layout = layout;
-    if (settings != NULL)
-        veil_settings_copy(veil_table_settings, settings, &table->settings);
-    else
-        veil_settings_init(veil_table_settings, &table->settings);
-
+    g_autoptr(VeilTable) table = new_table(source, settings, layout);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    table->grid = veil_formats_read(bytes, table, notes, job, error);
-    if (table->grid == NULL ||
-        !(veil_table_is_read_strictly(table) ? read_strictly(table, notes, error)
-                                             : read_by_guesses(table, notes, job, error)))
+    g_autoptr(VeilStandInCard) card =
+        layout == NULL ? veil_stand_in_find_card(source, bytes, notes) : NULL;
+    if (!fill_table(table, bytes, card, notes, job, error))
         return NULL;
-    g_ptr_array_add(notes, NULL);
-    table->notes = (GStrv)g_ptr_array_steal(notes, NULL);
-    table->layout = NULL;
+    take_settings(table, settings);
     return g_steal_pointer(&table);
+}
+
+VeilTable *veil_table_read_stand_in(GBytes *csv, const VeilStandInCard *card, const char *source,
+                                    VeilJob *job, GError **error)
+{
+    g_autoptr(VeilTable) table = new_table(source, NULL, NULL);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    return fill_table(table, csv, card, notes, job, error) ? g_steal_pointer(&table) : NULL;
 }
 
 VeilTable *veil_table_read_bytes(GBytes *bytes, const char *source,

@@ -10,8 +10,8 @@ typedef struct {
 
 const char *veil_graph_sheet_notice(const VeilCohort *cohort)
 {
-    if (cohort->is_synthetic)
-        return _("These patients are made up.");
+    if (veil_cohort_is_made_up(cohort))
+        return veil_cohort_get_mark(cohort);
     return _("This figure shows real patients, one by one. It is not private: share it only as you "
              "would share the table itself.");
 }

@@ -262,15 +262,6 @@ static void describe_feature_sources(VeilArchive *archive, VeilCohort *cohort)
     }
 }
 
-static void translate_name(VeilCohort *cohort)
-{
-    const char *title = veil_cohort_get_plain_name(cohort);
-    if (title == cohort->name)
-        return;
-    g_free(cohort->name);
-    cohort->name = g_strdup(_(title));
-}
-
 static void describe_whole(VeilArchive *archive, VeilShelf *shelf, VeilCohort *cohort)
 {
     char *name =
@@ -280,8 +271,6 @@ static void describe_whole(VeilArchive *archive, VeilShelf *shelf, VeilCohort *c
     if (!veil_archive_require(archive, cohort->patient_count > 0))
         return;
     describe_source(archive, shelf, cohort);
-    if (veil_archive_is_reading(archive) && veil_archive_is_sound(archive))
-        translate_name(cohort);
     describe_outcomes(archive, cohort);
     describe_features(archive, &cohort->features, cohort->patient_count);
     if (veil_archive_enter_if(archive, "declared", veil_cohort_has_ranges(cohort))) {
@@ -291,6 +280,8 @@ static void describe_whole(VeilArchive *archive, VeilShelf *shelf, VeilCohort *c
     veil_archive_flag(archive, "has-repeated-patients", &cohort->has_repeated_patients);
     veil_archive_texts(archive, "warnings", &cohort->warnings);
     describe_links(archive, cohort);
+    if (veil_archive_is_reading(archive) && veil_archive_is_sound(archive))
+        veil_cohort_set_name(cohort);
     if (cohort->table != NULL)
         describe_feature_sources(archive, cohort);
 }

@@ -210,6 +210,7 @@ void veil_project_describe_table(VeilArchive *archive, VeilTable **place)
     veil_archive_text(archive, "name", &table->name);
     veil_archive_settings(archive, "settings", veil_table_settings, &table->settings);
     describe_reading(archive, &table->reading);
+    veil_archive_optional_text(archive, "stand-in-card", &table->stand_in_card);
     veil_archive_flag(archive, "has-header", &table->has_header);
     veil_archive_texts(archive, "notes", &table->notes);
     describe_character(archive, "separator", &table->grid->separator);

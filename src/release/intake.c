@@ -56,7 +56,7 @@ static gboolean find_outcome(Reading *reading, GError **error)
     const VeilSample *sample = veil_sample_find(reading->request->source);
     const char *label = reading->request->roles->label;
     if (label == NULL)
-        label = sample != NULL ? sample->outcome : veil_table_get_fact(reading->table, "label");
+        label = sample != NULL ? sample->outcome : reading->table->stated_outcome;
     if (label == NULL)
         return veil_fail(error, VEIL_ERROR_USAGE,
                          _("Say which column of “%s” is the outcome, with --label."),

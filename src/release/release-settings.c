@@ -1,21 +1,14 @@
 #include "base/i18n.h"
 #include "methods/list.h"
+#include "release/charge-settings.h"
 #include "release/release.h"
 #include "study/training-settings.h"
 
 #define AT(field) offsetof(VeilReleaseSettings, field)
 
 const VeilSetting veil_release_settings[] = {
-    {.name = "cohort",
-     .type = VEIL_SETTING_TEXT,
-     .offset = AT(cohort),
-     .placeholder = "NAME",
-     .title = N_("Cohort"),
-     .help = N_("The name under which the ledger adds up every release about these patients")},
-    {.name = "other-patients",
-     .type = VEIL_SETTING_FLAG,
-     .offset = AT(are_other_patients),
-     .help = N_("These are other people than those released from this file under another name")},
+    VEIL_LEDGER_NAME_SETTING(AT(cohort)),
+    VEIL_OTHER_PATIENTS_SETTING(AT(are_other_patients)),
     {.name = "method",
      .type = VEIL_SETTING_CHOICE,
      .offset = AT(method),
@@ -24,14 +17,7 @@ const VeilSetting veil_release_settings[] = {
      .placeholder = "NAME",
      .title = N_("Method"),
      .help = N_("The way of learning; only additive, mlp and anchor can be released")},
-    {.name = "epsilon",
-     .type = VEIL_SETTING_NUMBER,
-     .offset = AT(epsilon),
-     .min = 0.001,
-     .max = 1000,
-     .placeholder = "E",
-     .title = N_("Privacy loss (ε)"),
-     .help = N_("What this release may cost: smaller is more private")},
+    VEIL_RELEASE_EPSILON_SETTING(AT(epsilon)),
     VEIL_DELTA_SETTING(AT(delta)),
     {.name = "threshold",
      .type = VEIL_SETTING_NUMBER,

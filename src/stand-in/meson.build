@@ -5,6 +5,7 @@ core_sources += files(
   'copula.c',
   'denoise.c',
   'latents.c',
+  'ledger-copy.c',
   'margin.c',
   'moments.c',
   'purse.c',

@@ -31,3 +31,7 @@ gboolean veil_stand_in_check_destination(const char *path, gboolean is_agreed,
 /* GraphML if `path` ends in .graphml; otherwise CSV, with the card beside it. */
 gboolean veil_released_stand_in_save(const VeilReleasedStandIn *released, const char *path,
                                      VeilJob *job, GError **error);
+/* The same, where GraphML links each patient to its `k` nearest by `distance`. */
+gboolean veil_released_stand_in_save_linked(const VeilReleasedStandIn *released, const char *path,
+                                            guint k, VeilDistance distance, VeilJob *job,
+                                            GError **error);

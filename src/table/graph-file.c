@@ -267,7 +267,7 @@ static guint find_type(const VeilTable *table, const Attribute *attribute, GStrv
 static guint32 add_column(VeilTable *table, const char *name, guint type)
 {
     table->columns[table->column_count].name = g_strdelimit(g_strdup(name), "\t\r\n", ' ');
-    g_array_append_val(table->graph_file->types, type);
+    g_array_append_val(table->stated_types, type);
     return table->column_count++;
 }
 
@@ -370,8 +370,8 @@ VeilGrid *veil_graph_file_read(VeilTable *table, GBytes *text, const char *forma
     *table->graph_file = (VeilGraphFile){
         .ends = g_array_new(FALSE, FALSE, sizeof(guint32)),
         .facts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-        .types = g_array_new(FALSE, FALSE, sizeof(guint)),
     };
+    table->stated_types = g_array_new(FALSE, FALSE, sizeof(guint));
     g_auto(Reader) reader = {
         .file = table->graph_file,
         .words = g_string_chunk_new(1 << 16),
@@ -387,5 +387,6 @@ VeilGrid *veil_graph_file_read(VeilTable *table, GBytes *text, const char *forma
     if (!veil_graph_text_parse(&reader.text, text, format, error) || !check_version(table, error) ||
         !resolve_edges(&reader, error))
         return NULL;
+    table->stated_outcome = g_strdup(veil_table_get_fact(table, "label"));
     return fill_grid(&reader, table, error);
 }

@@ -73,8 +73,8 @@ gboolean veil_rules_init(VeilRules *rules, const VeilTable *table, GError **erro
         return FALSE;
     for (guint32 i = 0; i < table->column_count; i++)
         rules->of_columns[i] = (VeilColumnRules){.type = VEIL_UNSET, .marks = marks};
-    for (guint32 i = 0; table->graph_file != NULL && i < table->column_count; i++)
-        rules->of_columns[i].type = g_array_index(table->graph_file->types, guint, i);
+    for (guint32 i = 0; table->stated_types != NULL && i < table->column_count; i++)
+        rules->of_columns[i].type = g_array_index(table->stated_types, guint, i);
     for (char **setting = settings->missing; setting != NULL && *setting != NULL; setting++)
         if (!apply_missing(rules, table, *setting, error))
             return FALSE;

@@ -21,7 +21,6 @@ static void free_graph_file(VeilGraphFile *file)
 {
     g_array_unref(file->ends);
     g_hash_table_unref(file->facts);
-    g_array_unref(file->types);
     g_free(file);
 }
 
@@ -72,6 +71,9 @@ static void clear_table(VeilTable *table)
     }
     g_free(table->columns);
     g_free(table->source);
+    g_free(table->stand_in_card);
+    g_free(table->stated_outcome);
+    g_clear_pointer(&table->stated_types, g_array_unref);
     g_free(table->name);
     veil_settings_clear(veil_table_settings, &table->settings);
     g_strfreev(table->reading.sheets);

@@ -92,7 +92,6 @@ typedef struct {
     gboolean is_directed;
     GHashTable *facts; /* name, less the prefix, to text */
     guint32 id_column;
-    GArray *types; /* guint for each column: a VeilColumnType, or VEIL_UNSET to guess */
 } VeilGraphFile;
 
 typedef struct VeilTable {
@@ -111,6 +110,9 @@ typedef struct VeilTable {
     VeilGrid *grid;            /* the cells as typed */
     guint32 *grid_rows;        /* where each row lies in the grid */
     VeilGraphFile *graph_file; /* if the rows are a graph's nodes: see graph-file.h */
+    char *stand_in_card;  /* its text, if the file is a stand-in exactly as it was saved; or NULL */
+    char *stated_outcome; /* the column that the file or its card names as the outcome; or NULL */
+    GArray *stated_types; /* guint for each column: a VeilColumnType or VEIL_UNSET; may be NULL */
 
     struct VeilTable *file; /* if it was reshaped: the table before that, which it borrows from */
     GStringChunk *words;    /* and its new names and cells */

@@ -21,7 +21,7 @@ static void on_saving(VeilJob *job, const VeilJobStatus *status, gpointer data)
     if (status->state == VEIL_JOB_FINISHED) {
         g_autofree char *name = veil_job_take_snapshot(job);
         veil_workspace_toast(self->workspace,
-                             veil_workspace_get_cohort(self->workspace)->is_synthetic
+                             veil_cohort_is_made_up(veil_workspace_get_cohort(self->workspace))
                                  ? _("Saved “%s”")
                                  : _("Saved “%s”. It holds real patients and is not private"),
                              name);

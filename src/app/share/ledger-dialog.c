@@ -7,6 +7,7 @@
 #include "app/widgets/template.h"
 #include "base/i18n.h"
 #include "release/released.h"
+#include "stand-in/ledger-copy.h"
 
 enum {
     MAX_LISTED_RELEASES = 50
@@ -46,13 +47,15 @@ static GtkWidget *new_release_row(const VeilLedgerEntry *entry)
                            : g_markup_printf_escaped(_("%s · not finished, but charged"), date);
     AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle,
                                      "focusable", FALSE, NULL);
+    const gboolean is_stand_in = veil_ledger_entry_is_stand_in(entry);
     if (entry->is_finished)
-        adw_action_row_add_suffix(row,
-                                  g_object_new(GTK_TYPE_BUTTON, "label", _("Save Model…"), "valign",
-                                               GTK_ALIGN_CENTER, "tooltip-text",
-                                               _("Another copy of the same model costs no privacy"),
-                                               "action-target", g_variant_new_int64(entry->number),
-                                               "action-name", "ledger.choose", NULL));
+        adw_action_row_add_suffix(
+            row, g_object_new(GTK_TYPE_BUTTON, "label",
+                              is_stand_in ? _("Save Stand-in…") : _("Save Model…"), "valign",
+                              GTK_ALIGN_CENTER, "tooltip-text",
+                              _("Another copy of the same release costs no privacy"),
+                              "action-target", g_variant_new_int64(entry->number), "action-name",
+                              is_stand_in ? "ledger.choose-stand-in" : "ledger.choose", NULL));
     return GTK_WIDGET(row);
 }
 
@@ -76,8 +79,8 @@ typedef struct {
 static gboolean write_copy(VeilJob *job, gpointer data, GError **error)
 {
     const Copy *copy = data;
-    g_autoptr(VeilReleased) released = veil_released_load_from_ledger(copy->number, error);
-    if (released == NULL || !veil_released_save(released, copy->path, error))
+    const char *const no_inputs[] = {NULL}; /* the frame has spared them */
+    if (!veil_save_ledger_copy(copy->number, copy->path, TRUE, no_inputs, job, error))
         return FALSE;
     veil_job_publish(job, g_strdup(copy->path), g_free);
     return TRUE;
@@ -94,10 +97,13 @@ static void save_copy(GtkWidget *widget, const char *path)
     veil_dialog_frame_save(self->frame, write_copy, copy, g_free);
 }
 
-static void choose(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVariant *number)
+static void choose(GtkWidget *widget, const char *action, GVariant *number)
 {
     VEIL_LEDGER_DIALOG(widget)->chosen = g_variant_get_int64(number);
-    veil_choose_destination(widget, _("model"), VEIL_MODEL_SUFFIX, save_copy);
+    if (g_str_equal(action, "ledger.choose-stand-in"))
+        veil_choose_destination(widget, _("stand-in"), ".csv", save_copy);
+    else
+        veil_choose_destination(widget, _("model"), VEIL_MODEL_SUFFIX, save_copy);
 }
 
 static void save(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVariant *argument)
@@ -139,6 +145,7 @@ static void veil_ledger_dialog_class_init(VeilLedgerDialogClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     gtk_widget_class_install_action(widget_class, "ledger.choose", "x", choose);
+    gtk_widget_class_install_action(widget_class, "ledger.choose-stand-in", "x", choose);
     gtk_widget_class_install_action(widget_class, "ledger.save", "(xs)", save);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
     g_type_ensure(VEIL_TYPE_ACCOUNT_VIEW);

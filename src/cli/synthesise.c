@@ -1,0 +1,140 @@
+#include "base/error.h"
+#include "base/i18n.h"
+#include "base/number.h"
+#include "cli/commands.h"
+#include "cli/destinations.h"
+#include "cli/output.h"
+#include "cli/release-options.h"
+#include "release/charge-settings.h"
+#include "stand-in/advice.h"
+#include "stand-in/stand-in-release.h"
+#include "stand-in/synthesis.h"
+#include "study/training-settings.h"
+
+typedef struct {
+    VeilStandInSettings stand_in;
+    VeilReleaseOptions common;
+} Options;
+
+static const VeilSetting settings[] = {
+    {.name = "output",
+     .short_name = 'o',
+     .type = VEIL_SETTING_TEXT,
+     .offset = offsetof(Options, common.output),
+     .placeholder = "FILE",
+     .help = N_("Where to write the stand-in: a table (.csv), which gets a card beside it, or a "
+                "graph (.graphml)")},
+    VEIL_ONE_ROW_EACH_SETTING(offsetof(Options, common)),
+    {.name = "rehearse",
+     .type = VEIL_SETTING_FLAG,
+     .offset = offsetof(Options, common.rehearse),
+     .help = N_("Compare a seeded stand-in with the real table instead; it charges nothing, and "
+                "writes no patients")},
+    VEIL_LEDGER_NAME_SETTING(offsetof(Options, stand_in.cohort)),
+    VEIL_OTHER_PATIENTS_SETTING(offsetof(Options, stand_in.are_other_patients)),
+    VEIL_RELEASE_EPSILON_SETTING(offsetof(Options, stand_in.epsilon)),
+    VEIL_DELTA_SETTING(offsetof(Options, stand_in.delta)),
+    {0},
+};
+
+static gboolean check_options(const VeilInvocation *invocation, GError **error)
+{
+    static const char *const of_real_links[] = {"edges", "homophily", "similar-by"};
+    const Options *options = invocation->options;
+    const VeilReleaseOptions *common = &options->common;
+    if (!(common->rehearse || veil_release_options_refuse_seed(invocation, error)) ||
+        !veil_release_options_check(common, invocation, error))
+        return FALSE;
+    for (size_t i = 0; i < G_N_ELEMENTS(of_real_links); i++)
+        if (veil_invocation_was_given(invocation, of_real_links[i]))
+            return veil_fail(error, VEIL_ERROR_USAGE,
+                             _("A stand-in’s links are the nearest neighbours of its own made-up "
+                               "patients. Leave out --%s."),
+                             of_real_links[i]);
+    if (common->rehearse)
+        return TRUE;
+    g_auto(GStrv) inputs = veil_invocation_list_inputs(invocation, &veil_synthesise_command);
+    return veil_stand_in_check_destination(common->output, FALSE, (const char *const *)inputs,
+                                           error);
+}
+
+static VeilStandInAdvice advise(const VeilRows *rows, const VeilStandInSettings *stand_in)
+{
+    return veil_stand_in_advise(rows->count, rows->dictionary->rows->len, stand_in->epsilon,
+                                stand_in->delta);
+}
+
+static void warn_if_small(const VeilStandInAdvice *advice)
+{
+    g_autofree char *quality = veil_stand_in_describe_quality(advice);
+    g_autofree char *help = veil_stand_in_describe_help(advice);
+    g_autofree char *warning = g_strjoin(" ", quality, help, NULL);
+    if (advice->quality != VEIL_QUALITY_FAIR)
+        veil_print_warning(warning);
+}
+
+static void append_sentences(GString *text, GStrv sentences)
+{
+    g_autofree char *paragraph = g_strjoinv(" ", sentences);
+    g_string_append_c(text, '\n');
+    veil_text_append_paragraph(text, "", paragraph);
+}
+
+static gboolean save(const VeilReleasedStandIn *released, const VeilReleaseOptions *options,
+                     VeilJob *job, GError **error)
+{
+    const VeilCohortSettings *similarity = &options->cohort.cohort;
+    g_autoptr(GError) failure = NULL;
+    return veil_released_stand_in_save_linked(released, options->output, similarity->k,
+                                              similarity->distance, job, &failure) ||
+           veil_fail_to_save_release(failure, released->number, error);
+}
+
+static void report(const VeilStandInCard *card, VeilInvocation *invocation)
+{
+    g_autofree char *contents =
+        g_strdup_printf(_("The stand-in holds %s made-up patients, with the outcome “%s”. No row "
+                          "is a real person, and even their number is noisy."),
+                        veil_number_show_count(card->rows).text, card->outcome);
+    g_autofree char *promise = veil_stand_in_card_describe_promise(card);
+    veil_text_append_paragraph(invocation->text, "", contents);
+    veil_text_append_guarantee(invocation->text, promise, &card->guarantee);
+    veil_text_append_odds(invocation->text, card->caught);
+    veil_text_append_total(invocation->text, card->cohort, card->epsilon_total, card->delta_total);
+    append_sentences(invocation->text, card->advice);
+    veil_stand_in_card_add_json(card, invocation->json);
+}
+
+static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
+{
+    const Options *options = invocation->options;
+    g_autoptr(VeilIntake) intake =
+        check_options(invocation, error)
+            ? veil_release_options_read(&options->common, invocation, job, error)
+            : NULL;
+    if (intake == NULL || !veil_synthesis_check(intake->rows, error))
+        return FALSE;
+    if (options->common.rehearse)
+        return FALSE;
+    const VeilStandInAdvice advice = advise(intake->rows, &options->stand_in);
+    warn_if_small(&advice);
+    g_autoptr(VeilReleasedStandIn) released =
+        veil_stand_in_release_run(intake, &options->stand_in, job, error);
+    g_clear_pointer(&intake, veil_intake_unref);
+    if (released == NULL || !save(released, &options->common, job, error))
+        return FALSE;
+    report(released->card, invocation);
+    return TRUE;
+}
+
+const VeilCommand veil_synthesise_command = {
+    .name = "synthesise",
+    .usage = "COHORT --cohort NAME --epsilon E --ranges FILE --id COLUMN -o FILE.csv",
+    .summary = N_("Make a stand-in of made-up patients to be shared, and charge it to the ledger"),
+    .min_operands = 1,
+    .max_operands = 1,
+    .options_size = sizeof(Options),
+    .groups = {{settings, 0}, VEIL_COHORT_OPTION_GROUPS(offsetof(Options, common.cohort))},
+    .outputs = {{.option = "output"}}, /* check_options() knows what it may replace */
+    .run = run,
+};
