@@ -1,6 +1,5 @@
 #include "cli/release-options.h"
 
-#include "attacks/odds.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
@@ -55,15 +54,6 @@ VeilIntake *veil_release_options_read(const VeilReleaseOptions *options,
     for (guint i = 0; i < misfits->len; i++)
         veil_print_warning(misfits->pdata[i]);
     return intake;
-}
-
-void veil_text_append_odds(GString *text, double caught)
-{
-    g_autofree char *odds = g_strdup_printf(
-        _("An attacker who wrongly accuses %u in 100 other people can pick out at most %u in 100 "
-          "of these patients."),
-        veil_odds_out_of_100(VEIL_USUAL_FALSE_ALARMS), veil_odds_out_of_100(caught));
-    veil_text_append_paragraph(text, "  ", odds);
 }
 
 void veil_text_append_total(GString *text, const char *cohort, double epsilon, double delta)

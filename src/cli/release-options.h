@@ -33,8 +33,7 @@ VeilIntake *veil_release_options_read(const VeilReleaseOptions *options,
                                       const VeilInvocation *invocation, VeilJob *job,
                                       GError **error);
 
-/* Two paragraphs, to go under a guarantee: what the best attack catches, and the cohort's total. */
-void veil_text_append_odds(GString *text, double caught);
+/* The cohort's total, as a paragraph under a guarantee. */
 void veil_text_append_total(GString *text, const char *cohort, double epsilon, double delta);
 
 /* Sets `error` from a failure to save, and says how the ledger's copy `number` is had, unless that

@@ -116,8 +116,12 @@ static void report(const VeilReleased *released, VeilInvocation *invocation)
     const double caught =
         veil_odds_for_epsilon(guarantee->epsilon, guarantee->delta, VEIL_USUAL_FALSE_ALARMS);
     g_autofree char *promise = veil_released_describe_promise(released);
+    g_autofree char *odds = g_strdup_printf(
+        _("An attacker who wrongly accuses %u in 100 other people can pick out at most %u in 100 "
+          "of these patients."),
+        veil_odds_out_of_100(VEIL_USUAL_FALSE_ALARMS), veil_odds_out_of_100(caught));
     veil_text_append_guarantee(invocation->text, promise, guarantee);
-    veil_text_append_odds(invocation->text, caught);
+    veil_text_append_paragraph(invocation->text, "  ", odds);
     veil_text_append_total(invocation->text, released->cohort, released->epsilon_total,
                            released->delta_total);
     g_autofree char *prevalence = veil_card_describe_prevalence(released);

@@ -1,3 +1,4 @@
+#include "attacks/odds.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
@@ -7,6 +8,7 @@
 #include "cli/release-options.h"
 #include "release/charge-settings.h"
 #include "stand-in/advice.h"
+#include "stand-in/rehearsal.h"
 #include "stand-in/stand-in-release.h"
 #include "stand-in/synthesis.h"
 #include "study/training-settings.h"
@@ -58,12 +60,6 @@ static gboolean check_options(const VeilInvocation *invocation, GError **error)
                                            error);
 }
 
-static VeilStandInAdvice advise(const VeilRows *rows, const VeilStandInSettings *stand_in)
-{
-    return veil_stand_in_advise(rows->count, rows->dictionary->rows->len, stand_in->epsilon,
-                                stand_in->delta);
-}
-
 static void warn_if_small(const VeilStandInAdvice *advice)
 {
     g_autofree char *quality = veil_stand_in_describe_quality(advice);
@@ -78,6 +74,29 @@ static void append_sentences(GString *text, GStrv sentences)
     g_autofree char *paragraph = g_strjoinv(" ", sentences);
     g_string_append_c(text, '\n');
     veil_text_append_paragraph(text, "", paragraph);
+}
+
+static gboolean rehearse(VeilInvocation *invocation, const VeilRows *rows,
+                         const VeilStandInAdvice *advice, VeilJob *job, GError **error)
+{
+    const Options *options = invocation->options;
+    const VeilStandInRehearsalSettings trial = {options->stand_in.epsilon, options->stand_in.delta,
+                                                invocation->common.seed,
+                                                options->common.cohort.cohort.k};
+    g_autoptr(VeilStandInRehearsal) rehearsal = veil_stand_in_rehearse(rows, &trial, job, error);
+    if (rehearsal == NULL)
+        return FALSE;
+    if (options->common.output != NULL)
+        veil_print_warning(_("A rehearsal’s patients are never saved, so -o was not used."));
+    g_autofree char *findings = veil_stand_in_rehearsal_describe(rehearsal);
+    g_auto(GStrv) sentences = veil_stand_in_list_advice(advice);
+    veil_text_append_paragraph(invocation->text, "", veil_stand_in_rehearsal_notice());
+    append_sentences(invocation->text, (char *[]){findings, NULL});
+    append_sentences(invocation->text, sentences);
+    veil_stand_in_rehearsal_add_json(rehearsal, invocation->json);
+    veil_json_add_number(invocation->json, "power", advice->power);
+    veil_json_add_texts(invocation->json, "advice", (const char *const *)sentences);
+    return TRUE;
 }
 
 static gboolean save(const VeilReleasedStandIn *released, const VeilReleaseOptions *options,
@@ -97,9 +116,13 @@ static void report(const VeilStandInCard *card, VeilInvocation *invocation)
                           "is a real person, and even their number is noisy."),
                         veil_number_show_count(card->rows).text, card->outcome);
     g_autofree char *promise = veil_stand_in_card_describe_promise(card);
+    g_autofree char *odds = g_strdup_printf(
+        _("An attacker who wrongly accuses %u in 100 other people can pick out at most %u in 100 "
+          "of the real patients."),
+        veil_odds_out_of_100(card->false_alarms), veil_odds_out_of_100(card->caught));
     veil_text_append_paragraph(invocation->text, "", contents);
     veil_text_append_guarantee(invocation->text, promise, &card->guarantee);
-    veil_text_append_odds(invocation->text, card->caught);
+    veil_text_append_paragraph(invocation->text, "  ", odds);
     veil_text_append_total(invocation->text, card->cohort, card->epsilon_total, card->delta_total);
     append_sentences(invocation->text, card->advice);
     veil_stand_in_card_add_json(card, invocation->json);
@@ -114,9 +137,11 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
             : NULL;
     if (intake == NULL || !veil_synthesis_check(intake->rows, error))
         return FALSE;
+    const VeilStandInAdvice advice =
+        veil_stand_in_advise(intake->rows->count, intake->rows->dictionary->rows->len,
+                             options->stand_in.epsilon, options->stand_in.delta);
     if (options->common.rehearse)
-        return FALSE;
-    const VeilStandInAdvice advice = advise(intake->rows, &options->stand_in);
+        return rehearse(invocation, intake->rows, &advice, job, error);
     warn_if_small(&advice);
     g_autoptr(VeilReleasedStandIn) released =
         veil_stand_in_release_run(intake, &options->stand_in, job, error);
