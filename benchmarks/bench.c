@@ -21,6 +21,13 @@ double veil_bench_processor_now(void)
     return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
+double veil_bench_child_peak_mebibytes(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)usage.ru_maxrss / 1024;
+}
+
 double veil_bench_peak_mebibytes(void)
 {
     struct rusage usage;

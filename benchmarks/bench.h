@@ -9,6 +9,8 @@ double veil_bench_processor_now(void);
 
 /* The most that this process has held so far. */
 double veil_bench_peak_mebibytes(void);
+/* The same for the largest of the programs that it has run. */
+double veil_bench_child_peak_mebibytes(void);
 
 /* Sorts `values`. */
 double veil_bench_median(double *values, size_t count);

@@ -1,5 +1,7 @@
 bench = declare_dependency(
-  link_with: static_library('bench', 'bench.c', 'patients.c', 'stalls.c', dependencies: support),
+  link_with: static_library('bench', 'bench.c', 'patients.c', 'stalls.c', 'wide-table.c',
+    dependencies: support,
+  ),
   dependencies: support,
 )
 
@@ -9,6 +11,7 @@ names = [
   'large',
   'study',
   'release',
+  'stand-in',
   'homophily',
   'growth',
   'calibrate',

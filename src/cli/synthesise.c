@@ -6,16 +6,36 @@
 #include "cli/destinations.h"
 #include "cli/output.h"
 #include "cli/release-options.h"
+#include "fidelity/rehearsal-figures.h"
 #include "release/charge-settings.h"
 #include "stand-in/advice.h"
-#include "stand-in/rehearsal.h"
 #include "stand-in/stand-in-release.h"
 #include "stand-in/synthesis.h"
 #include "study/training-settings.h"
 
+#define FIGURES_START                                                                              \
+    "column,distance,value,|first,second,real_correlation,|graph,k,drawn_patients,"                \
+    "|" VEIL_CHART_START
+
+typedef enum {
+    FIGURE_COLUMNS,
+    FIGURE_CORRELATIONS,
+    FIGURE_GRAPHS,
+    FIGURE_HOMOPHILY,
+    FIGURE_MODEL,
+} FigureKind;
+
+static const char *figure_name_at(guint index)
+{
+    static const char *const names[] = {"columns", "correlations", "graphs", "homophily", "model"};
+    return index < G_N_ELEMENTS(names) ? names[index] : NULL;
+}
+
 typedef struct {
     VeilStandInSettings stand_in;
     VeilReleaseOptions common;
+    VeilFigureOptions figure;
+    guint figure_kind;
 } Options;
 
 static const VeilSetting settings[] = {
@@ -32,6 +52,13 @@ static const VeilSetting settings[] = {
      .offset = offsetof(Options, common.rehearse),
      .help = N_("Compare a seeded stand-in with the real table instead; it charges nothing, and "
                 "writes no patients")},
+    {.name = "figure",
+     .type = VEIL_SETTING_CHOICE,
+     .offset = offsetof(Options, figure_kind),
+     .fallback = "columns",
+     .choice = figure_name_at,
+     .placeholder = "NAME",
+     .help = N_("What a rehearsal plots")},
     VEIL_LEDGER_NAME_SETTING(offsetof(Options, stand_in.cohort)),
     VEIL_OTHER_PATIENTS_SETTING(offsetof(Options, stand_in.are_other_patients)),
     VEIL_RELEASE_EPSILON_SETTING(offsetof(Options, stand_in.epsilon)),
@@ -54,7 +81,11 @@ static gboolean check_options(const VeilInvocation *invocation, GError **error)
                                "patients. Leave out --%s."),
                              of_real_links[i]);
     if (common->rehearse)
-        return TRUE;
+        return veil_figure_options_check(&options->figure, error);
+    if (veil_figure_options_wanted(&options->figure))
+        return veil_fail(error, VEIL_ERROR_USAGE,
+                         _("Only a rehearsal has figures, since they show the real patients too. "
+                           "To draw a saved stand-in, give it to “graph --plot”."));
     g_auto(GStrv) inputs = veil_invocation_list_inputs(invocation, &veil_synthesise_command);
     return veil_stand_in_check_destination(common->output, FALSE, (const char *const *)inputs,
                                            error);
@@ -74,6 +105,28 @@ static void append_sentences(GString *text, GStrv sentences)
     g_autofree char *paragraph = g_strjoinv(" ", sentences);
     g_string_append_c(text, '\n');
     veil_text_append_paragraph(text, "", paragraph);
+}
+
+static VeilFigure *new_figure(const VeilStandInRehearsal *rehearsal, FigureKind kind, VeilJob *job,
+                              GError **error)
+{
+    switch (kind) {
+    case FIGURE_COLUMNS:
+        return veil_stand_in_columns_figure_new(rehearsal, 0);
+    case FIGURE_CORRELATIONS:
+        return veil_stand_in_correlations_figure_new(rehearsal);
+    case FIGURE_HOMOPHILY:
+        return veil_stand_in_homophily_figure_new(rehearsal);
+    case FIGURE_MODEL:
+        return veil_stand_in_model_figure_new(rehearsal);
+    case FIGURE_GRAPHS:
+        break;
+    }
+    g_autoptr(VeilPositions) real =
+        veil_twin_graphs_lay_out(rehearsal->graphs, NULL, 0, job, error);
+    g_autoptr(VeilPositions) made =
+        real != NULL ? veil_twin_graphs_lay_out(rehearsal->graphs, real, 0, job, error) : NULL;
+    return made != NULL ? veil_stand_in_graphs_figure_new(rehearsal, real, made) : NULL;
 }
 
 static gboolean rehearse(VeilInvocation *invocation, const VeilRows *rows,
@@ -96,7 +149,10 @@ static gboolean rehearse(VeilInvocation *invocation, const VeilRows *rows,
     veil_stand_in_rehearsal_add_json(rehearsal, invocation->json);
     veil_json_add_number(invocation->json, "power", advice->power);
     veil_json_add_texts(invocation->json, "advice", (const char *const *)sentences);
-    return TRUE;
+    if (!veil_figure_options_wanted(&options->figure))
+        return TRUE;
+    g_autoptr(VeilFigure) figure = new_figure(rehearsal, options->figure_kind, job, error);
+    return figure != NULL && veil_figure_options_save(&options->figure, figure, error);
 }
 
 static gboolean save(const VeilReleasedStandIn *released, const VeilReleaseOptions *options,
@@ -159,7 +215,10 @@ const VeilCommand veil_synthesise_command = {
     .min_operands = 1,
     .max_operands = 1,
     .options_size = sizeof(Options),
-    .groups = {{settings, 0}, VEIL_COHORT_OPTION_GROUPS(offsetof(Options, common.cohort))},
-    .outputs = {{.option = "output"}}, /* check_options() knows what it may replace */
+    .groups = {{settings, 0},
+               VEIL_COHORT_OPTION_GROUPS(offsetof(Options, common.cohort)),
+               VEIL_FIGURE_OPTION_GROUPS(offsetof(Options, figure))},
+    .outputs = {{.option = "output"}, /* check_options() knows what it may replace */
+                VEIL_FIGURE_OUTPUTS(FIGURES_START)},
     .run = run,
 };

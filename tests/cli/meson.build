@@ -11,6 +11,7 @@ names = [
   'small-delta',
   'edge-lists',
   'release',
+  'synthesise',
   'train',
   'validate',
   'interrupt',

@@ -12,6 +12,7 @@
 #define MEMBERSHIP "audit membership " QUICK " --shadows 4"
 #define LINKS "audit links " WARD " --method gcn --epsilon inf --steps 2"
 #define RELEASE "release " WARD " --cohort Ward --ranges ranges.csv --epsilon 1 --steps 2"
+#define SYNTHESISE "synthesise " WARD " --cohort Ward --ranges ranges.csv --epsilon 1"
 #define GALLERY "gallery graphs.g6 --effort 0.01"
 
 static void put(const char *name, const char *text)
@@ -95,6 +96,9 @@ static const struct {
     {RELEASE " --method mlp -o", "model", FALSE},
     {RELEASE " --method anchor -o model --csv", "anchors.csv", FALSE},
     {"ledger --release 1 -o", "copy", FALSE},
+    {SYNTHESISE " -o", "stand-in.csv", FALSE},
+    {SYNTHESISE " -o", "stand-in.graphml", FALSE},
+    {SYNTHESISE " --rehearse --csv", "rehearsal.csv", TRUE},
     {"predict model ward.csv -o", "predictions.csv", TRUE},
     {"validate model ward.csv --csv", "validation.csv", TRUE},
     {"export model -o", "calculator.html", FALSE},

@@ -156,6 +156,85 @@ static void test_budget(void)
     g_assert_cmpfloat(charge("parts", 5, 1e-5), >, 8);
 }
 
+static double integrate_strength(double epsilon, double delta)
+{
+    double low = 0;
+    double high = 4;
+    for (int i = 0; i < 22; i++)
+        *(integrate_delta(epsilon, (low + high) / 2) > delta ? &high : &low) = (low + high) / 2;
+    return low;
+}
+
+static VeilLedgerAccount *charge_cost(const char *name, VeilCost cost, GError **error)
+{
+    return veil_ledger_charge(&(VeilLedgerCharge){name, .method = VEIL_STAND_IN_METHOD,
+                                                  cost.epsilon, cost.delta,
+                                                  .own_delta = cost.own_delta},
+                              error);
+}
+
+static void test_own_delta(void)
+{
+    remove_ledger();
+    const VeilCost cost = {2, 1e-5, 2e-6};
+    const double strength = integrate_strength(2, 8e-6);
+    for (int count = 1; count <= 2; count++) {
+        g_autoptr(VeilLedgerAccount) account = charge_cost("own", cost, NULL);
+        g_assert_cmpfloat_with_epsilon(
+            integrate_delta(account->epsilon_total, strength * sqrt(count)) + count * 2e-6, 1e-5,
+            1e-8);
+    }
+    g_autoptr(GError) error = NULL;
+    g_assert_null(charge_cost("own", cost, &error));
+    veil_assert_contains(error->message, "more than half");
+
+    /* A smaller delta than the own ones have taken cannot be that of the total. */
+    g_autoptr(VeilLedgerAccount) stricter = charge_cost("own", (VeilCost){0.001, 1e-9, 0}, NULL);
+    g_assert_cmpfloat(stricter->delta, ==, 8e-6);
+    g_assert_cmpfloat_with_epsilon(integrate_delta(stricter->epsilon_total, strength * sqrt(2)),
+                                   4e-6, 1e-8);
+
+    const double room = veil_ledger_account_room(stricter, 1e-5, 1e-6);
+    g_assert_null(charge_cost("own", (VeilCost){room * 1.0001, 1e-5, 1e-6}, NULL));
+    g_autoptr(VeilLedgerAccount) full = charge_cost("own", (VeilCost){room, 1e-5, 1e-6}, NULL);
+    g_assert_cmpfloat_with_epsilon(
+        veil_spending_epsilon(veil_ledger_account_get_spending(full), 1e-5), 10, 1e-6);
+
+    g_assert_true(veil_ledger_set_budget("own", 1000, 1e-6, NULL));
+    g_assert_true(isnan(charge("own", 0.001, 1e-6)));
+    put_fixture("ledger-2.sqlite", "UPDATE releases SET own_delta = -1e-7");
+    g_assert_null(veil_ledger_list(NULL));
+}
+
+static void test_split(void)
+{
+    static const struct {
+        VeilCost whole;
+        double share;
+    } cases[] = {{{5, 1e-5, 1e-7}, 0.5}, {{10, 1e-5, 0}, 0.9}, {{0.1, 1e-8, 1e-10}, 0.05}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const VeilCost whole = cases[i].whole;
+        VeilCost parts[2];
+        remove_ledger();
+        g_assert_true(veil_ledger_set_budget("both", whole.epsilon, whole.delta, NULL));
+        g_assert_true(veil_cost_split(whole, cases[i].share, parts, NULL));
+        const VeilLedgerCharge second = {"both", .epsilon = parts[1].epsilon, whole.delta,
+                                         .own_delta = whole.own_delta};
+        g_assert_true(veil_ledger_check_both(&second, parts[0], NULL));
+        g_assert_false(veil_ledger_check_both(
+            &second, (VeilCost){1.001 * parts[0].epsilon, whole.delta, 0}, NULL));
+
+        g_autoptr(VeilLedgerAccount) half = charge_cost("both", parts[0], NULL);
+        g_autoptr(VeilLedgerAccount) all = charge_cost("both", parts[1], NULL);
+        g_assert_cmpfloat(all->epsilon_total, <=, whole.epsilon);
+        g_assert_cmpfloat(all->epsilon_total, >, whole.epsilon * (1 - 1e-6));
+        g_assert_cmpfloat_with_epsilon(pow(half->strength / all->strength, 2), 1 - cases[i].share,
+                                       1e-6);
+    }
+    VeilCost parts[2];
+    g_assert_false(veil_cost_split((VeilCost){0.001, 0.1, 0}, 0.5, parts, NULL));
+}
+
 static void test_default_budget(void)
 {
     remove_ledger();
@@ -377,6 +456,14 @@ static void test_version_2(void)
     g_assert_true(isinf(lifted->budget));
     g_autoptr(VeilLedgerAccount) unset = veil_ledger_find("Sketched", NULL);
     g_assert_cmpfloat(unset->budget, ==, 10);
+    g_autoptr(VeilLedgerAccount) ward = veil_ledger_find("Ward", NULL);
+    const VeilLedgerEntry *entry = &g_array_index(ward->entries, VeilLedgerEntry, 0);
+    g_assert_true(veil_ledger_entry_is_stand_in(entry));
+    g_assert_cmpfloat_with_epsilon(ward->own_delta, 1e-7, 1e-20);
+    g_autoptr(GBytes) table = NULL;
+    g_autofree char *card = veil_ledger_dup_copy(entry->number, &table, NULL);
+    g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, table);
+    veil_assert_contains(card, digest);
     g_autoptr(VeilRowSketch) cut = sketch_patients(50, 30);
     g_autoptr(VeilRowSketch) grown = sketch_patients(0, 9000);
     assert_charge((VeilLedgerCharge){"Cut", .sketch = cut}, "“Sketched”");
@@ -441,6 +528,8 @@ int main(int argc, char **argv)
     veil_test_init(&argc, &argv);
     g_test_add_func("/ledger/composes-tightly", test_composes_tightly);
     g_test_add_func("/ledger/budget", test_budget);
+    g_test_add_func("/ledger/own-delta", test_own_delta);
+    g_test_add_func("/ledger/split", test_split);
     g_test_add_func("/ledger/default-budget", test_default_budget);
     g_test_add_func("/ledger/other-deltas", test_other_deltas);
     g_test_add_func("/ledger/names", test_names);

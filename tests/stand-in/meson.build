@@ -1,4 +1,6 @@
 names = [
+  'advice',
   'guarantee',
   'likeness',
+  'saved',
 ]
