@@ -17,6 +17,7 @@
     <file>apply-dialog.ui</file>
     <file>audit-page.ui</file>
     <file>audit-view.ui</file>
+    <file>caution-list.ui</file>
     <file>column-picker.ui</file>
     <file>cohort-choice.ui</file>
     <file>cohort-page.ui</file>
@@ -32,6 +33,8 @@
     <file>ledger-dialog.ui</file>
     <file>lesson-panel.ui</file>
     <file>lesson-view.ui</file>
+    <file>model-rehearsal.ui</file>
+    <file>model-result.ui</file>
     <file>open-dialog.ui</file>
     <file>page-frame.ui</file>
     <file>patient-table.ui</file>
@@ -41,14 +44,15 @@
     <file>save-button.ui</file>
     <file>selection-panel.ui</file>
     <file>setting-row.ui</file>
-    <file>share-dialog.ui</file>
+    <file>share-choice.ui</file>
     <file>share-file.ui</file>
+    <file>share-flow.ui</file>
     <file>share-ledger.ui</file>
     <file>share-privacy.ui</file>
     <file>share-ranges.ui</file>
-    <file>share-rehearsal.ui</file>
-    <file>share-result.ui</file>
     <file>stand-in-view.ui</file>
+    <file>stand-in-rehearsal.ui</file>
+    <file>stand-in-result.ui</file>
     <file>study-form.ui</file>
     <file>study-page.ui</file>
     <file>study-view.ui</file>

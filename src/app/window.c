@@ -10,6 +10,7 @@
 #include "app/report-action.h"
 #include "app/share/apply-dialog.h"
 #include "app/share/share-actions.h"
+#include "app/share/share-flow.h"
 #include "app/teaching.h"
 #include "app/welcome-page.h"
 #include "app/widgets/progress-strip.h"
@@ -26,6 +27,7 @@
 
 struct _VeilWindow {
     AdwApplicationWindow parent;
+    GtkWidget *header;
     AdwViewSwitcherTitle *switcher;
     GtkWidget *to_welcome;
     GtkWidget *to_pages;
@@ -95,6 +97,21 @@ static void show_lesson(GtkWindow *window, const char *title)
     gtk_widget_set_visible(self->to_welcome, TRUE);
     gtk_widget_set_visible(self->lesson_tools, TRUE);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.welcome", TRUE);
+}
+
+/* "Can I Share This?" brings a header bar of its own, and leads back to the pages. */
+static void on_screen_changed(VeilWindow *self)
+{
+    GtkWidget *screen = gtk_stack_get_visible_child(self->screens);
+    if (screen == NULL)
+        return;
+    gtk_widget_set_visible(self->header, !VEIL_IS_SHARE_FLOW(screen));
+    if (VEIL_IS_SHARE_FLOW(screen)) {
+        self->has_work = TRUE;
+        gtk_widget_set_visible(self->lesson_tools, FALSE);
+        gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.pages", TRUE);
+        gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.welcome", TRUE);
+    }
 }
 
 static void show_title(VeilWindow *self)
@@ -348,6 +365,8 @@ static void close_now(GtkWindow *window, G_GNUC_UNUSED const char *argument)
 static gboolean close_request(GtkWindow *window)
 {
     VeilProjectController *project_controller = VEIL_WINDOW(window)->project_controller;
+    if (veil_share_actions_hold_work(window))
+        return TRUE;
     if (!veil_project_controller_must_confirm(project_controller))
         return GTK_WINDOW_CLASS(veil_window_parent_class)->close_request(window);
     veil_project_controller_confirm(project_controller, close_now, NULL);
@@ -357,8 +376,10 @@ static gboolean close_request(GtkWindow *window)
 static void dispose(GObject *object)
 {
     VeilWindow *self = VEIL_WINDOW(object);
-    if (self->workspace != NULL)
+    if (self->workspace != NULL) {
         g_signal_handlers_disconnect_by_data(self->workspace, self);
+        g_signal_handlers_disconnect_by_func(self->screens, on_screen_changed, self);
+    }
     if (self->project_controller != NULL)
         g_object_run_dispose(G_OBJECT(self->project_controller));
     G_OBJECT_CLASS(veil_window_parent_class)->dispose(object);
@@ -388,7 +409,7 @@ static void veil_window_class_init(VeilWindowClass *class)
     veil_class_bind(class, VeilWindow, to_welcome);
     veil_class_bind(class, VeilWindow, to_pages);
     veil_class_bind(class, VeilWindow, lesson_tools);
-    gtk_widget_class_bind_template_child_full(widget_class, "header", FALSE, 0);
+    veil_class_bind(class, VeilWindow, header);
     gtk_widget_class_bind_template_child_full(widget_class, "lesson_progress", FALSE, 0);
     veil_class_bind(class, VeilWindow, cohort_title);
     veil_class_bind(class, VeilWindow, toasts);
@@ -425,8 +446,11 @@ static void veil_window_init(VeilWindow *self)
                             G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     g_signal_connect_swapped(self->workspace, "toast", G_CALLBACK(on_toast), self);
     g_signal_connect_swapped(self->workspace, "error", G_CALLBACK(on_error), self);
+    g_signal_connect_swapped(self->screens, "notify::visible-child", G_CALLBACK(on_screen_changed),
+                             self);
 
-    veil_share_actions_add(GTK_WINDOW(self), self->workspace);
+    veil_share_actions_add(GTK_WINDOW(self), self->workspace, self->screens);
+    veil_project_controller_set_hold(self->project_controller, veil_share_actions_hold_work);
     veil_report_actions_add(GTK_WINDOW(self), self->workspace);
     veil_teaching_add(GTK_WINDOW(self), self->workspace, self->project_controller, show_lesson);
     for (const VeilPage *page = veil_pages; page->name != NULL; page++)

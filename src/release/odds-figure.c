@@ -31,6 +31,7 @@ enum {
 
 typedef struct {
     Panel panels[PANEL_COUNT];
+    int panel_count;
     char *description;
     char *csv;
     const char *footnote;
@@ -145,7 +146,7 @@ static Panel count_caught(const VeilOdds *odds, double share)
                    [ICON_ANYWAY] = guessed,
                    [ICON_UNHARMED] = 100 - caught},
         .keys = {[ICON_ADDED] =
-                     g_strdup_printf(_("up to %u more with the model"), caught - guessed),
+                     g_strdup_printf(_("up to %u more with the release"), caught - guessed),
                  [ICON_ANYWAY] =
                      guessed > 0 ? g_strdup_printf(_("%u by guessing alone"), guessed) : NULL,
                  [ICON_UNHARMED] = g_strdup_printf(_("%u not picked out"), 100 - caught)},
@@ -253,9 +254,9 @@ static void draw_panel(cairo_t *cr, const VeilTheme *theme, const Panel *panel,
     draw_keys(cr, theme, panel, box.x + indent, top, box.width - indent);
 }
 
-static double measure_panel_width(double width, const VeilTheme *theme)
+static double measure_panel_width(const Arrays *arrays, double width, const VeilTheme *theme)
 {
-    return (width - 3 * theme->type_size) / PANEL_COUNT;
+    return (width - theme->type_size) / arrays->panel_count - theme->type_size;
 }
 
 static const char *get_footnote(const VeilOdds *odds)
@@ -290,8 +291,8 @@ static void draw(gconstpointer data, cairo_t *cr, double width, double height,
     const Arrays *arrays = data;
     const double margin = theme->type_size;
     const double footnote = measure_footnote(arrays, width, theme);
-    const double panel_width = measure_panel_width(width, theme);
-    for (int i = 0; i < PANEL_COUNT; i++)
+    const double panel_width = measure_panel_width(arrays, width, theme);
+    for (int i = 0; i < arrays->panel_count; i++)
         draw_panel(cr, theme, &arrays->panels[i],
                    (cairo_rectangle_t){margin + i * (panel_width + margin), margin, panel_width,
                                        height - 2 * margin - footnote});
@@ -303,7 +304,7 @@ static void draw(gconstpointer data, cairo_t *cr, double width, double height,
 
 static double height_for_width(gconstpointer data, double width, const VeilTheme *theme)
 {
-    const double side = fit_side(measure_panel_width(width, theme), theme);
+    const double side = fit_side(measure_panel_width(data, width, theme), theme);
     return MAX(side, 11 * theme->type_size) + measure_headings(theme) + 2 * theme->type_size +
            measure_footnote(data, width, theme);
 }
@@ -323,7 +324,7 @@ static char *get_description(gconstpointer data)
 static void free_arrays(gpointer data)
 {
     Arrays *arrays = data;
-    for (int i = 0; i < PANEL_COUNT; i++) {
+    for (int i = 0; i < arrays->panel_count; i++) {
         g_free(arrays->panels[i].heading);
         g_free(arrays->panels[i].subheading);
         for (int icon = 0; icon < ICON_COUNT; icon++)
@@ -334,16 +335,31 @@ static void free_arrays(gpointer data)
     g_free(arrays);
 }
 
+static const VeilFigureKind kind = {.draw = draw,
+                                    .height_for_width = height_for_width,
+                                    .to_csv = to_csv,
+                                    .describe = get_description,
+                                    .free = free_arrays};
+
+VeilFigure *veil_odds_attack_figure_new(double epsilon, double delta, double false_alarms)
+{
+    const VeilOdds odds = {"", "", NAN, NAN, NAN, epsilon, delta, false_alarms, FALSE};
+    const double caught = veil_odds_for_epsilon(epsilon, delta, false_alarms);
+    Arrays *arrays = g_new(Arrays, 1);
+    *arrays = (Arrays){{count_caught(&odds, caught)},
+                       1,
+                       veil_odds_describe_attack(epsilon, delta, false_alarms),
+                       tabulate(&odds, caught),
+                       ""};
+    return veil_figure_new(&kind, arrays);
+}
+
 VeilFigure *veil_odds_figure_new(const VeilOdds *odds)
 {
-    static const VeilFigureKind kind = {.draw = draw,
-                                        .height_for_width = height_for_width,
-                                        .to_csv = to_csv,
-                                        .describe = get_description,
-                                        .free = free_arrays};
     const double caught = veil_odds_for_epsilon(odds->epsilon, odds->delta, odds->false_alarms);
     Arrays *arrays = g_new(Arrays, 1);
     *arrays = (Arrays){{count_missed(odds), count_caught(odds, caught)},
+                       PANEL_COUNT,
                        describe(odds),
                        tabulate(odds, caught),
                        get_footnote(odds)};

@@ -23,6 +23,9 @@ typedef struct {
  * study's, so it is not private. It is about 0.45 times as high as it is wide. */
 VeilFigure *veil_odds_figure_new(const VeilOdds *odds);
 
+/* The second array alone, which follows from no patient. */
+VeilFigure *veil_odds_attack_figure_new(double epsilon, double delta, double false_alarms);
+
 /* The two halves of that description. The caller frees them. */
 char *veil_odds_describe_misses(const VeilOdds *odds);
 char *veil_odds_describe_attack(double epsilon, double delta, double false_alarms);

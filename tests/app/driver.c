@@ -1,6 +1,7 @@
 #include "driver.h"
 
 #include "app/application.h"
+#include "app/share/share-flow.h"
 #include "support/support.h"
 
 #include <X11/Xlib.h>
@@ -222,16 +223,23 @@ void veil_drive_select(GtkWidget *root, const char *name, const char *text)
     g_error("“%s” does not offer “%s”", name, text);
 }
 
-void veil_drive_declare_file(GtkWidget *dialog, const char *identifier)
+GtkWidget *veil_drive_open_sharing(GtkWidget *window)
 {
-    veil_drive_wait_until(gtk_widget_is_sensitive(veil_drive_find(dialog, "outcome")));
-    gtk_check_button_set_active(GTK_CHECK_BUTTON(veil_drive_find(dialog, "confirmed")), TRUE);
+    veil_drive_activate(window, "share.start", NULL);
+    veil_drive_settle(window);
+    return veil_drive_find_type(window, VEIL_TYPE_SHARE_FLOW);
+}
+
+void veil_drive_declare_file(GtkWidget *flow, const char *identifier)
+{
+    veil_drive_wait_until(gtk_widget_is_sensitive(veil_drive_find(flow, "outcome")));
+    gtk_check_button_set_active(GTK_CHECK_BUTTON(veil_drive_find(flow, "confirmed")), TRUE);
     if (identifier != NULL)
-        veil_drive_select(dialog, "identifier", identifier);
+        veil_drive_select(flow, "identifier", identifier);
     else
-        gtk_drop_down_set_selected(GTK_DROP_DOWN(veil_drive_find(dialog, "identifier")), 1);
-    veil_drive_click(dialog, "next");
-    veil_drive_settle(dialog);
+        gtk_drop_down_set_selected(GTK_DROP_DOWN(veil_drive_find(flow, "identifier")), 1);
+    veil_drive_click(flow, "next");
+    veil_drive_settle(flow);
 }
 
 void veil_drive_activate(GtkWidget *widget, const char *action, const char *argument)

@@ -39,9 +39,12 @@ void veil_drive_type(GtkWidget *root, const char *name, const char *text);
 /* Selects the first item that starts with `text` in the drop-down of that name. */
 void veil_drive_select(GtkWidget *root, const char *name, const char *text);
 
-/* Answers the first step of "Can I Share This?", and goes on. `identifier` is a column, or NULL for
- * one row each. */
-void veil_drive_declare_file(GtkWidget *dialog, const char *identifier);
+/* Shows "Can I Share This?", at the step where it was left, and returns it. */
+GtkWidget *veil_drive_open_sharing(GtkWidget *window);
+
+/* Answers its step about the file, and goes on. `identifier` is a column, or NULL for one row each.
+ */
+void veil_drive_declare_file(GtkWidget *flow, const char *identifier);
 
 /* Activates an action of `widget` or an ancestor. `argument` is a string, or NULL for none. */
 void veil_drive_activate(GtkWidget *widget, const char *action, const char *argument);

@@ -211,33 +211,45 @@ static void visit_import(void)
     close_dialog(dialog);
 }
 
+static void go_on(GtkWidget *flow, const char *scene)
+{
+    veil_drive_wait_until(gtk_widget_is_sensitive(veil_drive_find(flow, "next")));
+    veil_drive_click(flow, "next");
+    look_when_idle(tour.window, scene);
+}
+
+static void choose_file(GtkWidget *flow, const char *action, const char *name)
+{
+    g_autofree char *path = veil_test_scratch_path(name);
+    veil_drive_activate(veil_drive_find(flow, "release"), action, path);
+}
+
 static void visit_sharing(void)
 {
-    GtkWidget *dialog = open_dialog("share.start", NULL);
-    veil_drive_wait_until(gtk_widget_is_sensitive(veil_drive_find(dialog, "outcome")));
-    look_when_idle(dialog, "share-file");
-    veil_drive_declare_file(dialog, NULL);
-    look_when_idle(dialog, "share-empty");
-    veil_drive_click(dialog, "use_sample");
-    look_when_idle(dialog, "share-ranges");
-    veil_drive_click(dialog, "next");
-    look_when_idle(dialog, "share-privacy");
-    veil_drive_click(dialog, "next");
-    veil_drive_settle(dialog);
-    finish(dialog);
-    veil_drive_select(dialog, "positive", "malignant");
-    look_when_idle(dialog, "sharing");
-    veil_drive_click(dialog, "next");
-    look_when_idle(dialog, "share-ledger");
-    g_autofree char *model = veil_test_scratch_path("biopsies.veilmodel");
-    GtkWidget *chooser = veil_drive_find(dialog, "choose_file");
-    veil_drive_activate(chooser, gtk_actionable_get_action_name(GTK_ACTIONABLE(chooser)), model);
-    veil_drive_wait_until(gtk_widget_is_sensitive(veil_drive_find(dialog, "next")));
-    veil_drive_click(dialog, "next");
-    look_when_idle(dialog, "share-result");
-    close_dialog(dialog);
+    GtkWidget *flow = veil_drive_open_sharing(tour.window);
+    veil_drive_click(flow, "share_both");
+    look_when_idle(tour.window, "share-choice");
+    go_on(flow, "share-file");
+    veil_drive_declare_file(flow, NULL);
+    look_when_idle(tour.window, "share-empty");
+    veil_drive_click(flow, "use_sample");
+    look_when_idle(tour.window, "share-ranges");
+    go_on(flow, "share-privacy");
+    veil_drive_click(flow, "next");
+    finish(flow);
+    veil_drive_select(flow, "positive", "malignant");
+    look_when_idle(tour.window, "sharing");
+    go_on(flow, "share-stand-in-rehearsal");
+    go_on(flow, "share-ledger");
+    choose_file(flow, "release.model", "biopsies.veilmodel");
+    choose_file(flow, "release.stand-in", "biopsies.csv");
+    veil_drive_wait_until(gtk_widget_is_sensitive(veil_drive_find(flow, "release")));
+    veil_drive_click(flow, "release");
+    look_when_idle(tour.window, "share-model");
+    go_on(flow, "share-stand-in");
+    veil_drive_click(flow, "next");
 
-    dialog = open_dialog("share.ledger", NULL);
+    GtkWidget *dialog = open_dialog("share.ledger", NULL);
     look_when_idle(dialog, "ledger");
     close_dialog(dialog);
     dialog = open_dialog("share.apply", NULL);

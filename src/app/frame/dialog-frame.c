@@ -35,7 +35,9 @@ static GParamSpec *properties[PROP_COUNT];
 
 VeilDialogFrame *veil_dialog_frame_of(gpointer widget)
 {
-    return g_object_get_data(G_OBJECT(gtk_widget_get_root(widget)), FRAME_KEY);
+    GtkWidget *frame = gtk_widget_get_ancestor(widget, VEIL_TYPE_DIALOG_FRAME);
+    return frame != NULL ? VEIL_DIALOG_FRAME(frame)
+                         : g_object_get_data(G_OBJECT(gtk_widget_get_root(widget)), FRAME_KEY);
 }
 
 VeilWorkspace *veil_dialog_frame_get_voice(VeilDialogFrame *self)
@@ -164,6 +166,13 @@ static void root(GtkWidget *widget)
     g_object_set_data(G_OBJECT(gtk_widget_get_root(widget)), FRAME_KEY, widget);
 }
 
+static void unroot(GtkWidget *widget)
+{
+    GObject *window = G_OBJECT(gtk_widget_get_root(widget));
+    g_object_replace_data(window, FRAME_KEY, widget, NULL, NULL, NULL);
+    GTK_WIDGET_CLASS(veil_dialog_frame_parent_class)->unroot(widget);
+}
+
 static void dispose(GObject *object)
 {
     VeilDialogFrame *self = VEIL_DIALOG_FRAME(object);
@@ -179,6 +188,7 @@ static void veil_dialog_frame_class_init(VeilDialogFrameClass *class)
     object_class->get_property = get_property;
     object_class->dispose = dispose;
     GTK_WIDGET_CLASS(class)->root = root;
+    GTK_WIDGET_CLASS(class)->unroot = unroot;
     properties[PROP_CONTENT] =
         g_param_spec_object("content", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE);
     properties[PROP_BUSY] = g_param_spec_boolean("busy", NULL, NULL, FALSE, G_PARAM_READABLE);

@@ -30,6 +30,7 @@ struct _VeilProjectController {
     gboolean saves_again;
 
     gboolean is_asking;
+    gboolean (*hold)(GtkWindow *window); /* may be NULL */
     GtkWidget *question;
     VeilProceedFunc proceed;
     char *argument;
@@ -314,6 +315,10 @@ static void ask_or_proceed(VeilProjectController *self)
 {
     if (self->job != NULL || self->question != NULL)
         return;
+    if (self->hold != NULL && self->hold(self->window)) {
+        give_up_waiting(self);
+        return;
+    }
     if (!veil_project_controller_must_confirm(self)) {
         go_ahead(self);
         return;
@@ -333,6 +338,12 @@ void veil_project_controller_confirm(VeilProjectController *self, VeilProceedFun
     self->proceed = proceed;
     self->argument = g_strdup(argument);
     ask_or_proceed(self);
+}
+
+void veil_project_controller_set_hold(VeilProjectController *self,
+                                      gboolean (*hold)(GtkWindow *window))
+{
+    self->hold = hold;
 }
 
 void veil_project_controller_set_asking(VeilProjectController *self, gboolean is_asking)

@@ -35,6 +35,10 @@ typedef void (*VeilProceedFunc)(GtkWindow *window, const char *argument);
 void veil_project_controller_confirm(VeilProjectController *self, VeilProceedFunc proceed,
                                      const char *argument);
 
+/* While `hold` returns TRUE, confirming leads nowhere. */
+void veil_project_controller_set_hold(VeilProjectController *self,
+                                      gboolean (*hold)(GtkWindow *window));
+
 /* Whether confirming would have to wait, for an answer or for a save. */
 gboolean veil_project_controller_must_confirm(VeilProjectController *self);
 

@@ -10,6 +10,7 @@
 #include "base/number.h"
 
 #define DRAFT_KEY "veil-draft"
+#define LEAST_ROW_WIDTH 260
 
 enum {
     FIELD_MIN,
@@ -37,8 +38,9 @@ static const guint types[] = {VEIL_UNSET, VEIL_COLUMN_NUMBER, VEIL_COLUMN_CATEGO
 struct _VeilRangesEditor {
     AdwBin parent;
     GtkEditable *search;
-    GtkStringFilter *filter;
-    GtkListView *list;
+    GtkCustomFilter *filter;
+    GtkCheckButton *all_shown;
+    GtkGridView *list;
     GtkStringList *names;
     GtkSelectionModel *selection;
     GtkLabel *tally;
@@ -59,6 +61,7 @@ struct _VeilRangesEditor {
     GtkLabel *mistake;
 
     GPtrArray *drafts; /* in the order of `names` */
+    char *sought;      /* the search, with its case folded; or NULL */
     gboolean is_showing;
 };
 
@@ -176,16 +179,47 @@ static GPtrArray *list_selected(VeilRangesEditor *self)
     return drafts;
 }
 
+/* Those that the search leaves, without the outcome. */
+static GPtrArray *list_shown(VeilRangesEditor *self)
+{
+    GPtrArray *drafts = g_ptr_array_new();
+    for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->selection)); i++) {
+        g_autoptr(GObject) item = g_list_model_get_item(G_LIST_MODEL(self->selection), i);
+        Draft *draft = g_object_get_data(item, DRAFT_KEY);
+        if (draft != NULL && draft->place > 0)
+            g_ptr_array_add(drafts, draft);
+    }
+    return drafts;
+}
+
+static void show_inclusion(VeilRangesEditor *self, GtkCheckButton *check, const GPtrArray *drafts)
+{
+    guint used = 0;
+    for (guint i = 0; i < drafts->len; i++)
+        used += ((const Draft *)drafts->pdata[i])->is_used;
+    self->is_showing = TRUE;
+    gtk_check_button_set_active(check, used > 0 && used == drafts->len);
+    gtk_check_button_set_inconsistent(check, used > 0 && used < drafts->len);
+    self->is_showing = FALSE;
+}
+
+static void show_all_shown(VeilRangesEditor *self)
+{
+    g_autoptr(GPtrArray) drafts = list_shown(self);
+    show_inclusion(self, self->all_shown, drafts);
+}
+
 static void show_tally(VeilRangesEditor *self)
 {
     guint count = 0;
     for (guint i = 1; i < self->drafts->len; i++)
         count += ((Draft *)self->drafts->pdata[i])->is_used;
-    g_autofree char *text =
-        g_strdup_printf(ngettext("The model will use %u of %u column.",
-                                 "The model will use %u of %u columns.", self->drafts->len - 1),
-                        count, self->drafts->len - 1);
+    g_autofree char *text = g_strdup_printf(
+        ngettext("%u of %u column is included, besides the outcome.",
+                 "%u of %u columns are included, besides the outcome.", self->drafts->len - 1),
+        count, self->drafts->len - 1);
     gtk_label_set_text(self->tally, text);
+    show_all_shown(self);
 }
 
 static const char *get_common_text(const GPtrArray *drafts, int field)
@@ -211,18 +245,15 @@ static guint find_type_item(const Draft *draft)
 /* The controls that follow from what is typed. */
 static void show_choices(VeilRangesEditor *self, const GPtrArray *drafts)
 {
-    guint used = 0;
     guint blank = 0;
     guint item = drafts->len > 0 ? find_type_item(drafts->pdata[0]) : 0;
     for (guint i = 0; i < drafts->len; i++) {
         const Draft *draft = drafts->pdata[i];
-        used += draft->is_used;
         blank += is_blank(draft);
         item = find_type_item(draft) == item ? item : 0;
     }
+    show_inclusion(self, self->used, drafts);
     self->is_showing = TRUE;
-    gtk_check_button_set_active(self->used, used > 0);
-    gtk_check_button_set_inconsistent(self->used, used > 0 && used < drafts->len);
     gtk_drop_down_set_selected(self->type, item);
     veil_focus_set_sensitive(GTK_WIDGET(self->type), blank > 0);
     self->is_showing = FALSE;
@@ -335,10 +366,47 @@ static void go_to_next(VeilRangesEditor *self)
 
 /* ---- The list ---- */
 
+/* Whether `name` stands in `list` between separators. */
+static gboolean is_listed(const char *name, const char *list)
+{
+    static const char separators[] = " ,;|\t\r\n\"";
+    const size_t length = strlen(name);
+    for (const char *at = list; length > 0 && (at = strstr(at, name)) != NULL; at++)
+        if ((at == list || strchr(separators, at[-1]) != NULL) &&
+            strchr(separators, at[length]) != NULL)
+            return TRUE;
+    return FALSE;
+}
+
+/* The search is a part of one name, or several whole names, as pasted from a protocol. */
+static gboolean is_sought(gpointer item, gpointer data)
+{
+    const VeilRangesEditor *self = data;
+    g_autofree char *name = g_utf8_casefold(gtk_string_object_get_string(item), -1);
+    return self->sought == NULL || strstr(name, self->sought) != NULL ||
+           is_listed(name, self->sought);
+}
+
 static void on_search_changed(VeilRangesEditor *self)
 {
-    gtk_string_filter_set_search(self->filter, gtk_editable_get_text(self->search));
+    g_free(self->sought);
+    self->sought = g_strstrip(g_utf8_casefold(gtk_editable_get_text(self->search), -1));
+    gtk_filter_changed(GTK_FILTER(self->filter), GTK_FILTER_CHANGE_DIFFERENT);
     show_form(self);
+    show_all_shown(self);
+}
+
+static void on_all_shown_toggled(VeilRangesEditor *self)
+{
+    if (self->is_showing)
+        return;
+    g_autoptr(GPtrArray) drafts = list_shown(self);
+    for (guint i = 0; i < drafts->len; i++) {
+        Draft *draft = drafts->pdata[i];
+        draft->is_used = gtk_check_button_get_active(self->all_shown);
+        show_summary(draft);
+    }
+    note_change(self);
 }
 
 static void select_all(VeilRangesEditor *self)
@@ -371,6 +439,7 @@ static void set_up_row(G_GNUC_UNUSED VeilRangesEditor *self, GtkListItem *item)
     gtk_accessible_update_relation(GTK_ACCESSIBLE(check), GTK_ACCESSIBLE_RELATION_LABELLED_BY, name,
                                    NULL, -1);
     gtk_widget_set_hexpand(name, TRUE);
+    gtk_widget_set_size_request(row, LEAST_ROW_WIDTH, -1);
     gtk_box_append(GTK_BOX(row), check);
     gtk_box_append(GTK_BOX(row), name);
     gtk_box_append(GTK_BOX(row), veil_label_new_line("", "", 26));
@@ -383,6 +452,7 @@ static void bind_row(G_GNUC_UNUSED VeilRangesEditor *self, GtkListItem *item)
     GtkWidget *check = gtk_widget_get_first_child(gtk_list_item_get_child(item));
     GtkWidget *name = gtk_widget_get_next_sibling(check);
     gtk_label_set_text(GTK_LABEL(name), draft->column);
+    gtk_widget_set_tooltip_text(name, draft->column);
     gtk_widget_set_sensitive(check, draft->place > 0);
     draft->check = GTK_CHECK_BUTTON(check);
     draft->summary = GTK_LABEL(gtk_widget_get_next_sibling(name));
@@ -430,7 +500,7 @@ void veil_ranges_editor_list(VeilRangesEditor *self, const VeilRanges *template,
     veil_class_ticks_offer(self->ticks, classes);
     g_autofree const char **columns = veil_ranges_list_columns(template);
     /* No row may be bound while an item lacks its draft. */
-    gtk_list_view_set_factory(self->list, NULL);
+    gtk_grid_view_set_factory(self->list, NULL);
     gtk_selection_model_unselect_all(self->selection);
     g_ptr_array_set_size(self->drafts, 0);
     gtk_string_list_splice(self->names, 0, g_list_model_get_n_items(G_LIST_MODEL(self->names)),
@@ -452,7 +522,7 @@ void veil_ranges_editor_list(VeilRangesEditor *self, const VeilRanges *template,
     g_signal_connect_swapped(factory, "setup", G_CALLBACK(set_up_row), self);
     g_signal_connect_swapped(factory, "bind", G_CALLBACK(bind_row), self);
     g_signal_connect_swapped(factory, "unbind", G_CALLBACK(unbind_row), self);
-    gtk_list_view_set_factory(self->list, factory);
+    gtk_grid_view_set_factory(self->list, factory);
 }
 
 void veil_ranges_editor_set(VeilRangesEditor *self, guint place, const VeilRange *range)
@@ -499,9 +569,8 @@ VeilRanges *veil_ranges_editor_collect(VeilRangesEditor *self, gboolean is_draft
     }
     if (is_draft || ranges->rows->len > 1)
         return g_steal_pointer(&ranges);
-    return veil_fail_null(
-        error, VEIL_ERROR_INPUT,
-        _("Tick at least one column besides the outcome, for the model to learn from."));
+    return veil_fail_null(error, VEIL_ERROR_INPUT,
+                          _("Tick at least one column besides the outcome."));
 }
 
 char *veil_ranges_editor_dup_finished(VeilRangesEditor *self)
@@ -520,6 +589,7 @@ char *veil_ranges_editor_dup_finished(VeilRangesEditor *self)
 static void finalize(GObject *object)
 {
     g_ptr_array_unref(VEIL_RANGES_EDITOR(object)->drafts);
+    g_free(VEIL_RANGES_EDITOR(object)->sought);
     G_OBJECT_CLASS(veil_ranges_editor_parent_class)->finalize(object);
 }
 
@@ -528,11 +598,11 @@ static void veil_ranges_editor_class_init(VeilRangesEditorClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     g_signal_new("changed", VEIL_TYPE_RANGES_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 0);
-    g_type_ensure(GTK_TYPE_STRING_OBJECT);
     g_type_ensure(VEIL_TYPE_CLASS_TICKS);
     veil_class_set_template(class, "ranges-editor");
     veil_class_bind(class, VeilRangesEditor, search);
     veil_class_bind(class, VeilRangesEditor, filter);
+    veil_class_bind(class, VeilRangesEditor, all_shown);
     veil_class_bind(class, VeilRangesEditor, list);
     veil_class_bind(class, VeilRangesEditor, names);
     veil_class_bind(class, VeilRangesEditor, selection);
@@ -553,6 +623,7 @@ static void veil_ranges_editor_class_init(VeilRangesEditorClass *class)
     veil_class_bind(class, VeilRangesEditor, ticks);
     veil_class_bind(class, VeilRangesEditor, mistake);
     veil_class_bind_callback(class, on_search_changed);
+    veil_class_bind_callback(class, on_all_shown_toggled);
     veil_class_bind_callback(class, select_all);
     veil_class_bind_callback(class, show_form);
     veil_class_bind_callback(class, focus_form);
@@ -565,5 +636,6 @@ static void veil_ranges_editor_init(VeilRangesEditor *self)
 {
     self->drafts = g_ptr_array_new();
     gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_custom_filter_set_filter_func(self->filter, is_sought, self, NULL);
     veil_class_ticks_follow(self->ticks, self->values);
 }

@@ -1,5 +1,6 @@
-/* Where the user picks the model's columns, and may give them public ranges: a list of their names,
- * and one form for all that are selected. It never reads a cell, and fills in nothing by itself.
+/* Where the user ticks the columns to include, and may give them public ranges: a list of their
+ * names, and one form for all that are selected. It never reads a cell, and fills in nothing by
+ * itself.
  *
  * Signal: "changed". */
 #pragma once

@@ -2,16 +2,17 @@
 
 #include "app/share/apply-dialog.h"
 #include "app/share/ledger-dialog.h"
-#include "app/share/share-dialog.h"
+#include "app/share/share-flow.h"
 
 /* The window owns it. */
 typedef struct {
     GtkWindow *window;
     VeilWorkspace *workspace; /* the window's */
     GSimpleActionGroup *group;
-    GtkWidget *dialog; /* weak; it is kept, hidden, until the cohort changes */
-    char *ranges;      /* from a project, for the dialog to start from */
-    VeilTable *table;  /* the table that `ranges` describe */
+    GtkStack *screens;   /* the window's */
+    VeilShareFlow *flow; /* weak; it is kept until the cohort changes */
+    char *ranges;        /* from a project, for the flow to start from */
+    VeilTable *table;    /* the table that `ranges` describe */
 } Actions;
 
 #define ACTIONS_KEY "veil-share-actions"
@@ -19,22 +20,24 @@ typedef struct {
 static void free_actions(gpointer data)
 {
     Actions *actions = data;
-    g_clear_weak_pointer(&actions->dialog);
+    g_clear_weak_pointer(&actions->flow);
     g_free(actions->ranges);
     g_clear_pointer(&actions->table, veil_table_unref);
     g_object_unref(actions->group);
     g_free(actions);
 }
 
-static void start(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *argument,
-                  gpointer data)
+static void start(G_GNUC_UNUSED GSimpleAction *action, GVariant *epsilon, gpointer data)
 {
     Actions *actions = data;
-    if (actions->dialog == NULL)
-        g_set_weak_pointer(
-            &actions->dialog,
-            veil_share_dialog_new(actions->window, actions->workspace, actions->ranges));
-    gtk_window_present(GTK_WINDOW(actions->dialog));
+    if (actions->flow == NULL) {
+        GtkWidget *flow = veil_share_flow_new(actions->workspace, actions->ranges);
+        g_set_weak_pointer(&actions->flow, VEIL_SHARE_FLOW(flow));
+        gtk_stack_add_child(actions->screens, flow);
+    }
+    if (epsilon != NULL)
+        veil_share_flow_propose_stand_in(actions->flow, g_variant_get_double(epsilon));
+    gtk_stack_set_visible_child(actions->screens, GTK_WIDGET(actions->flow));
 }
 
 static void show_dialog(GSimpleAction *action, G_GNUC_UNUSED GVariant *argument, gpointer data)
@@ -48,12 +51,23 @@ static void show_dialog(GSimpleAction *action, G_GNUC_UNUSED GVariant *argument,
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
+static void remove_flow(GtkWidget *flow)
+{
+    GtkStack *screens = GTK_STACK(gtk_widget_get_parent(flow));
+    if (gtk_stack_get_visible_child(screens) == flow)
+        gtk_widget_activate_action(flow, "win.pages", NULL);
+    gtk_stack_remove(screens, flow);
+}
+
+/* A cohort that was already being opened can arrive during a release, which then ends first. */
 static void forget(Actions *actions)
 {
-    GtkWidget *dialog = actions->dialog;
-    g_clear_weak_pointer(&actions->dialog);
-    if (dialog != NULL)
-        gtk_window_destroy(GTK_WINDOW(dialog));
+    VeilShareFlow *flow = actions->flow;
+    g_clear_weak_pointer(&actions->flow);
+    if (flow != NULL && veil_share_flow_is_releasing(flow))
+        g_signal_connect(flow, "released", G_CALLBACK(remove_flow), NULL);
+    else if (flow != NULL)
+        remove_flow(GTK_WIDGET(flow));
     g_clear_pointer(&actions->ranges, g_free);
     g_clear_pointer(&actions->table, veil_table_unref);
 }
@@ -63,9 +77,8 @@ static const VeilSetting kept_settings[] = {{.name = "ranges", .type = VEIL_SETT
 static void on_keep_view(GtkWindow *window)
 {
     Actions *actions = g_object_get_data(G_OBJECT(window), ACTIONS_KEY);
-    const char *ranges = actions->dialog != NULL
-                             ? veil_share_dialog_get_ranges(VEIL_SHARE_DIALOG(actions->dialog))
-                             : actions->ranges;
+    const char *ranges =
+        actions->flow != NULL ? veil_share_flow_get_ranges(actions->flow) : actions->ranges;
     veil_workspace_keep_view(actions->workspace, "sharing", kept_settings, &ranges);
 }
 
@@ -80,31 +93,57 @@ static void on_restored(GtkWindow *window)
     actions->table = veil_table_ref(cohort->table);
 }
 
+static void enable(Actions *actions, const char *name, gboolean is_enabled)
+{
+    g_simple_action_set_enabled(
+        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(actions->group), name)),
+        is_enabled);
+}
+
 static void on_cohort_changed(GtkWindow *window)
 {
     Actions *actions = g_object_get_data(G_OBJECT(window), ACTIONS_KEY);
     const VeilCohort *cohort = veil_workspace_get_cohort(actions->workspace);
-    const gboolean is_current =
-        actions->dialog != NULL ? veil_share_dialog_is_current(VEIL_SHARE_DIALOG(actions->dialog))
-                                : cohort != NULL && cohort->table == actions->table;
+    const gboolean is_current = actions->flow != NULL
+                                    ? veil_share_flow_is_current(actions->flow)
+                                    : cohort != NULL && cohort->table == actions->table;
     if (!is_current)
         forget(actions);
-    g_simple_action_set_enabled(
-        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(actions->group), "start")),
-        cohort != NULL);
+    enable(actions, "start", cohort != NULL);
+    enable(actions, "stand-in", cohort != NULL);
 }
 
-void veil_share_actions_add(GtkWindow *window, VeilWorkspace *workspace)
+gboolean veil_share_actions_hold_work(GtkWindow *window)
+{
+    const Actions *actions = g_object_get_data(G_OBJECT(window), ACTIONS_KEY);
+    for (GtkWidget *screen = gtk_widget_get_first_child(GTK_WIDGET(actions->screens));
+         screen != NULL; screen = gtk_widget_get_next_sibling(screen)) {
+        const char *objection = VEIL_IS_SHARE_FLOW(screen)
+                                    ? veil_share_flow_object_to_leaving(VEIL_SHARE_FLOW(screen))
+                                    : NULL;
+        if (objection != NULL) {
+            gtk_stack_set_visible_child(actions->screens, screen);
+            veil_workspace_toast(actions->workspace, "%s", objection);
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+void veil_share_actions_add(GtkWindow *window, VeilWorkspace *workspace, GtkStack *screens)
 {
     static const GActionEntry entries[] = {
         {.name = "start", .activate = start},
+        {.name = "stand-in", .activate = start, .parameter_type = "d"},
         {.name = "ledger", .activate = show_dialog},
         {.name = "apply", .activate = show_dialog},
         {.name = "validate", .activate = show_dialog},
     };
     Actions *actions = g_new(Actions, 1);
-    *actions =
-        (Actions){.window = window, .workspace = workspace, .group = g_simple_action_group_new()};
+    *actions = (Actions){.window = window,
+                         .workspace = workspace,
+                         .screens = screens,
+                         .group = g_simple_action_group_new()};
     g_object_set_data_full(G_OBJECT(window), ACTIONS_KEY, actions, free_actions);
     g_action_map_add_action_entries(G_ACTION_MAP(actions->group), entries, G_N_ELEMENTS(entries),
                                     actions);

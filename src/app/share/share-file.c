@@ -1,4 +1,4 @@
-/* The first step of sharing: how the file is laid out, and that a row is a person. A release reads
+/* A step of sharing: how the file is laid out, and that a row is a person. A release reads
  * the file afresh and guesses nothing, so the guessed table only proposes what the user confirms.
  *
  * Action: "file.locate" takes a path, or "" to ask for one. */
@@ -20,7 +20,7 @@ G_DECLARE_FINAL_TYPE(VeilShareFile, veil_share_file, VEIL, SHARE_FILE, AdwBin)
 enum {
     NOT_CHOSEN,   /* the first item of both lists */
     ONE_ROW_EACH, /* the second of the identifiers */
-    MAX_SHOWN_NAMES = 12
+    MAX_SHOWN_NAMES = 120
 };
 
 struct _VeilShareFile {
@@ -40,6 +40,7 @@ struct _VeilShareFile {
     VeilJob *job;
     VeilRanges *found; /* a line for each column; NULL until the file has been read */
     gboolean declares_names;
+    gboolean is_changed; /* since the step was last left */
 };
 
 G_DEFINE_FINAL_TYPE(VeilShareFile, veil_share_file, ADW_TYPE_BIN)
@@ -53,8 +54,9 @@ static const char *describe_awaited(VeilShareFile *self)
         return "";
     if (!self->declares_names && !gtk_check_button_get_active(self->confirmed))
         return self->sharing->table.header == 0
-                   ? _("Tick the box, or give the line that holds the names.")
-                   : _("Tick the box. If these are a patient’s cells, set the header line to 0.");
+                   ? _("Confirm below, or give the line that holds the names.")
+                   : _("Confirm the names below. If they are a patient’s cells, set the header "
+                       "line to 0.");
     if (gtk_drop_down_get_selected(self->outcome) == NOT_CHOSEN)
         return _("Choose the outcome.");
     if (self->sharing->table.per_patient == NULL &&
@@ -70,6 +72,12 @@ static void judge(VeilShareFile *self)
     const char *awaited = describe_awaited(self);
     gtk_label_set_text(self->awaited, awaited != NULL ? awaited : "");
     veil_sharing_allow_leaving(self->sharing, self, awaited == NULL);
+}
+
+static void on_answered(VeilShareFile *self)
+{
+    self->is_changed = TRUE;
+    judge(self);
 }
 
 /* Lists `heads` and then the columns, and selects the column called `wanted` if there is one. */
@@ -166,8 +174,10 @@ static void on_read(VeilJob *job, const VeilJobStatus *status, gpointer data)
     if (!veil_job_state_has_ended(status->state))
         return;
     self->found = veil_job_take_snapshot(job);
-    veil_dialog_frame_show_problem(self->sharing->frame,
-                                   status->error != NULL ? status->error->message : NULL);
+    self->is_changed = TRUE;
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+        veil_dialog_frame_show_problem(self->sharing->frame,
+                                       status->error != NULL ? status->error->message : NULL);
     g_clear_pointer(&self->job, veil_job_free);
     /* Without a header line, only a file that declares its names can be read. */
     self->declares_names = self->sharing->table.header == VEIL_UNSET ||
@@ -265,6 +275,11 @@ static void leave(GtkWidget *step)
     VeilSharing *sharing = self->sharing;
     if (veil_setting_rows_reveal_mistake(self->rows, NULL) != NULL)
         return;
+    if (!self->is_changed) {
+        veil_sharing_advance(sharing);
+        return;
+    }
+    self->is_changed = FALSE;
     const guint chosen = gtk_drop_down_get_selected(self->identifier);
     g_free(sharing->identifier);
     sharing->identifier =
@@ -277,18 +292,13 @@ static void leave(GtkWidget *step)
     veil_sharing_advance(sharing);
 }
 
+/* The cause of a refusal may have been mended since. */
 static void enter(GtkWidget *step)
 {
-    judge(VEIL_SHARE_FILE(step));
-}
-
-/* A refusal is forgotten when the dialog closes, and its cause may have been mended since. */
-static void map(GtkWidget *widget)
-{
-    VeilShareFile *self = VEIL_SHARE_FILE(widget);
-    GTK_WIDGET_CLASS(veil_share_file_parent_class)->map(widget);
+    VeilShareFile *self = VEIL_SHARE_FILE(step);
     if (self->sharing->source != NULL && self->found == NULL && self->job == NULL)
         start_reading(self);
+    judge(self);
 }
 
 static void dispose(GObject *object)
@@ -304,7 +314,6 @@ static void dispose(GObject *object)
 static void veil_share_file_class_init(VeilShareFileClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
-    GTK_WIDGET_CLASS(class)->map = map;
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "file.locate", "s", act);
     veil_class_set_template(class, "share-file");
     veil_class_bind(class, VeilShareFile, states);
@@ -316,7 +325,7 @@ static void veil_share_file_class_init(VeilShareFileClass *class)
     veil_class_bind(class, VeilShareFile, outcome);
     veil_class_bind(class, VeilShareFile, identifier);
     veil_class_bind(class, VeilShareFile, awaited);
-    veil_class_bind_callback(class, judge);
+    veil_class_bind_callback(class, on_answered);
 }
 
 static void veil_share_file_init(VeilShareFile *self)
@@ -369,4 +378,4 @@ static GtkWidget *create(VeilSharing *sharing)
     return GTK_WIDGET(self);
 }
 
-const VeilShareStep veil_file_step = {"file", N_("File"), N_("_Next"), create, enter, leave};
+const VeilSharePage veil_file_page = {create, enter, leave};

@@ -1,17 +1,16 @@
-/* The fifth step of sharing: the cohort's account, the model's file, and the release itself.
+/* A step of sharing: the cohort's account, the files, and the release itself.
  *
- * Actions: "release.file" takes a path, or "" to ask for one; "release.name" takes a name. */
+ * Actions: "release.model" and "release.stand-in" take a path, or "" to ask for one;
+ * "release.name" takes a name; "release.run". */
 #include "app/frame/file-chooser.h"
 #include "app/frame/wording.h"
 #include "app/share/account-view.h"
-#include "app/share/sharing.h"
+#include "app/share/order.h"
+#include "app/share/result-files.h"
 #include "app/widgets/template.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "base/i18n.h"
 #include "release/odds-figure.h"
-
-#include <math.h>
 
 #define VEIL_TYPE_SHARE_LEDGER (veil_share_ledger_get_type())
 G_DECLARE_FINAL_TYPE(VeilShareLedger, veil_share_ledger, VEIL, SHARE_LEDGER, AdwBin)
@@ -22,7 +21,8 @@ struct _VeilShareLedger {
     GtkMenuButton *known_names;
     GtkCheckButton *other_patients;
     VeilAccountView *account;
-    AdwActionRow *file_row;
+    AdwActionRow *model_row;
+    AdwActionRow *stand_in_row;
     GtkLabel *together;
     GtkLabel *verdict;
 
@@ -31,7 +31,9 @@ struct _VeilShareLedger {
     gboolean is_allowed; /* by the last check, of what is shown now */
     char *refusal;
     gboolean is_named_by_user;
-    char *path;
+    VeilIntake *intake; /* that the page was last entered with */
+    char *model_path;   /* NULL until it is chosen, as is the next */
+    char *stand_in_path;
 };
 
 G_DEFINE_FINAL_TYPE(VeilShareLedger, veil_share_ledger, ADW_TYPE_BIN)
@@ -44,24 +46,38 @@ static void show_total_odds(VeilShareLedger *self, const VeilLedgerAccount *acco
     g_autofree char *odds = NULL;
     if (account != NULL) {
         /* Strengths compose whatever their deltas, so the total is stated at this release's. */
-        const VeilCost cost = {sharing->settings.epsilon, sharing->settings.delta, 0};
-        const double total = veil_spending_epsilon(
-            veil_ledger_account_plan(account, veil_cost_spend(cost)), cost.delta);
+        const double total =
+            veil_spending_epsilon(veil_ledger_account_plan(account, veil_sharing_add_up(sharing)),
+                                  sharing->settings.delta);
         odds = veil_odds_describe_attack(total, sharing->settings.delta, sharing->false_alarms);
     }
     gtk_label_set_text(self->together, odds != NULL ? odds : "–");
 }
 
+/* What the user must still do, or NULL. */
+static const char *describe_awaited(VeilShareLedger *self)
+{
+    const VeilShareParts parts = self->sharing->parts;
+    g_autofree char *name = g_strstrip(g_strdup(gtk_editable_get_text(self->cohort_name)));
+    if (*name == '\0')
+        return _("Give the cohort a name.");
+    if (parts == VEIL_SHARE_BOTH && (self->model_path == NULL || self->stand_in_path == NULL))
+        return _("Choose both files, and you can release them.");
+    if (parts == VEIL_SHARE_MODEL && self->model_path == NULL)
+        return _("Choose the model’s file, and you can release it.");
+    if (parts == VEIL_SHARE_STAND_IN && self->stand_in_path == NULL)
+        return _("Choose the stand-in’s file, and you can release it.");
+    return NULL;
+}
+
 static void judge(VeilShareLedger *self)
 {
-    g_autofree char *name = g_strstrip(g_strdup(gtk_editable_get_text(self->cohort_name)));
+    const char *awaited = describe_awaited(self);
     gtk_label_set_text(
         self->verdict,
         self->refusal != NULL ? self->refusal
-        : *name == '\0'       ? _("Give the cohort a name.")
-        : self->path == NULL  ? _("Choose the model’s file, and you can release it.")
-        : !self->is_allowed
-            ? ""
+        : awaited != NULL
+            ? awaited
             : _("Releasing charges the ledger at once and for good, even if you then stop it."));
     gtk_widget_set_css_classes(GTK_WIDGET(self->verdict),
                                (const char *[]){self->refusal != NULL ? "caution" : "notes", NULL});
@@ -69,46 +85,34 @@ static void judge(VeilShareLedger *self)
     const gboolean is_elsewhere = gtk_widget_get_visible(GTK_WIDGET(self->other_patients)) &&
                                   !gtk_check_button_get_active(self->other_patients);
     show_total_odds(self, is_elsewhere ? NULL : veil_account_view_get_account(self->account));
-    veil_sharing_allow_leaving(self->sharing, self, self->is_allowed && self->path != NULL);
-}
-
-typedef struct {
-    VeilIntake *intake;
-    VeilReleaseSettings settings;
-    char *path;
-} Release;
-
-static void free_release(gpointer data)
-{
-    Release *release = data;
-    veil_intake_unref(release->intake);
-    veil_settings_clear(veil_release_settings, &release->settings);
-    g_free(release->path);
-    g_free(release);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "release.run",
+                                  self->is_allowed && awaited == NULL);
 }
 
 /* The account must have been read. */
-static Release *plan_release(VeilShareLedger *self)
+static VeilOrder *make_order(VeilShareLedger *self)
 {
-    VeilSharing *sharing = self->sharing;
-    g_free(sharing->settings.cohort);
-    sharing->settings.cohort = g_strdup(veil_account_view_get_account(self->account)->name);
-    sharing->settings.are_other_patients = gtk_check_button_get_active(self->other_patients);
-    Release *release = g_new(Release, 1);
-    *release = (Release){.intake = veil_intake_ref(sharing->intake), .path = g_strdup(self->path)};
-    veil_settings_copy(veil_release_settings, &sharing->settings, &release->settings);
-    return release;
+    const VeilSharing *sharing = self->sharing;
+    VeilReleaseSettings model = veil_sharing_plan_model(sharing);
+    model.cohort = veil_account_view_get_account(self->account)->name;
+    model.are_other_patients = gtk_check_button_get_active(self->other_patients);
+    VeilOrder *order = g_new(VeilOrder, 1);
+    *order = (VeilOrder){
+        .parts = sharing->parts,
+        .intake = veil_intake_ref(sharing->intake),
+        .rehearsal = sharing->rehearsal != NULL ? veil_rehearsal_ref(sharing->rehearsal) : NULL,
+        .stand_in_epsilon = sharing->stand_in_cost.epsilon,
+        .model_path = g_strdup(self->model_path),
+        .stand_in_path = g_strdup(self->stand_in_path)};
+    veil_settings_copy(veil_release_settings, &model, &order->model);
+    return order;
 }
 
 /* Publishes a mark if the ledger knows these patients under another name. */
-static gboolean ask_ledger(VeilJob *job, gpointer data, GError **error)
+static gboolean ask_ledger(VeilJob *job, gpointer order, GError **error)
 {
-    const Release *release = data;
-    if (!veil_release_check(release->intake->rows, &release->settings, error))
-        return FALSE;
-    const VeilLedgerCharge charge = veil_release_make_charge(release->intake, &release->settings);
     g_autoptr(GError) refusal = NULL;
-    if (veil_ledger_check(&charge, &refusal))
+    if (veil_order_check(order, &refusal))
         return TRUE;
     if (g_error_matches(refusal, VEIL_ERROR, VEIL_ERROR_SETTING))
         veil_job_publish(job, g_strdup(""), g_free);
@@ -137,13 +141,13 @@ static void check(VeilShareLedger *self)
     g_clear_pointer(&self->refusal, g_free);
     self->is_allowed = FALSE;
     /* The reply may arrive after the user has gone back and changed the ranges. */
-    if (self->sharing == NULL || self->sharing->intake == NULL ||
-        isnan(self->sharing->settings.epsilon))
+    if (self->sharing == NULL || self->sharing->intake == NULL)
         return;
     if (veil_account_view_get_account(self->account) != NULL) {
         self->checking = veil_job_new(1);
         veil_job_watch(self->checking, on_checked, self);
-        veil_job_start(self->checking, ask_ledger, plan_release(self), free_release);
+        veil_job_start(self->checking, ask_ledger, make_order(self),
+                       (GDestroyNotify)veil_order_free);
     }
     judge(self);
 }
@@ -217,99 +221,125 @@ static void on_names_found(VeilJob *job, G_GNUC_UNUSED const VeilJobStatus *stat
     if (names == NULL)
         return;
     offer_names(self, names->accounts);
-    if (!self->is_named_by_user) {
-        const char *earlier = names->earlier[0];
-        gtk_editable_set_text(self->cohort_name,
-                              earlier != NULL ? earlier : self->sharing->cohort->name);
+    const char *usual = names->earlier[0] != NULL ? names->earlier[0] : self->sharing->cohort->name;
+    if (!self->is_named_by_user && !g_str_equal(usual, gtk_editable_get_text(self->cohort_name))) {
+        gtk_editable_set_text(self->cohort_name, usual);
         self->is_named_by_user = FALSE;
     }
     veil_account_view_look_up(self->account, gtk_editable_get_text(self->cohort_name));
 }
 
-/* ---- The file ---- */
+/* ---- The files ---- */
 
-/* A NULL `path` clears it. */
-static void set_path(VeilShareLedger *self, const char *path)
+static void show_file(AdwActionRow *row, const char *title, VeilCost cost, const char *path)
 {
-    g_free(self->path);
-    self->path = g_strdup(path);
+    g_autofree char *epsilon = veil_describe_spending(cost.epsilon);
+    g_autofree char *heading = g_markup_printf_escaped(_("%s: %s"), title, epsilon);
     g_autofree char *name =
         path != NULL ? g_filename_display_name(path) : g_strdup(_("Not chosen yet"));
     g_autofree char *markup = g_markup_escape_text(name, -1);
-    adw_action_row_set_subtitle(self->file_row, markup);
+    g_object_set(row, "title", heading, "subtitle", markup, NULL);
+}
+
+static void show_files(VeilShareLedger *self)
+{
+    const VeilSharing *sharing = self->sharing;
+    show_file(self->model_row, _("Model"), sharing->model_cost, self->model_path);
+    show_file(self->stand_in_row, _("Stand-in"), sharing->stand_in_cost, self->stand_in_path);
+    gtk_widget_set_visible(GTK_WIDGET(self->model_row), sharing->parts != VEIL_SHARE_STAND_IN);
+    gtk_widget_set_visible(GTK_WIDGET(self->stand_in_row), sharing->parts != VEIL_SHARE_MODEL);
     judge(self);
 }
 
-static void take_path(GtkWidget *widget, const char *path)
+static void take_path(VeilShareLedger *self, VeilShareParts part, const char *path)
 {
-    VeilShareLedger *self = VEIL_SHARE_LEDGER(widget);
-    if (*path == '\0') {
-        veil_choose_destination(widget, _("model"), VEIL_MODEL_SUFFIX, take_path);
-        return;
-    }
-    g_autoptr(GError) error = NULL;
-    const gboolean is_writable = veil_file_check_writable(path, &error);
-    veil_dialog_frame_show_problem(self->sharing->frame, is_writable ? NULL : error->message);
-    set_path(self, is_writable && veil_dialog_frame_check_spares(self->sharing->frame, path, NULL)
-                       ? path
-                       : NULL);
+    char **place = part == VEIL_SHARE_MODEL ? &self->model_path : &self->stand_in_path;
+    g_free(*place);
+    *place = veil_result_check_destination(self->sharing, part, path) ? g_strdup(path) : NULL;
+    show_files(self);
 }
 
-static void act_on_file(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVariant *path)
+static void take_model_path(GtkWidget *widget, const char *path)
 {
-    take_path(widget, g_variant_get_string(path, NULL));
+    if (*path == '\0')
+        veil_choose_destination(widget, _("model"), VEIL_MODEL_SUFFIX, take_model_path);
+    else
+        take_path(VEIL_SHARE_LEDGER(widget), VEIL_SHARE_MODEL, path);
+}
+
+static void take_stand_in_path(GtkWidget *widget, const char *path)
+{
+    if (*path == '\0')
+        veil_choose_destination(widget, _("stand-in"), ".csv", take_stand_in_path);
+    else
+        take_path(VEIL_SHARE_LEDGER(widget), VEIL_SHARE_STAND_IN, path);
+}
+
+static void act_on_file(GtkWidget *widget, const char *action, GVariant *path)
+{
+    const VeilFileChosenFunc take =
+        g_str_equal(action, "release.model") ? take_model_path : take_stand_in_path;
+    take(widget, g_variant_get_string(path, NULL));
 }
 
 /* ---- The release ---- */
 
-static gboolean make_release(VeilJob *job, gpointer data, GError **error)
+static void deliver(VeilShareLedger *self, VeilDelivery *delivery)
 {
-    const Release *release = data;
-    if (!veil_file_check_writable(release->path, error))
-        return FALSE;
-    g_autoptr(VeilReleased) released =
-        veil_release_run(release->intake, &release->settings, job, error);
-    return released != NULL && veil_sharing_save_model(released, release->path, job, error);
+    VeilSharing *sharing = self->sharing;
+    g_clear_pointer(&sharing->delivery, veil_delivery_free);
+    sharing->delivery = delivery;
+    /* So that the next release is not saved over this one unasked. */
+    if (delivery->shared.model != NULL)
+        g_clear_pointer(&self->model_path, g_free);
+    if (delivery->shared.stand_in != NULL)
+        g_clear_pointer(&self->stand_in_path, g_free);
+    veil_sharing_advance(sharing);
 }
 
 static void on_released(VeilJob *job, const VeilJobStatus *status, gpointer data)
 {
     VeilShareLedger *self = data;
     VeilSharing *sharing = self->sharing;
-    VeilSavedModel *saved = veil_job_take_snapshot(job);
-    if (saved == NULL) {
-        if (status->error == NULL)
-            veil_dialog_frame_show_problem(sharing->frame,
-                                           _("The release was stopped, so there is no model. Once "
-                                             "training has begun, its ε stays charged."));
-        veil_account_view_look_up(self->account, sharing->settings.cohort);
-        return;
-    }
-    g_clear_pointer(&sharing->saved, veil_saved_model_free);
-    sharing->saved = saved;
-    veil_sharing_advance(sharing);
+    VeilDelivery *delivery = veil_job_take_snapshot(job);
+    sharing->is_releasing = FALSE;
+    if (delivery != NULL)
+        deliver(self, delivery);
+    else
+        veil_account_view_look_up(self->account, gtk_editable_get_text(self->cohort_name));
     if (status->error != NULL)
         veil_dialog_frame_show_problem(sharing->frame, status->error->message);
+    else if (veil_delivery_get_parts(delivery) != sharing->parts)
+        veil_dialog_frame_show_problem(sharing->frame,
+                                       _("The release was stopped. A part that had begun stays "
+                                         "charged, even if it was not finished."));
+    g_signal_emit_by_name(sharing->flow, "released");
 }
 
-static void leave(GtkWidget *step)
+static void release(GtkWidget *widget, G_GNUC_UNUSED const char *action,
+                    G_GNUC_UNUSED GVariant *argument)
 {
-    VeilShareLedger *self = VEIL_SHARE_LEDGER(step);
-    if (!veil_account_view_reveal_mistake(self->account))
-        veil_dialog_frame_run(self->sharing->frame, make_release, plan_release(self), free_release,
-                              on_released, self);
+    VeilShareLedger *self = VEIL_SHARE_LEDGER(widget);
+    /* A budget that is being typed applies on losing the focus, and is then checked anew. */
+    gtk_root_set_focus(gtk_widget_get_root(widget), NULL);
+    if (!self->is_allowed || veil_account_view_reveal_mistake(self->account))
+        return;
+    self->sharing->is_releasing = TRUE;
+    veil_dialog_frame_run(self->sharing->frame, veil_order_carry_out, make_order(self),
+                          (GDestroyNotify)veil_order_free, on_released, self);
 }
 
 static void enter(GtkWidget *step)
 {
     VeilShareLedger *self = VEIL_SHARE_LEDGER(step);
     VeilSharing *sharing = self->sharing;
-    veil_account_view_plan(self->account, veil_cost_spend((VeilCost){sharing->settings.epsilon,
-                                                                     sharing->settings.delta, 0}));
+    veil_account_view_plan(self->account, veil_sharing_add_up(sharing));
     veil_account_view_look_up(self->account, "");
-    forget_other_patients(self);
-    /* Clears the path, or a double click on Next would release, perhaps over the last model. */
-    set_path(self, NULL);
+    if (self->intake != sharing->intake)
+        forget_other_patients(self);
+    g_clear_pointer(&self->intake, veil_intake_unref);
+    self->intake = veil_intake_ref(sharing->intake);
+    show_files(self);
     veil_dialog_frame_run(sharing->frame, find_names, veil_intake_ref(sharing->intake),
                           (GDestroyNotify)veil_intake_unref, on_names_found, self);
 }
@@ -328,7 +358,9 @@ static void finalize(GObject *object)
 {
     VeilShareLedger *self = VEIL_SHARE_LEDGER(object);
     g_free(self->refusal);
-    g_free(self->path);
+    g_clear_pointer(&self->intake, veil_intake_unref);
+    g_free(self->model_path);
+    g_free(self->stand_in_path);
     G_OBJECT_CLASS(veil_share_ledger_parent_class)->finalize(object);
 }
 
@@ -336,7 +368,9 @@ static void veil_share_ledger_class_init(VeilShareLedgerClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
-    gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "release.file", "s", act_on_file);
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "release.model", "s", act_on_file);
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "release.stand-in", "s", act_on_file);
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "release.run", NULL, release);
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "release.name", "s", take_name);
     g_type_ensure(VEIL_TYPE_ACCOUNT_VIEW);
     veil_class_set_template(class, "share-ledger");
@@ -344,7 +378,8 @@ static void veil_share_ledger_class_init(VeilShareLedgerClass *class)
     veil_class_bind(class, VeilShareLedger, known_names);
     veil_class_bind(class, VeilShareLedger, other_patients);
     veil_class_bind(class, VeilShareLedger, account);
-    veil_class_bind(class, VeilShareLedger, file_row);
+    veil_class_bind(class, VeilShareLedger, model_row);
+    veil_class_bind(class, VeilShareLedger, stand_in_row);
     veil_class_bind(class, VeilShareLedger, together);
     veil_class_bind(class, VeilShareLedger, verdict);
     veil_class_bind_callback(class, on_name_typed);
@@ -363,5 +398,5 @@ static GtkWidget *create(VeilSharing *sharing)
     return GTK_WIDGET(self);
 }
 
-const VeilShareStep veil_ledger_step = {"ledger", N_("Ledger"), N_("Re_lease"),
-                                        create,   enter,        leave};
+/* Release is not where Next was, so that a double click cannot spend anything. */
+const VeilSharePage veil_ledger_page = {create, enter, NULL};

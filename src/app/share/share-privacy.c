@@ -1,11 +1,11 @@
-/* The third step of sharing: the method, and privacy as an epsilon or as an attack's odds. */
+/* A step of sharing: privacy as an epsilon or as an attack's odds, and how two parts divide it. */
+#include "app/share/account-view.h"
 #include "app/share/sharing.h"
-#include "app/widgets/label.h"
+#include "app/widgets/figure-view.h"
 #include "app/widgets/setting-row.h"
 #include "app/widgets/template.h"
 #include "attacks/odds.h"
 #include "base/i18n.h"
-#include "methods/list.h"
 #include "release/odds-figure.h"
 
 #include <math.h>
@@ -13,20 +13,23 @@
 #define VEIL_TYPE_SHARE_PRIVACY (veil_share_privacy_get_type())
 G_DECLARE_FINAL_TYPE(VeilSharePrivacy, veil_share_privacy, VEIL, SHARE_PRIVACY, AdwBin)
 
-#define FIRST_EPSILON 2.0
-
 /* In the order of the template's list. */
 static const double false_alarm_rates[] = {0.001, VEIL_USUAL_FALSE_ALARMS, 0.05, 0.1};
 
 struct _VeilSharePrivacy {
     AdwBin parent;
-    GtkListBox *methods;
-    GtkBox *others;
     GtkListBox *levels;
     GtkListBox *details;
     GtkSpinButton *tolerated;
     GtkDropDown *false_alarms;
     GtkLabel *meaning;
+    VeilFigureView *caught;
+    GtkWidget *split_box;
+    GtkRange *split;
+    GtkLabel *model_part;
+    GtkLabel *stand_in_part;
+    GtkLabel *together;
+    GtkLabel *advice;
 
     VeilSharing *sharing;
     VeilSettingRow *epsilon;
@@ -36,13 +39,54 @@ struct _VeilSharePrivacy {
 
 G_DEFINE_FINAL_TYPE(VeilSharePrivacy, veil_share_privacy, ADW_TYPE_BIN)
 
+/* ---- The parts ---- */
+
+static void show_part(GtkLabel *label, const char *title, VeilCost cost)
+{
+    g_autofree char *epsilon = veil_describe_spending(cost.epsilon);
+    g_autofree char *text = g_strdup_printf(_("%s: %s"), title, epsilon);
+    gtk_label_set_text(label, text);
+}
+
+static void show_parts(VeilSharePrivacy *self)
+{
+    VeilSharing *sharing = self->sharing;
+    g_autoptr(GError) error = NULL;
+    const gboolean is_split =
+        !isnan(sharing->settings.epsilon) && veil_sharing_split(sharing, &error);
+    veil_dialog_frame_show_problem(sharing->frame, error != NULL ? error->message : NULL);
+    veil_sharing_allow_leaving(sharing, self, error == NULL);
+    gtk_widget_set_visible(self->split_box, is_split && sharing->parts == VEIL_SHARE_BOTH);
+    gtk_widget_set_visible(GTK_WIDGET(self->advice),
+                           is_split && sharing->parts != VEIL_SHARE_MODEL);
+    if (!is_split)
+        return;
+    show_part(self->model_part, _("Model"), sharing->model_cost);
+    show_part(self->stand_in_part, _("Stand-in"), sharing->stand_in_cost);
+    g_autofree char *whole = veil_describe_spending(sharing->settings.epsilon);
+    /* Translators: such as "ε = 5". */
+    g_autofree char *together = g_strdup_printf(
+        _("Together they cost %s. That is less than their sum, since each has its own noise."),
+        whole);
+    gtk_label_set_text(self->together, together);
+    veil_sharing_advise(sharing, self->advice);
+}
+
+static void on_split(VeilSharePrivacy *self)
+{
+    self->sharing->stand_in_share = 1 - round(gtk_range_get_value(self->split)) / 100;
+    show_parts(self);
+}
+
 /* ---- Epsilon and odds ---- */
 
 static void show_odds(VeilSharePrivacy *self)
 {
     const VeilReleaseSettings *settings = &self->sharing->settings;
     const double false_alarms = self->sharing->false_alarms;
+    show_parts(self);
     if (isnan(settings->epsilon)) {
+        veil_figure_view_set_figure(self->caught, NULL);
         gtk_label_set_text(self->meaning,
                            _("Give an epsilon, or the attack success that you tolerate."));
         return;
@@ -58,16 +102,20 @@ static void show_odds(VeilSharePrivacy *self)
     g_autofree char *text =
         veil_odds_describe_attack(settings->epsilon, settings->delta, false_alarms);
     gtk_label_set_text(self->meaning, text);
+    g_autoptr(VeilFigure) figure =
+        veil_odds_attack_figure_new(settings->epsilon, settings->delta, false_alarms);
+    veil_figure_view_set_figure(self->caught, figure);
 }
 
 static void on_setting_changed(G_GNUC_UNUSED const VeilSetting *setting, gpointer self)
 {
-    show_odds(self);
+    if (gtk_widget_get_mapped(self))
+        show_odds(self);
 }
 
 static void on_tolerated(VeilSharePrivacy *self)
 {
-    if (self->is_showing)
+    if (self->is_showing || !gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
     VeilReleaseSettings *settings = &self->sharing->settings;
     const double caught = MIN(gtk_spin_button_get_value_as_int(self->tolerated), 99) / 100.0;
@@ -96,49 +144,14 @@ static VeilSettingRow *add_setting(VeilSharePrivacy *self, GtkListBox *list, con
     return VEIL_SETTING_ROW(row);
 }
 
-/* ---- Methods ---- */
-
-static void on_method_toggled(VeilSharePrivacy *self, GtkCheckButton *check)
-{
-    if (gtk_check_button_get_active(check))
-        self->sharing->settings.method =
-            veil_method_index(g_object_get_data(G_OBJECT(check), "method"));
-}
-
-static GtkWidget *offer_method(VeilSharePrivacy *self, const VeilMethod *method, GtkWidget *group)
-{
-    g_autofree char *name = g_strconcat("method-", method->name, NULL);
-    GtkWidget *check = g_object_new(GTK_TYPE_CHECK_BUTTON, "name", name, "valign", GTK_ALIGN_CENTER,
-                                    "group", group, NULL);
-    g_object_set_data(G_OBJECT(check), "method", (gpointer)method);
-    g_signal_connect_swapped(check, "toggled", G_CALLBACK(on_method_toggled), self);
-    gtk_check_button_set_active(GTK_CHECK_BUTTON(check), group == NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(check), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _(method->title), -1);
-    /* Translators: a method's title, and its short name. */
-    g_autofree char *title = g_markup_printf_escaped(_("%s (%s)"), _(method->title), method->name);
-    g_autofree char *summary = g_markup_escape_text(_(method->summary), -1);
-    AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", summary,
-                                     "focusable", FALSE, NULL);
-    adw_action_row_add_prefix(row, check);
-    adw_action_row_set_activatable_widget(row, check);
-    gtk_list_box_append(self->methods, GTK_WIDGET(row));
-    return check;
-}
-
-static void excuse_method(VeilSharePrivacy *self, const VeilMethod *method)
-{
-    static const char *const reasons[] = {
-        [VEIL_UNIT_PATIENT] = N_("It needs your patients’ records to predict."),
-        [VEIL_UNIT_NODE] = N_("Its ε does not cover linking the patients into a graph."),
-        [VEIL_UNIT_EDGE] = N_("Its ε protects links, and not patients’ records."),
-    };
-    /* Translators: a method's short name, and a sentence about it. */
-    g_autofree char *text = g_strdup_printf(_("%s: %s"), method->name, _(reasons[method->unit]));
-    gtk_box_append(self->others, veil_label_new_wrapped(text, "caption"));
-}
-
 /* ---- The step ---- */
+
+static void enter(GtkWidget *step)
+{
+    VeilSharePrivacy *self = VEIL_SHARE_PRIVACY(step);
+    veil_setting_row_refresh(self->epsilon);
+    show_odds(self);
+}
 
 static void leave(GtkWidget *step)
 {
@@ -153,14 +166,21 @@ static void leave(GtkWidget *step)
 
 static void veil_share_privacy_class_init(VeilSharePrivacyClass *class)
 {
+    g_type_ensure(VEIL_TYPE_FIGURE_VIEW);
     veil_class_set_template(class, "share-privacy");
-    veil_class_bind(class, VeilSharePrivacy, methods);
-    veil_class_bind(class, VeilSharePrivacy, others);
     veil_class_bind(class, VeilSharePrivacy, levels);
     veil_class_bind(class, VeilSharePrivacy, details);
     veil_class_bind(class, VeilSharePrivacy, tolerated);
     veil_class_bind(class, VeilSharePrivacy, false_alarms);
     veil_class_bind(class, VeilSharePrivacy, meaning);
+    veil_class_bind(class, VeilSharePrivacy, caught);
+    veil_class_bind(class, VeilSharePrivacy, split_box);
+    veil_class_bind(class, VeilSharePrivacy, split);
+    veil_class_bind(class, VeilSharePrivacy, model_part);
+    veil_class_bind(class, VeilSharePrivacy, stand_in_part);
+    veil_class_bind(class, VeilSharePrivacy, together);
+    veil_class_bind(class, VeilSharePrivacy, advice);
+    veil_class_bind_callback(class, on_split);
     veil_class_bind_callback(class, on_tolerated);
     veil_class_bind_callback(class, on_false_alarms);
 }
@@ -174,21 +194,10 @@ static GtkWidget *create(VeilSharing *sharing)
 {
     VeilSharePrivacy *self = g_object_new(VEIL_TYPE_SHARE_PRIVACY, NULL);
     self->sharing = sharing;
-    sharing->settings.epsilon = FIRST_EPSILON;
-    const VeilMethod *usual = veil_method_at(sharing->settings.method);
-    GtkWidget *group = offer_method(self, usual, NULL);
-    for (guint i = 0; veil_method_at(i) != NULL; i++) {
-        if (!veil_method_at(i)->can_be_released)
-            excuse_method(self, veil_method_at(i));
-        else if (veil_method_at(i) != usual)
-            offer_method(self, veil_method_at(i), group);
-    }
     self->epsilon = add_setting(self, self->levels, "epsilon");
     veil_setting_row_set_placeholder(self->epsilon, "");
     self->delta = add_setting(self, self->details, "delta");
-    on_false_alarms(self);
     return GTK_WIDGET(self);
 }
 
-const VeilShareStep veil_privacy_step = {"privacy", N_("Privacy"), N_("_Rehearse"),
-                                         create,    NULL,          leave};
+const VeilSharePage veil_privacy_page = {create, enter, leave};

@@ -1,4 +1,4 @@
-/* The second step of sharing: the columns, and what is public about them.
+/* A step of sharing: the columns, and what is public about them.
  *
  * Actions: "ranges.load" and "ranges.save" take a path, or "" to ask for one;
  * "ranges.sample" takes the ranges that come with a sample. */
@@ -9,6 +9,7 @@
 #include "app/widgets/template.h"
 #include "base/i18n.h"
 #include "cohort/samples.h"
+#include "stand-in/synthesis.h"
 
 #define VEIL_TYPE_SHARE_RANGES (veil_share_ranges_get_type())
 G_DECLARE_FINAL_TYPE(VeilShareRanges, veil_share_ranges, VEIL, SHARE_RANGES, AdwBin)
@@ -178,12 +179,22 @@ static gboolean declare(VeilJob *job, gpointer data, GError **error)
     return intake != NULL;
 }
 
+static void go_on(VeilSharing *sharing)
+{
+    g_autoptr(GError) error = NULL;
+    if ((sharing->parts & VEIL_SHARE_STAND_IN) != 0 &&
+        !veil_synthesis_check(sharing->intake->rows, &error))
+        veil_dialog_frame_show_problem(sharing->frame, error->message);
+    else
+        veil_sharing_advance(sharing);
+}
+
 static void on_declared(VeilJob *job, G_GNUC_UNUSED const VeilJobStatus *status, gpointer data)
 {
     VeilSharing *sharing = data;
     sharing->intake = veil_job_take_snapshot(job);
     if (sharing->intake != NULL)
-        veil_sharing_advance(sharing);
+        go_on(sharing);
 }
 
 static void leave(GtkWidget *step)
@@ -191,7 +202,7 @@ static void leave(GtkWidget *step)
     VeilShareRanges *self = VEIL_SHARE_RANGES(step);
     VeilSharing *sharing = self->sharing;
     if (sharing->intake != NULL) {
-        veil_sharing_advance(sharing);
+        go_on(sharing);
         return;
     }
     g_clear_pointer(&sharing->ranges, veil_ranges_unref);
@@ -292,4 +303,4 @@ static GtkWidget *create(VeilSharing *sharing)
     return GTK_WIDGET(self);
 }
 
-const VeilShareStep veil_ranges_step = {"ranges", N_("Columns"), N_("_Next"), create, enter, leave};
+const VeilSharePage veil_ranges_page = {create, enter, leave};

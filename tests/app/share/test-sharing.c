@@ -7,6 +7,7 @@
 #include "privacy/ledger-file.h"
 #include "privacy/ledger.h"
 #include "release/released.h"
+#include "stand-in/synthesis.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -15,7 +16,9 @@
 
 static void wait_for_work(GtkWidget *dialog)
 {
-    veil_drive_wait_until(!veil_dialog_frame_is_busy(veil_dialog_frame_of(dialog)));
+    VeilDialogFrame *frame =
+        VEIL_DIALOG_FRAME(veil_drive_find_type(dialog, VEIL_TYPE_DIALOG_FRAME));
+    veil_drive_wait_until(!veil_dialog_frame_is_busy(frame));
     veil_drive_settle(dialog);
 }
 
@@ -27,10 +30,12 @@ static GtkWidget *open_dialog(GtkWidget *window, const char *action)
     return veil_drive_get_dialog(window);
 }
 
-static void look(GtkWidget *dialog, const char *name)
+static void look(GtkWidget *part, const char *name)
 {
+    GtkWidget *dialog = GTK_WIDGET(gtk_widget_get_root(part));
     veil_drive_settle(dialog);
     veil_drive_assert_named(dialog);
+    veil_drive_assert_fits(dialog);
     g_assert_cmpint(gtk_widget_get_width(dialog), <=, 1024);
     g_assert_cmpint(gtk_widget_get_height(dialog), <=, 600);
     if (g_getenv("VEIL_SCREENSHOT_DIR") == NULL)
@@ -70,6 +75,11 @@ static void set_text(GtkWidget *dialog, const char *name, const char *text)
 static gboolean can_go_on(GtkWidget *dialog)
 {
     return gtk_widget_is_sensitive(veil_drive_find(dialog, "next"));
+}
+
+static gboolean can_release(GtkWidget *flow)
+{
+    return gtk_widget_is_sensitive(veil_drive_find(flow, "release"));
 }
 
 static void show_view(GtkWidget *dialog, const char *name)
@@ -112,9 +122,17 @@ static GtkWidget *open_text(const char *name, const char *text, const char *labe
     return open_table(path, &settings);
 }
 
+static GtkWidget *open_at_file(GtkWidget *window)
+{
+    GtkWidget *flow = veil_drive_open_sharing(window);
+    press(flow, "step-1");
+    press(flow, "next");
+    return flow;
+}
+
 static GtkWidget *open_at_ranges(GtkWidget *window, const char *identifier)
 {
-    GtkWidget *dialog = open_dialog(window, "share.start");
+    GtkWidget *dialog = open_at_file(window);
     veil_drive_declare_file(dialog, identifier);
     return dialog;
 }
@@ -150,7 +168,7 @@ static void test_a_patient_is_no_header(void)
                                   "over ninety,intersex,died\n67,female,alive\n70,male,died\n"
                                   "61,male,alive\n55,female,died\n58,male,alive\n",
                                   "3", NULL);
-    GtkWidget *dialog = open_dialog(window, "share.start");
+    GtkWidget *dialog = open_at_file(window);
     wait_for_text(dialog, "over ninety · intersex");
     veil_drive_select(dialog, "identifier", "None");
     g_assert_false(can_go_on(dialog));
@@ -183,7 +201,7 @@ static void test_a_moved_file_in_another_encoding(void)
     g_autofree char *old = veil_test_scratch_path("old.csv");
     g_autofree char *moved = veil_test_scratch_path("moved.csv");
     g_assert_cmpint(g_rename(old, moved), ==, 0);
-    GtkWidget *dialog = open_dialog(window, "share.start");
+    GtkWidget *dialog = open_at_file(window);
     wait_for_text(dialog, "is no longer there");
     choose(dialog, "locate", moved);
     wait_for_text(dialog, "the field “Encoding”");
@@ -206,7 +224,7 @@ static void test_a_file_that_declares_its_columns(void)
                   "@relation ward\n@attribute age numeric\n@attribute ill {no,yes,unsure}\n"
                   "@data\n1,no\n2,yes\n3,no\n4,yes\n",
                   "ill", NULL);
-    GtkWidget *dialog = open_dialog(window, "share.start");
+    GtkWidget *dialog = open_at_file(window);
     wait_for_text(dialog, "age · ill");
     veil_drive_select(dialog, "identifier", "None");
     press(dialog, "next");
@@ -227,7 +245,7 @@ static void check_nothing_is_suggested(GtkWidget *dialog)
     g_autofree char *text = read_file(path);
     g_assert_cmpstr(text, ==,
                     RANGES_HEADER "ill,,,,,,\nage,,,,,,\nlab a,,,,,,\nlab b,,,,,,\nsex,,,,,,\n");
-    g_assert_true(veil_drive_shows_text(dialog, "will use 4 of 4 columns"));
+    g_assert_true(veil_drive_shows_text(dialog, "4 of 4 columns are included"));
     look(dialog, "share-columns");
 }
 
@@ -295,13 +313,12 @@ static void test_typing_ranges(void)
     g_assert_true(can_go_on(dialog));
     look(dialog, "share-no-rehearsal");
 
-    gtk_window_close(GTK_WINDOW(dialog));
-    dialog = open_at_ranges(window, "patient_id");
+    press(dialog, "step-3");
     g_autofree char *better = veil_test_write_file(
         "better.csv", "column,min,max,categories\nILL,,,yes|no\nage,,,\nsex,,,\nsecret,0,9,\n", -1);
     choose(dialog, "load", better);
     g_assert_true(veil_drive_shows_text(dialog, "line 5: “secret”"));
-    g_assert_true(veil_drive_shows_text(dialog, "will use 2 of 4 columns"));
+    g_assert_true(veil_drive_shows_text(dialog, "2 of 4 columns are included"));
     press(dialog, "next");
     press(dialog, "next");
     wait_for_rehearsal(dialog);
@@ -326,7 +343,6 @@ static void test_a_project_keeps_the_ranges(void)
     set_text(dialog, "unit", "years");
     veil_drive_type(dialog, "highest", "110");
     set_text(dialog, "lowest", "3");
-    gtk_window_close(GTK_WINDOW(dialog));
     g_autoptr(GKeyFile) view = veil_workspace_collect_view(workspace);
     g_auto(VeilFindings) findings = veil_findings_copy(veil_workspace_get_findings(workspace));
     veil_workspace_restore(workspace, &findings, view);
@@ -341,7 +357,6 @@ static void test_a_project_keeps_the_ranges(void)
 
     /* As earlier versions kept them. */
     g_key_file_set_string(view, "sharing", "ranges", "column,min,max,categories\nage,5,99,\n");
-    gtk_window_close(GTK_WINDOW(dialog));
     veil_workspace_restore(workspace, &findings, view);
     g_assert_true(veil_drive_shows_text(open_at_ranges(window, "patient_id"), "5 to 99"));
     veil_drive_close_window(window);
@@ -363,10 +378,9 @@ static void test_repeated_patients_cannot_go_on(void)
     press(dialog, "next");
     press(dialog, "next");
     g_assert_true(veil_drive_shows_text(dialog, "120 rows hold 60 different values"));
-    gtk_window_close(GTK_WINDOW(dialog));
 
     veil_drive_open_sample(window, "synthetic");
-    dialog = open_dialog(window, "share.start");
+    dialog = open_at_file(window);
     g_assert_true(veil_drive_shows_text(dialog, "Made Up"));
     g_assert_false(can_go_on(dialog));
     veil_drive_close_window(window);
@@ -408,10 +422,10 @@ static void test_the_chosen_class_is_named(void)
     press(dialog, "next");
     g_autofree char *path = veil_test_scratch_path("icu.veilmodel");
     g_autofree char *other = veil_test_write_file("icu-privacy-card.pdf", "a letter", -1);
-    choose(dialog, "choose_file", path);
-    veil_drive_wait_until(can_go_on(dialog));
+    choose(dialog, "choose_model", path);
+    veil_drive_wait_until(can_release(dialog));
     g_assert_false(gtk_widget_get_visible(veil_drive_find(dialog, "other_patients")));
-    press(dialog, "next");
+    press(dialog, "release");
     g_autoptr(VeilReleased) model = veil_released_load(path, NULL, NULL);
     g_assert_cmpuint(model->decision.positive, ==, 1);
     /* The exact prevalence, which the rehearsal shows, must not reach the model. */
@@ -424,7 +438,6 @@ static void test_the_chosen_class_is_named(void)
     g_autofree char *card_path = veil_test_scratch_path("icu-privacy-card-2.pdf");
     g_autofree char *card = read_file(card_path);
     g_assert_true(g_str_has_prefix(card, "%PDF"));
-    gtk_window_close(GTK_WINDOW(dialog));
 
     g_autofree char *odd = veil_test_write_file("weights.csv", "bed,age\n1,40 kg\n2,50 kg\n", -1);
     dialog = open_dialog(window, "share.apply");
@@ -440,7 +453,6 @@ static void test_the_chosen_class_is_named(void)
 
 static void set_privacy(GtkWidget *dialog)
 {
-    g_assert_true(veil_drive_shows_text(dialog, "gcn: Its ε does not cover"));
     veil_drive_type(dialog, "tolerated", "10");
     g_assert_cmpstr(get_text(dialog, "epsilon"), ==, "4.6");
     veil_drive_type(dialog, "epsilon", "5");
@@ -493,15 +505,15 @@ static void release(GtkWidget *dialog, const char *path)
     g_assert_cmpstr(get_text(dialog, "cohort_name"), ==, "Breast cancer");
     set_text(dialog, "cohort_name", "Biopsies <2024>");
     wait_for_text(dialog, "No release yet");
-    g_assert_false(can_go_on(dialog));
-    choose(dialog, "choose_file", "/no/such/folder/model.veilmodel");
+    g_assert_false(can_release(dialog));
+    choose(dialog, "choose_model", "/no/such/folder/model.veilmodel");
     g_assert_true(veil_drive_shows_text(dialog, "Cannot write"));
-    g_assert_false(can_go_on(dialog));
-    choose(dialog, "choose_file", path);
+    g_assert_false(can_release(dialog));
+    choose(dialog, "choose_model", path);
     veil_drive_type(dialog, "budget", "7");
-    veil_drive_wait_until(can_go_on(dialog));
+    veil_drive_wait_until(can_release(dialog));
     look(dialog, "share-ledger");
-    press(dialog, "next");
+    press(dialog, "release");
     g_assert_true(veil_drive_shows_text(dialog, "is the file to share"));
     show_view(dialog, "counts");
     wait_for_text(dialog, "Called malignant");
@@ -530,37 +542,32 @@ static void take_away(GtkWidget *dialog)
     g_autofree char *page = read_file(calculator);
     g_assert_true(g_str_has_prefix(page, "<!DOCTYPE html>"));
     veil_assert_contains(page, "mean radius");
-    g_autofree char *report = veil_test_scratch_path("report.pdf");
-    choose(dialog, "save_report", report);
-    g_autofree char *pdf = read_file(report);
-    g_assert_true(g_str_has_prefix(pdf, "%PDF"));
     veil_drive_click(dialog, "next");
-    g_assert_false(gtk_widget_get_visible(dialog));
+    g_assert_false(gtk_widget_get_mapped(dialog));
 }
 
 static void release_again(GtkWidget *window)
 {
-    GtkWidget *dialog = open_at_ranges(window, NULL);
-    for (int step = 0; step < 3; step++) {
+    GtkWidget *dialog = veil_drive_open_sharing(window);
+    veil_drive_click(dialog, "method-anchor");
+    for (int step = 0; step < 5; step++) {
         veil_drive_wait_until(can_go_on(dialog));
-        if (step == 1)
-            veil_drive_click(dialog, "method-anchor");
         press(dialog, "next");
     }
     wait_for_text(dialog, "ε\u00a0=\u00a07.54");
     g_autofree char *path = veil_test_scratch_path("second.veilmodel");
-    choose(dialog, "choose_file", path);
-    g_assert_false(can_go_on(dialog));
+    choose(dialog, "choose_model", path);
+    g_assert_false(can_release(dialog));
     veil_drive_wait_until(strstr(gtk_label_get_text(GTK_LABEL(veil_drive_find(dialog, "verdict"))),
                                  "budget") != NULL);
     look(dialog, "share-refused");
     set_text(dialog, "cohort_name", "Fresh");
     wait_for_text(dialog, "released before, as “Biopsies <2024>”");
-    g_assert_false(can_go_on(dialog));
+    g_assert_false(can_release(dialog));
     g_assert_false(veil_drive_shows_text(dialog, "An attacker"));
     look(dialog, "share-other-name");
     veil_drive_click(dialog, "other_patients");
-    veil_drive_wait_until(can_go_on(dialog));
+    veil_drive_wait_until(can_release(dialog));
 
     set_text(dialog, "cohort_name", "(");
     wait_for_text(dialog, "a letter or a digit");
@@ -569,22 +576,24 @@ static void release_again(GtkWidget *window)
     g_assert_false(gtk_widget_get_visible(veil_drive_find(dialog, "other_patients")));
     g_assert_false(veil_drive_shows_text(dialog, "a letter or a digit"));
 
-    choose(dialog, "choose_file", "/dev/full");
+    choose(dialog, "choose_model", "/dev/full");
     veil_drive_type(dialog, "budget", "8");
-    veil_drive_wait_until(can_go_on(dialog));
+    veil_drive_wait_until(can_release(dialog));
     veil_drive_type(dialog, "budget", "lots");
-    press(dialog, "next");
+    press(dialog, "release");
     g_assert_cmpuint(count_releases("Biopsies <2024>"), ==, 1);
     veil_drive_type(dialog, "budget", "9");
-    veil_drive_wait_until(can_go_on(dialog));
-    press(dialog, "next");
+    veil_drive_wait_until(can_release(dialog));
+    press(dialog, "release");
     g_assert_true(veil_drive_shows_text(dialog, "made, but not saved"));
     look(dialog, "share-unsaved");
+    veil_drive_show_page(window, "cohort");
+    gtk_window_close(GTK_WINDOW(window));
+    wait_for_text(window, "paid for, but not saved");
     show_view(dialog, "counts");
     wait_for_text(dialog, "kept out of training");
     choose(dialog, "save_model", path);
     g_assert_true(veil_drive_shows_text(dialog, "“second.veilmodel” is saved"));
-    gtk_window_close(GTK_WINDOW(dialog));
     g_assert_cmpuint(count_releases("Biopsies <2024>"), ==, 2);
 }
 
@@ -654,7 +663,7 @@ static void test_whole_journey(void)
     veil_drive_screenshot(window, "share-button");
 
     dialog = open_at_ranges(window, NULL);
-    g_assert_true(veil_drive_shows_text(dialog, "will use 30 of 30 columns"));
+    g_assert_true(veil_drive_shows_text(dialog, "30 of 30 columns are included"));
     veil_drive_click(dialog, "class-benign");
     veil_drive_click(dialog, "class-malignant");
     look(dialog, "share-ranges");
@@ -689,6 +698,135 @@ static void test_leaving_in_mid_rehearsal(void)
     g_assert_false(g_file_test(ledger, G_FILE_TEST_EXISTS));
 }
 
+/* ---- A stand-in ---- */
+
+static void test_too_many_columns_for_a_stand_in(void)
+{
+    g_autoptr(GString) table = g_string_new(NULL);
+    for (guint row = 0; row <= 6; row++) {
+        for (guint column = 0; column <= VEIL_MAX_STAND_IN_COLUMNS; column++)
+            g_string_append_printf(table, row == 0 ? "c%u," : "%u,", column * (row + 1) % 997);
+        g_string_append(table, row == 0 ? "ill\n" : row % 2 ? "yes\n" : "no\n");
+    }
+    GtkWidget *window = open_text("wide.csv", table->str, "ill", NULL);
+    g_assert_true(gtk_widget_activate_action(window, "share.stand-in", "d", 3.0));
+    GtkWidget *flow = open_at_ranges(window, NULL);
+    veil_drive_type(flow, "values", "no | yes");
+    press(flow, "next");
+    g_assert_true(gtk_widget_get_visible(veil_drive_find(flow, "problem")));
+    g_assert_true(veil_drive_shows_text(flow, "251 of 251 columns are included"));
+    look(flow, "share-too-wide");
+
+    veil_drive_click(flow, "all_shown");
+    set_text(flow, "search", "C1, c20\nc133");
+    veil_drive_click(flow, "all_shown");
+    g_assert_true(veil_drive_shows_text(flow, "3 of 251 columns are included"));
+    press(flow, "next");
+    g_assert_cmpstr(get_text(flow, "epsilon"), ==, "3");
+    g_assert_true(gtk_widget_has_css_class(veil_drive_find(flow, "advice"), "caution"));
+    press(flow, "next");
+    look(flow, "share-stand-in-too-small");
+    press(flow, "next");
+    g_assert_false(gtk_widget_get_mapped(veil_drive_find(flow, "choose_model")));
+    veil_drive_close_window(window);
+}
+
+static void walk_to_ledger(GtkWidget *flow)
+{
+    while (!gtk_widget_get_mapped(veil_drive_find(flow, "release"))) {
+        veil_drive_wait_until(can_go_on(flow));
+        press(flow, "next");
+    }
+}
+
+static void order_both(GtkWidget *window, GtkWidget *flow)
+{
+    veil_drive_click(flow, "share_both");
+    look(flow, "share-choice");
+    open_at_ranges(window, "patient_id");
+    veil_drive_type(flow, "values", "no | yes");
+    press(flow, "next");
+    veil_drive_type(flow, "epsilon", "4");
+    gtk_range_set_value(GTK_RANGE(veil_drive_find(flow, "split")), 30);
+    look(flow, "share-split");
+    press(flow, "next");
+    veil_drive_select(flow, "positive", "yes");
+    walk_to_ledger(flow);
+    set_text(flow, "cohort_name", "Both");
+    wait_for_text(flow, "No release yet");
+}
+
+static void check_both(const char *model_path, const char *table_path)
+{
+    g_autoptr(VeilLedgerAccount) account = veil_ledger_find("Both", NULL);
+    g_autoptr(VeilReleased) model = veil_released_load(model_path, NULL, NULL);
+    g_assert_cmpuint(account->entries->len, ==, 2);
+    g_assert_cmpfloat(account->epsilon_total, <=, 4);
+    g_assert_cmpfloat(account->epsilon_total, >, 3.99);
+    const VeilLedgerEntry *stand_in = &g_array_index(account->entries, VeilLedgerEntry, 0);
+    g_assert_true(veil_ledger_entry_is_stand_in(stand_in));
+    g_assert_cmpfloat(model->guarantee.epsilon, <, stand_in->epsilon);
+    g_autofree char *table = read_file(table_path);
+    veil_assert_contains(table, "lab a");
+    g_assert_null(strstr(table, "secret"));
+}
+
+static void take_stand_in_away(GtkWidget *window, GtkWidget *flow)
+{
+    press(flow, "stand-in-tab");
+    g_assert_true(veil_drive_shows_text(flow, "“made-up.card.json”"));
+    look(flow, "share-stand-in");
+    g_autofree char *path = veil_test_scratch_path("made-up.graphml");
+    choose(flow, "save_graph", path);
+    g_autofree char *graph = read_file(path);
+    veil_assert_contains(graph, "<edge");
+
+    press(flow, "write_report");
+    g_autofree char *report = veil_test_scratch_path("report.pdf");
+    veil_drive_activate(veil_drive_get_dialog(window), "report.save", report);
+    veil_drive_wait_until(veil_drive_get_dialog(window) == NULL);
+    g_autofree char *pdf = read_file(report);
+    g_assert_true(g_str_has_prefix(pdf, "%PDF"));
+
+    press(flow, "open_stand_in");
+    wait_for_text(veil_drive_get_dialog(window), "made-up.csv");
+}
+
+static void test_both_divide_one_budget(void)
+{
+    GtkWidget *window = open_clinic(1);
+    GtkWidget *flow = veil_drive_open_sharing(window);
+    order_both(window, flow);
+    g_autofree char *model = veil_test_scratch_path("both.veilmodel");
+    g_autofree char *table = veil_test_scratch_path("made-up.csv");
+    choose(flow, "choose_model", model);
+    choose(flow, "choose_stand_in", table);
+
+    /* Either part alone would fit. */
+    veil_drive_type(flow, "budget", "3.8");
+    wait_for_text(flow, "past its budget");
+    g_assert_false(can_release(flow));
+    look(flow, "share-both-refused");
+    veil_drive_type(flow, "budget", "4");
+
+    /* Going back, and away, forgets no answer. */
+    press(flow, "step-1");
+    veil_drive_click(flow, "leave");
+    g_assert_true(veil_drive_open_sharing(window) == flow);
+    walk_to_ledger(flow);
+    veil_drive_wait_until(can_release(flow));
+    look(flow, "share-both-ledger");
+
+    veil_drive_click(flow, "release");
+    gtk_window_close(GTK_WINDOW(window));
+    veil_drive_activate(window, "app.quit", NULL);
+    veil_drive_activate(window, "win.open-source", "sample:breast-cancer");
+    wait_for_text(flow, "“both.veilmodel” is saved");
+    check_both(model, table);
+    take_stand_in_away(window, flow);
+    veil_drive_close_window(window);
+}
+
 int main(int argc, char **argv)
 {
     veil_drive_init(&argc, &argv);
@@ -700,8 +838,10 @@ int main(int argc, char **argv)
     g_test_add_func("/sharing/project", test_a_project_keeps_the_ranges);
     g_test_add_func("/sharing/repeats", test_repeated_patients_cannot_go_on);
     g_test_add_func("/sharing/leaving", test_leaving_in_mid_rehearsal);
+    g_test_add_func("/sharing/too-wide", test_too_many_columns_for_a_stand_in);
     /* Last, since these write to the ledger that they all share. */
     g_test_add_func("/sharing/journey", test_whole_journey);
     g_test_add_func("/sharing/class", test_the_chosen_class_is_named);
+    g_test_add_func("/sharing/both", test_both_divide_one_budget);
     return g_test_run();
 }

@@ -1,7 +1,8 @@
-/* The fourth step of sharing: the rehearsal, and the threshold and class that the model
+/* A step of sharing: the model's rehearsal, and the threshold and class that the model
  * will keep. These are the workspace's, whose class order may differ from the ranges'. */
 #include "app/frame/export-button.h"
 #include "app/frame/wording.h"
+#include "app/share/caution-list.h"
 #include "app/share/sharing.h"
 #include "app/widgets/figure-view.h"
 #include "app/widgets/focus.h"
@@ -15,24 +16,16 @@
 
 #include <math.h>
 
-#define VEIL_TYPE_SHARE_REHEARSAL (veil_share_rehearsal_get_type())
-G_DECLARE_FINAL_TYPE(VeilShareRehearsal, veil_share_rehearsal, VEIL, SHARE_REHEARSAL, AdwBin)
+#define VEIL_TYPE_MODEL_REHEARSAL (veil_model_rehearsal_get_type())
+G_DECLARE_FINAL_TYPE(VeilModelRehearsal, veil_model_rehearsal, VEIL, MODEL_REHEARSAL, AdwBin)
 
-enum {
-    MAX_OPEN_CAUTIONS = 2,
-    MAX_CAUTIONS = 40
-};
-
-struct _VeilShareRehearsal {
+struct _VeilModelRehearsal {
     AdwBin parent;
     VeilFigureView *arrays;
     GtkLabel *worth;
     GtkLabel *sentence;
     GtkLabel *placeholder;
-    GtkWidget *caution_box;
-    GtkLabel *cautions;
-    GtkExpander *more;
-    GtkLabel *more_cautions;
+    VeilCautionList *cautions;
     GtkDropDown *positive;
     GtkWidget *use_prevalence;
     GtkRange *threshold;
@@ -41,23 +34,24 @@ struct _VeilShareRehearsal {
     VeilExportButton *export_button;
 
     VeilSharing *sharing;
-    VeilIntake *intake; /* that the rehearsal is of */
-    VeilRehearsal *rehearsal;
+    VeilIntake *intake;    /* that the rehearsal is of */
     char *failure;         /* why it could not run, or NULL */
     VeilDecision decision; /* by the ranges' classes; VEIL_UNSET and NaN until the user chooses */
     guint32 seen_positive; /* the workspace's, as last seen; a change is the user's choice */
     gboolean is_showing;
 };
 
-G_DEFINE_FINAL_TYPE(VeilShareRehearsal, veil_share_rehearsal, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE(VeilModelRehearsal, veil_model_rehearsal, ADW_TYPE_BIN)
 
 /* ---- What is shown ---- */
 
-static VeilOdds work_out_odds(VeilShareRehearsal *self)
+/* The attacker sees every part, so the odds are those of the whole epsilon. */
+static VeilOdds work_out_odds(VeilModelRehearsal *self)
 {
     const VeilSharing *sharing = self->sharing;
     const VeilRows *rows = self->intake->rows;
-    const VeilRehearsedDecision decided = veil_rehearsal_decide(self->rehearsal, self->decision);
+    const VeilRehearsedDecision decided =
+        veil_rehearsal_decide(self->sharing->rehearsal, self->decision);
     return (VeilOdds){.outcome = rows->outcome,
                       .positive = rows->class_names[self->decision.positive],
                       .missed = decided.missed,
@@ -69,68 +63,25 @@ static VeilOdds work_out_odds(VeilShareRehearsal *self)
 }
 
 /* NULL until there is both a rehearsal and a class. */
-static const VeilRehearsedClass *get_scores(VeilShareRehearsal *self)
+static const VeilRehearsedClass *get_scores(VeilModelRehearsal *self)
 {
-    return self->rehearsal != NULL && self->decision.positive != VEIL_UNSET
-               ? &self->rehearsal->classes[self->decision.positive]
+    return self->sharing->rehearsal != NULL && self->decision.positive != VEIL_UNSET
+               ? &self->sharing->rehearsal->classes[self->decision.positive]
                : NULL;
 }
 
-/* No cell is quoted, since it would suggest a range. */
-static GPtrArray *list_cautions(VeilShareRehearsal *self)
-{
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    for (char **warning = self->intake->warnings; *warning != NULL; warning++)
-        g_ptr_array_add(lines, veil_reword_for_window(*warning));
-    const GArray *misfits = self->intake->misfits->list;
-    for (guint i = 0; i < misfits->len; i++) {
-        g_autofree char *text = veil_misfit_describe(&g_array_index(misfits, VeilMisfit, i), FALSE);
-        g_ptr_array_add(lines, veil_reword_for_window(text));
-    }
-    g_auto(GStrv) caveats =
-        self->rehearsal != NULL
-            ? veil_guarantee_describe_caveats(
-                  &self->rehearsal->study->points[VEIL_REHEARSAL_PRIVATE].guarantee)
-            : NULL;
-    for (guint i = 0; caveats != NULL && caveats[i] != NULL; i++)
-        g_ptr_array_add(lines, g_strdup(caveats[i]));
-    return lines;
-}
-
-static void show_lines(GtkLabel *label, const GPtrArray *lines, guint first, guint end)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = first; i < MIN(end, lines->len); i++)
-        g_string_append_printf(text, "%s%s", i > first ? "\n" : "",
-                               i < MAX_CAUTIONS ? (const char *)lines->pdata[i] : "…");
-    gtk_label_set_text(label, text->str);
-}
-
-static void show_cautions(VeilShareRehearsal *self)
-{
-    g_autoptr(GPtrArray) lines = list_cautions(self);
-    const guint folded = lines->len - MIN(lines->len, MAX_OPEN_CAUTIONS);
-    g_autofree char *more =
-        g_strdup_printf(ngettext("%u more warning", "%u more warnings", folded), folded);
-    show_lines(self->cautions, lines, 0, MAX_OPEN_CAUTIONS);
-    show_lines(self->more_cautions, lines, MAX_OPEN_CAUTIONS, MAX_CAUTIONS + 1);
-    gtk_expander_set_label(self->more, more);
-    gtk_widget_set_visible(GTK_WIDGET(self->more), folded > 0);
-    gtk_widget_set_visible(self->caution_box, lines->len > 0);
-}
-
-static char *explain_no_figure(VeilShareRehearsal *self)
+static char *explain_no_figure(VeilModelRehearsal *self)
 {
     if (self->decision.positive == VEIL_UNSET)
         return g_strdup(_("Choose below which outcome must not be missed."));
     if (veil_job_bar_is_busy(self->job_bar))
         return g_strdup(_("Rehearsing…"));
-    if (self->failure == NULL && self->rehearsal == NULL)
+    if (self->failure == NULL && self->sharing->rehearsal == NULL)
         return g_strdup(_("Press Run to rehearse before you release."));
     g_autofree char *reason =
         self->failure != NULL
             ? g_strdup(self->failure)
-            : veil_rehearsal_describe_worth(self->rehearsal, self->decision.positive);
+            : veil_rehearsal_describe_worth(self->sharing->rehearsal, self->decision.positive);
     /* Translators: the reason, in whole sentences. */
     return g_strdup_printf(_("There is no rehearsal. %s You can still release, but the model may "
                              "be of little use."),
@@ -138,7 +89,7 @@ static char *explain_no_figure(VeilShareRehearsal *self)
 }
 
 /* The exact prevalence is only shown. It never becomes the model's threshold, which is public. */
-static void show_threshold(VeilShareRehearsal *self)
+static void show_threshold(VeilModelRehearsal *self)
 {
     const gboolean is_own = !isnan(self->decision.threshold);
     const VeilRehearsedClass *scores = get_scores(self);
@@ -152,13 +103,13 @@ static void show_threshold(VeilShareRehearsal *self)
     self->is_showing = FALSE;
 }
 
-static void show_findings(VeilShareRehearsal *self, VeilWorth worth)
+static void show_findings(VeilModelRehearsal *self, VeilWorth worth)
 {
     const VeilOdds odds = work_out_odds(self);
     g_autoptr(VeilFigure) figure = veil_odds_figure_new(&odds);
     g_autofree char *misses = veil_odds_describe_misses(&odds);
     g_autofree char *verdict =
-        veil_rehearsal_describe_worth(self->rehearsal, self->decision.positive);
+        veil_rehearsal_describe_worth(self->sharing->rehearsal, self->decision.positive);
     veil_figure_view_set_figure(self->arrays, figure);
     gtk_label_set_text(self->sentence, misses);
     gtk_label_set_text(self->worth, verdict);
@@ -167,7 +118,7 @@ static void show_findings(VeilShareRehearsal *self, VeilWorth worth)
         (const char *[]){worth == VEIL_WORTH_USEFUL ? "notes" : "caution", NULL});
 }
 
-static void show_result(VeilShareRehearsal *self)
+static void show_result(VeilModelRehearsal *self)
 {
     const VeilRehearsedClass *scores = get_scores(self);
     const VeilWorth worth = scores != NULL ? veil_rehearsal_judge(scores) : VEIL_WORTH_UNKNOWN;
@@ -183,7 +134,10 @@ static void show_result(VeilShareRehearsal *self)
     gtk_widget_set_visible(GTK_WIDGET(self->worth), has_findings);
     gtk_widget_set_sensitive(GTK_WIDGET(self->export_button), has_findings);
     show_threshold(self);
-    show_cautions(self);
+    const VeilRehearsal *rehearsal = self->sharing->rehearsal;
+    veil_caution_list_show(
+        self->cautions, self->intake,
+        rehearsal != NULL ? &rehearsal->study->points[VEIL_REHEARSAL_PRIVATE].guarantee : NULL);
     /* A failed rehearsal also lets the user go on: a refusal would reveal something of the rows. */
     veil_sharing_allow_leaving(self->sharing, self,
                                self->decision.positive != VEIL_UNSET &&
@@ -206,7 +160,7 @@ static void remember_positive(VeilSharing *sharing, const char *name)
     sharing->settings.positive = g_strdup(name);
 }
 
-static void take_decision(VeilShareRehearsal *self)
+static void take_decision(VeilModelRehearsal *self)
 {
     VeilSharing *sharing = self->sharing;
     const VeilFindings *findings = veil_workspace_get_findings(sharing->workspace);
@@ -228,7 +182,7 @@ static void take_decision(VeilShareRehearsal *self)
     self->is_showing = FALSE;
 }
 
-static void tell_workspace(VeilShareRehearsal *self)
+static void tell_workspace(VeilModelRehearsal *self)
 {
     const VeilSharing *sharing = self->sharing;
     const VeilCohort *cohort = veil_workspace_get_cohort(sharing->workspace);
@@ -240,7 +194,7 @@ static void tell_workspace(VeilShareRehearsal *self)
                                 (VeilDecision){self->seen_positive, self->decision.threshold});
 }
 
-static void decide(VeilShareRehearsal *self, double threshold)
+static void decide(VeilModelRehearsal *self, double threshold)
 {
     if (self->is_showing || self->sharing == NULL)
         return;
@@ -252,17 +206,17 @@ static void decide(VeilShareRehearsal *self, double threshold)
     show_result(self);
 }
 
-static void on_class_chosen(VeilShareRehearsal *self)
+static void on_class_chosen(VeilModelRehearsal *self)
 {
     decide(self, self->decision.threshold);
 }
 
-static void on_slid(VeilShareRehearsal *self)
+static void on_slid(VeilModelRehearsal *self)
 {
     decide(self, round(gtk_range_get_value(self->threshold)) / 100);
 }
 
-static void on_use_prevalence(VeilShareRehearsal *self)
+static void on_use_prevalence(VeilModelRehearsal *self)
 {
     decide(self, NAN);
 }
@@ -293,22 +247,23 @@ static gboolean rehearse(VeilJob *job, gpointer data, GError **error)
 
 static void on_progress(VeilJob *job, const VeilJobStatus *status, gpointer data)
 {
-    VeilShareRehearsal *self = data;
+    VeilModelRehearsal *self = data;
     /* Until then, the snapshots are the study's. */
     if (status->state == VEIL_JOB_FINISHED)
-        self->rehearsal = veil_job_take_snapshot(job);
+        self->sharing->rehearsal = veil_job_take_snapshot(job);
     if (status->error != NULL)
         self->failure = veil_reword_for_window(status->error->message);
     if (veil_job_state_has_ended(status->state))
         show_result(self);
 }
 
-static void run(VeilShareRehearsal *self)
+static void run(VeilModelRehearsal *self)
 {
     Request *request = g_new(Request, 1);
     request->rows = veil_rows_ref(self->sharing->intake->rows);
-    veil_settings_copy(veil_release_settings, &self->sharing->settings, &request->settings);
-    g_clear_pointer(&self->rehearsal, veil_rehearsal_unref);
+    const VeilReleaseSettings settings = veil_sharing_plan_model(self->sharing);
+    veil_settings_copy(veil_release_settings, &settings, &request->settings);
+    g_clear_pointer(&self->sharing->rehearsal, veil_rehearsal_unref);
     g_clear_pointer(&self->failure, g_free);
     g_clear_pointer(&self->intake, veil_intake_unref);
     self->intake = veil_intake_ref(self->sharing->intake);
@@ -321,10 +276,11 @@ static void run(VeilShareRehearsal *self)
 
 static void enter(GtkWidget *step)
 {
-    VeilShareRehearsal *self = VEIL_SHARE_REHEARSAL(step);
+    VeilModelRehearsal *self = VEIL_MODEL_REHEARSAL(step);
+    const VeilReleaseSettings settings = veil_sharing_plan_model(self->sharing);
     take_decision(self);
-    if (self->rehearsal != NULL && self->intake == self->sharing->intake &&
-        veil_rehearsal_is_of(self->rehearsal, &self->sharing->settings))
+    if (self->sharing->rehearsal != NULL && self->intake == self->sharing->intake &&
+        veil_rehearsal_is_of(self->sharing->rehearsal, &settings))
         show_result(self);
     else
         run(self);
@@ -332,7 +288,7 @@ static void enter(GtkWidget *step)
 
 static void leave(GtkWidget *step)
 {
-    VeilShareRehearsal *self = VEIL_SHARE_REHEARSAL(step);
+    VeilModelRehearsal *self = VEIL_MODEL_REHEARSAL(step);
     self->sharing->settings.threshold = self->decision.threshold;
     remember_positive(self->sharing, self->intake->rows->class_names[self->decision.positive]);
     veil_sharing_advance(self->sharing);
@@ -340,51 +296,48 @@ static void leave(GtkWidget *step)
 
 static void unmap(GtkWidget *widget)
 {
-    VeilShareRehearsal *self = VEIL_SHARE_REHEARSAL(widget);
+    VeilModelRehearsal *self = VEIL_MODEL_REHEARSAL(widget);
     if (veil_job_bar_is_busy(self->job_bar))
         veil_job_bar_reset(self->job_bar);
-    GTK_WIDGET_CLASS(veil_share_rehearsal_parent_class)->unmap(widget);
+    GTK_WIDGET_CLASS(veil_model_rehearsal_parent_class)->unmap(widget);
 }
 
 static void dispose(GObject *object)
 {
-    VeilShareRehearsal *self = VEIL_SHARE_REHEARSAL(object);
+    VeilModelRehearsal *self = VEIL_MODEL_REHEARSAL(object);
     self->sharing = NULL;
     g_clear_pointer(&self->failure, g_free);
     g_clear_pointer(&self->intake, veil_intake_unref);
-    g_clear_pointer(&self->rehearsal, veil_rehearsal_unref);
-    G_OBJECT_CLASS(veil_share_rehearsal_parent_class)->dispose(object);
+    G_OBJECT_CLASS(veil_model_rehearsal_parent_class)->dispose(object);
 }
 
-static void veil_share_rehearsal_class_init(VeilShareRehearsalClass *class)
+static void veil_model_rehearsal_class_init(VeilModelRehearsalClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
     GTK_WIDGET_CLASS(class)->unmap = unmap;
+    g_type_ensure(VEIL_TYPE_CAUTION_LIST);
     g_type_ensure(VEIL_TYPE_EXPORT_BUTTON);
     g_type_ensure(VEIL_TYPE_FIGURE_VIEW);
     g_type_ensure(VEIL_TYPE_JOB_BAR);
-    veil_class_set_template(class, "share-rehearsal");
-    veil_class_bind(class, VeilShareRehearsal, arrays);
-    veil_class_bind(class, VeilShareRehearsal, worth);
-    veil_class_bind(class, VeilShareRehearsal, sentence);
-    veil_class_bind(class, VeilShareRehearsal, placeholder);
-    veil_class_bind(class, VeilShareRehearsal, caution_box);
-    veil_class_bind(class, VeilShareRehearsal, cautions);
-    veil_class_bind(class, VeilShareRehearsal, more);
-    veil_class_bind(class, VeilShareRehearsal, more_cautions);
-    veil_class_bind(class, VeilShareRehearsal, positive);
-    veil_class_bind(class, VeilShareRehearsal, use_prevalence);
-    veil_class_bind(class, VeilShareRehearsal, threshold);
-    veil_class_bind(class, VeilShareRehearsal, threshold_text);
-    veil_class_bind(class, VeilShareRehearsal, job_bar);
-    veil_class_bind(class, VeilShareRehearsal, export_button);
+    veil_class_set_template(class, "model-rehearsal");
+    veil_class_bind(class, VeilModelRehearsal, arrays);
+    veil_class_bind(class, VeilModelRehearsal, worth);
+    veil_class_bind(class, VeilModelRehearsal, sentence);
+    veil_class_bind(class, VeilModelRehearsal, placeholder);
+    veil_class_bind(class, VeilModelRehearsal, cautions);
+    veil_class_bind(class, VeilModelRehearsal, positive);
+    veil_class_bind(class, VeilModelRehearsal, use_prevalence);
+    veil_class_bind(class, VeilModelRehearsal, threshold);
+    veil_class_bind(class, VeilModelRehearsal, threshold_text);
+    veil_class_bind(class, VeilModelRehearsal, job_bar);
+    veil_class_bind(class, VeilModelRehearsal, export_button);
     veil_class_bind_callback(class, on_class_chosen);
     veil_class_bind_callback(class, on_use_prevalence);
     veil_class_bind_callback(class, on_slid);
     veil_class_bind_callback(class, run);
 }
 
-static void veil_share_rehearsal_init(VeilShareRehearsal *self)
+static void veil_model_rehearsal_init(VeilModelRehearsal *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     veil_drop_down_prepare_for_names(self->positive);
@@ -398,7 +351,7 @@ static VeilFigure *make_figure(gpointer view)
 static GtkWidget *create(VeilSharing *sharing)
 {
     static const VeilExportSource source = {N_("missed-and-picked-out"), make_figure, NULL};
-    VeilShareRehearsal *self = g_object_new(VEIL_TYPE_SHARE_REHEARSAL, NULL);
+    VeilModelRehearsal *self = g_object_new(VEIL_TYPE_MODEL_REHEARSAL, NULL);
     self->sharing = sharing;
     self->decision = (VeilDecision){VEIL_UNSET, NAN};
     /* The default is the rarest class, which depends on the data and so is no choice. */
@@ -408,5 +361,4 @@ static GtkWidget *create(VeilSharing *sharing)
     return GTK_WIDGET(self);
 }
 
-const VeilShareStep veil_rehearsal_step = {"rehearsal", N_("Rehearsal"), N_("_Next"),
-                                           create,      enter,           leave};
+const VeilSharePage veil_model_rehearsal_page = {create, enter, leave};
