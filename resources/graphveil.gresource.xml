@@ -50,9 +50,9 @@
     <file>share-ledger.ui</file>
     <file>share-privacy.ui</file>
     <file>share-ranges.ui</file>
-    <file>stand-in-view.ui</file>
     <file>stand-in-rehearsal.ui</file>
     <file>stand-in-result.ui</file>
+    <file>stand-in-view.ui</file>
     <file>study-form.ui</file>
     <file>study-page.ui</file>
     <file>study-view.ui</file>

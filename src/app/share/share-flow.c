@@ -341,10 +341,13 @@ GtkWidget *veil_share_flow_new(VeilWorkspace *workspace, const char *ranges)
     self->sharing.workspace = g_object_ref(workspace);
     self->sharing.cohort = veil_cohort_ref(veil_workspace_get_cohort(workspace));
     for (guint step = 0; step < STEP_COUNT; step++) {
-        /* Translators: a step's number and its title. */
-        g_autofree char *title = g_strdup_printf(_("%u. %s"), step + 1, _(step_titles[step]));
         g_autofree char *name = g_strdup_printf("step-%u", step + 1);
-        self->marks[step] = add_marker(self, self->trail, title, name);
+        if (step > 0)
+            gtk_box_append(self->trail,
+                           g_object_new(GTK_TYPE_IMAGE, "icon-name", "pan-end-symbolic",
+                                        "pixel-size", 10, "accessible-role",
+                                        GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
+        self->marks[step] = add_marker(self, self->trail, _(step_titles[step]), name);
     }
     for (guint page = 0; page < PAGE_COUNT; page++) {
         const gboolean is_model = plan[page].part == VEIL_SHARE_MODEL;

@@ -7,6 +7,7 @@
 #include "app/share/account-view.h"
 #include "app/share/order.h"
 #include "app/share/result-files.h"
+#include "app/widgets/figure-view.h"
 #include "app/widgets/template.h"
 #include "base/error.h"
 #include "base/i18n.h"
@@ -24,6 +25,7 @@ struct _VeilShareLedger {
     AdwActionRow *model_row;
     AdwActionRow *stand_in_row;
     GtkLabel *together;
+    VeilFigureView *caught;
     GtkLabel *verdict;
 
     VeilSharing *sharing;
@@ -44,13 +46,16 @@ static void show_total_odds(VeilShareLedger *self, const VeilLedgerAccount *acco
 {
     const VeilSharing *sharing = self->sharing;
     g_autofree char *odds = NULL;
+    g_autoptr(VeilFigure) figure = NULL;
     if (account != NULL) {
         /* Strengths compose whatever their deltas, so the total is stated at this release's. */
         const double total =
             veil_spending_epsilon(veil_ledger_account_plan(account, veil_sharing_add_up(sharing)),
                                   sharing->settings.delta);
         odds = veil_odds_describe_attack(total, sharing->settings.delta, sharing->false_alarms);
+        figure = veil_odds_attack_figure_new(total, sharing->settings.delta, sharing->false_alarms);
     }
+    veil_figure_view_set_figure(self->caught, figure);
     gtk_label_set_text(self->together, odds != NULL ? odds : "–");
 }
 
@@ -73,12 +78,12 @@ static const char *describe_awaited(VeilShareLedger *self)
 static void judge(VeilShareLedger *self)
 {
     const char *awaited = describe_awaited(self);
-    gtk_label_set_text(
-        self->verdict,
-        self->refusal != NULL ? self->refusal
-        : awaited != NULL
-            ? awaited
-            : _("Releasing charges the ledger at once and for good, even if you then stop it."));
+    gtk_label_set_text(self->verdict,
+                       self->refusal != NULL ? self->refusal
+                       : awaited != NULL
+                           ? awaited
+                           : _("Releasing charges the ledger at once and for good, even if you "
+                               "then stop it. The same release cannot be made twice."));
     gtk_widget_set_css_classes(GTK_WIDGET(self->verdict),
                                (const char *[]){self->refusal != NULL ? "caution" : "notes", NULL});
     /* No total is shown if these patients have releases under another name: it would be too low. */
@@ -373,6 +378,7 @@ static void veil_share_ledger_class_init(VeilShareLedgerClass *class)
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "release.run", NULL, release);
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "release.name", "s", take_name);
     g_type_ensure(VEIL_TYPE_ACCOUNT_VIEW);
+    g_type_ensure(VEIL_TYPE_FIGURE_VIEW);
     veil_class_set_template(class, "share-ledger");
     veil_class_bind(class, VeilShareLedger, cohort_name);
     veil_class_bind(class, VeilShareLedger, known_names);
@@ -381,6 +387,7 @@ static void veil_share_ledger_class_init(VeilShareLedgerClass *class)
     veil_class_bind(class, VeilShareLedger, model_row);
     veil_class_bind(class, VeilShareLedger, stand_in_row);
     veil_class_bind(class, VeilShareLedger, together);
+    veil_class_bind(class, VeilShareLedger, caught);
     veil_class_bind(class, VeilShareLedger, verdict);
     veil_class_bind_callback(class, on_name_typed);
     veil_class_bind_callback(class, check);
