@@ -199,6 +199,9 @@ static const VeilTerm terms[] = {
      N_("The share of patients without the outcome who are rightly cleared.")},
     {"spectrum", N_("Spectrum (eigenvalues)"),
      N_("A list of numbers that sums up a graph’s overall shape, however its nodes are numbered.")},
+    {"stand-in", N_("Stand-in"),
+     N_("A table of made-up patients, drawn from noisy statistics, that may be shared in place of "
+        "the real ones.")},
     {"standard-deviation", N_("Standard deviation (SD, ±)"),
      N_("How far values typically lie from their mean.")},
     {"statistics", N_("Graph statistics"),
