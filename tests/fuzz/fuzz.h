@@ -30,7 +30,8 @@ typedef struct {
 /* Ends in NULL. */
 extern const VeilFuzzTarget *const veil_fuzz_targets[];
 extern const VeilFuzzTarget veil_fuzz_tables, veil_fuzz_workbooks, veil_fuzz_graphs,
-    veil_fuzz_ranges, veil_fuzz_statistics, veil_fuzz_model, veil_fuzz_project, veil_fuzz_lesson;
+    veil_fuzz_ranges, veil_fuzz_statistics, veil_fuzz_model, veil_fuzz_card, veil_fuzz_project,
+    veil_fuzz_lesson;
 
 /* ---- Inputs ---- */
 

@@ -5,9 +5,11 @@
 #include <glib/gstdio.h>
 
 const VeilFuzzTarget *const veil_fuzz_targets[] = {
-    &veil_fuzz_tables,  &veil_fuzz_workbooks,  &veil_fuzz_graphs,
-    &veil_fuzz_ranges,  &veil_fuzz_statistics, &veil_fuzz_model,
-    &veil_fuzz_project, &veil_fuzz_lesson,     NULL,
+    &veil_fuzz_tables,     &veil_fuzz_workbooks,
+    &veil_fuzz_graphs,     &veil_fuzz_ranges,
+    &veil_fuzz_statistics, &veil_fuzz_model,
+    &veil_fuzz_card,       &veil_fuzz_project,
+    &veil_fuzz_lesson,     NULL,
 };
 
 guint64 veil_fuzz_accepted;
