@@ -73,6 +73,10 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
     if (options->cohort != NULL && contents.releases == 0)
         veil_print_warning(_("The ledger has no release under that name, and the report says so. "
                              "“graphveil-cli ledger” lists the names."));
+    if (contents.is_other_table)
+        veil_print_warning(_("The project’s table is not the one that was released, so the counts "
+                             "are not the release’s, and the report says so. Save a project with "
+                             "the same file and options as the release."));
 
     veil_json_add_count(invocation->json, "pages", contents.pages);
     add_pages(invocation->json, "exact_pages", contents.first_exact, contents.last_exact);

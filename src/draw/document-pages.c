@@ -108,6 +108,8 @@ static void draw_strip(cairo_t *cr, const VeilStrip *strip)
         const VeilTheme theme = veil_document_theme(run->is_code);
         veil_draw_set_colour(cr, run->colour, 1);
         veil_draw_text(cr, &theme, run->text, run->x, run->y, run->style);
+        cairo_rectangle(cr, run->x, run->y - 0.7 * VEIL_BODY_TYPE, run->rule, 0.5);
+        cairo_fill(cr);
     }
     if (strip->figure != NULL) {
         const VeilTheme theme = veil_theme_make(VEIL_THEME_PRINT, VEIL_FIGURE_TYPE);

@@ -23,6 +23,7 @@ typedef struct {
     VeilTextStyle style;
     VeilColour colour;
     gboolean is_code;
+    double rule; /* the length of a line to write on, just above it; or 0 */
 } VeilRun;
 
 typedef struct {

@@ -221,6 +221,28 @@ void veil_document_add_fact(VeilDocument *document, const char *term, const char
     document->was_fact = TRUE;
 }
 
+void veil_document_add_blanks(VeilDocument *document, const char *term, const char *const *captions,
+                              gboolean keeps_next)
+{
+    const guint count = g_strv_length((GStrv)captions);
+    const gboolean has_captions = captions[0][0] != '\0';
+    const Look look = {1, has_captions ? 12 : 0, has_captions ? 10 : 3, .stays_whole = TRUE,
+                       .keeps_next = keeps_next};
+    const Cell cell = {term, 0, TERM_WIDTH - 2 * CELL_PADDING, .is_bold = TRUE};
+    add_block(document, &look, &cell, 1);
+    VeilStrip *strip = get_strip(document, document->strips->len - 1);
+    const double gap = 2 * CELL_PADDING;
+    const double width = (VEIL_BODY_WIDTH - TERM_WIDTH + gap) / count;
+    for (guint i = 0; i < count; i++) {
+        const Cell blank = {.x = TERM_WIDTH + i * width,
+                            .colour = veil_document_theme(FALSE).muted};
+        add_run(strip, &looks[VEIL_TEXT_SMALL], &blank, captions[i],
+                strip->height - look.padding + 0.7 * VEIL_BODY_TYPE);
+        g_array_index(strip->runs, VeilRun, strip->runs->len - 1).rule = width - gap;
+    }
+    document->was_fact = TRUE;
+}
+
 /* A cell without text for each of the table's columns. The caller frees them. */
 static Cell *place_cells(const GArray *columns)
 {
@@ -295,6 +317,19 @@ void veil_document_add_figure(VeilDocument *document, const VeilFigure *figure, 
                           {caption, indent, .width = VEIL_BODY_WIDTH - indent}};
     add_block(document, &(Look){.scale = 1, .gap = 2, .stays_whole = TRUE}, cells,
               G_N_ELEMENTS(cells));
+}
+
+void veil_document_append(VeilDocument *document, const VeilDocument *other)
+{
+    const guint offset = document->strips->len;
+    for (guint i = 0; i < other->strips->len; i++) {
+        VeilStrip strip = *get_strip(other, i);
+        g_array_ref(strip.runs);
+        strip.figure = strip.figure != NULL ? veil_figure_ref(strip.figure) : NULL;
+        strip.outline = g_strdup(strip.outline);
+        strip.header += strip.header != VEIL_UNSET ? offset : 0;
+        g_array_append_val(document->strips, strip);
+    }
 }
 
 void veil_document_break_page(VeilDocument *document)

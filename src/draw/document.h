@@ -45,6 +45,10 @@ void veil_document_add_item(VeilDocument *document, const char *label, const cha
 void veil_document_add_fact(VeilDocument *document, const char *term, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+/* A term like a fact's, beside a line to write on for each of `captions`, which end in NULL. */
+void veil_document_add_blanks(VeilDocument *document, const char *term, const char *const *captions,
+                              gboolean keeps_next);
+
 typedef struct {
     const char *heading;
     double weight; /* its width, against the others' */
@@ -59,6 +63,9 @@ void veil_document_add_row(VeilDocument *document, const char *const *texts);
 /* Numbers the figure, and shrinks one that is taller than a page. `caption` may be NULL. */
 void veil_document_add_figure(VeilDocument *document, const VeilFigure *figure,
                               const char *caption);
+
+/* Lets all that `other` holds flow on after what is there. */
+void veil_document_append(VeilDocument *document, const VeilDocument *other);
 
 void veil_document_break_page(VeilDocument *document);
 

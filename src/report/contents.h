@@ -10,4 +10,6 @@ typedef struct {
     guint last_exact;
     guint first_card; /* the card runs from here to the end */
     guint releases;   /* how many the ledger has for the cohort */
+    gboolean
+        is_other_table; /* than the one that was released, so the counts are not the release's */
 } VeilReportContents;

@@ -7,6 +7,7 @@
 #include "release/odds-figure.h"
 #include "release/release-figures.h"
 #include "report/report-parts.h"
+#include "stand-in/advice.h"
 
 #include <math.h>
 
@@ -142,7 +143,7 @@ static void add_test(const VeilReleased *released, VeilDocument *document)
 {
     g_autofree char *sentence = describe_shares(released);
     g_autofree char *counted = veil_card_describe_counts(released);
-    veil_document_add(document, VEIL_TEXT_SUBHEADING, _("How well it predicts"));
+    veil_document_add(document, VEIL_TEXT_SUBHEADING, _("How well the model predicts"));
     veil_document_printf(document, VEIL_TEXT_BODY, "%s %s", sentence, counted);
     if (released->class_count <= MAX_MATRIX_CLASSES)
         tabulate_matrix(released, document);
@@ -165,14 +166,35 @@ char *veil_report_describe_odds(const VeilReportLedger *ledger)
         (guint)lround(100 * VEIL_USUAL_FALSE_ALARMS), caught);
 }
 
+static void tabulate_odds(const VeilLedgerAccount *account, VeilDocument *document)
+{
+    static const double rates[] = {0.01, 0.05, 0.1, 0.2, 0.5};
+    VeilDocumentColumn columns[G_N_ELEMENTS(rates) + 1] = {
+        {_("Outsiders wrongly accused, of 100"), 5, FALSE}};
+    const char *cells[G_N_ELEMENTS(rates) + 1] = {_("Patients picked out, of 100, at most")};
+    VeilNumberText accused[G_N_ELEMENTS(rates)];
+    VeilNumberText caught[G_N_ELEMENTS(rates)];
+    for (size_t i = 0; i < G_N_ELEMENTS(rates); i++) {
+        accused[i] = veil_number_show(100 * rates[i], 2);
+        caught[i] = veil_number_show_count(veil_odds_out_of_100(
+            veil_odds_for_epsilon(account->epsilon_total, account->delta, rates[i])));
+        columns[i + 1] = (VeilDocumentColumn){accused[i].text, 1, TRUE};
+        cells[i + 1] = caught[i].text;
+    }
+    veil_document_begin_table(document, columns, G_N_ELEMENTS(columns));
+    veil_document_add_row(document, cells);
+}
+
 static void add_odds(const VeilReportLedger *ledger, VeilDocument *document)
 {
     const VeilReleased *released = ledger->released;
     g_autofree char *sentence = veil_report_describe_odds(ledger);
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("What that means, out of 100 patients"));
-    veil_document_printf(document, VEIL_TEXT_BODY,
-                         _("%s An attacker who accepts more false alarms can pick out more."),
+    veil_document_printf(document, VEIL_TEXT_INTRODUCTION,
+                         _("%s More false alarms pick out more; blind guessing picks out as many "
+                           "as it wrongly accuses."),
                          sentence);
+    tabulate_odds(ledger->account, document);
     if (released == NULL)
         return;
     const guint32 positive = choose_positive(released);
@@ -192,28 +214,65 @@ static void add_odds(const VeilReportLedger *ledger, VeilDocument *document)
 
 /* ---- The guarantee and the ledger ---- */
 
+GStrv veil_report_advise(const VeilStandInCard *card)
+{
+    /* The card's own sentences are in the language of whoever released it. */
+    const VeilStandInAdvice advice =
+        veil_stand_in_advise(card->rows, g_strv_length(card->columns) - 1, card->guarantee.epsilon,
+                             card->guarantee.delta);
+    return veil_stand_in_list_advice(&advice);
+}
+
 static void add_model(const VeilReleased *released, VeilDocument *document)
 {
-    const VeilGuarantee *guarantee = &released->guarantee;
-    veil_document_add_fact(document, _("Model"), _("%s, made on %.10s, which predicts “%s”"),
-                           released->weights.method->name, released->date,
-                           veil_report_shorten(released->outcome).text);
+    veil_document_add_fact(
+        document, _("Model"), _("%s, made on %.10s. Outcome: “%s”. Other columns: %u."),
+        released->weights.method->name, released->date, veil_report_shorten(released->outcome).text,
+        released->dictionary->rows->len);
     g_autofree char *decision = veil_card_describe_decision(released);
     g_autofree char *prevalence = veil_card_describe_prevalence(released);
     veil_document_add_fact(document, _("Decision"), "%s %s", decision, prevalence);
-    veil_document_add_fact(document, _("Protected unit"),
-                           _("One %s: a row added to the table, or removed from it"),
-                           veil_unit_title(guarantee->unit));
-    veil_document_add_fact(document, _("Epsilon (ε)"), _("%s (smaller is more private)"),
-                           veil_number_show_upward(guarantee->epsilon, 3).text);
-    veil_document_add_fact(document, _("Delta (δ)"), _("%s (the allowance for going past ε)"),
-                           veil_number_show_upward(guarantee->delta, 3).text);
+}
+
+static void add_stand_in(const VeilStandInCard *card, VeilDocument *document)
+{
+    veil_document_add_fact(document, _("Stand-in"),
+                           _("%s made-up patients (a noisy count of the real ones), made on %.10s. "
+                             "Outcome: “%s”. Other columns: %u."),
+                           veil_number_show_count(card->rows).text, card->date,
+                           veil_report_shorten(card->outcome).text,
+                           g_strv_length(card->columns) - 1);
+    g_auto(GStrv) advice = veil_report_advise(card);
+    g_autofree char *text = g_strjoinv(" ", advice);
+    veil_document_add_fact(document, _("Advice"), "%s", text);
+}
+
+/* What the releases cover between them. Its epsilon and delta are not set. */
+static VeilGuarantee join_scopes(const VeilReportLedger *ledger)
+{
+    const VeilGuarantee *const parts[] = {
+        ledger->released != NULL ? &ledger->released->guarantee : NULL,
+        ledger->stand_in != NULL ? &ledger->stand_in->card->guarantee : NULL};
+    VeilGuarantee both = {.unit = VEIL_UNIT_PATIENT};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (parts[i] == NULL)
+            continue;
+        both.covers |= parts[i]->covers;
+        both.not_covered |= parts[i]->not_covered;
+        both.caveats |= parts[i]->caveats;
+    }
+    both.covers &= ~both.not_covered;
+    return both;
 }
 
 static void add_account(const VeilReportLedger *ledger, VeilDocument *document)
 {
     const VeilLedgerAccount *account = ledger->account;
     const guint count = account->entries->len;
+    if (count > 0)
+        veil_document_add_fact(document, _("Protected unit"),
+                               _("One %s: a row added to the table, or removed from it"),
+                               veil_unit_title(VEIL_UNIT_PATIENT));
     if (count > 0)
         veil_document_add_fact(document, _("Total so far"),
                                ngettext("%s, from %u release", "%s, from %u releases", count),
@@ -225,6 +284,10 @@ static void add_account(const VeilReportLedger *ledger, VeilDocument *document)
     else
         veil_document_add_fact(document, _("Budget"), "%s",
                                veil_report_show_loss(account->budget, account->budget_delta).text);
+    if (count > 0)
+        veil_document_add(document, VEIL_TEXT_SMALL,
+                          _("A smaller epsilon (ε) is more private. Delta (δ) is the allowance for "
+                            "going past it."));
 }
 
 static void add_scope(const VeilGuarantee *guarantee, VeilDocument *document)
@@ -253,7 +316,8 @@ static void add_assumptions(gboolean has_scope, VeilDocument *document)
           "of other computers, or of the same patients in a table with other columns."),
         _("Epsilon assumes that the computer’s random numbers are secret, and that nobody timed "
           "the release."),
-        _("What holds for patients in general is not hidden: learning that is a model’s purpose."),
+        _("What holds for patients in general is not hidden: learning that is a release’s "
+          "purpose."),
     };
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("Limits of any release"));
     /* With a scope, the release's own guarantee already says this. */
@@ -297,17 +361,30 @@ static void add_learnt(const VeilReleased *released, VeilDocument *document)
         veil_document_add(document, VEIL_TEXT_BODY, types);
 }
 
+static void add_promises(const VeilReportLedger *ledger, VeilDocument *document)
+{
+    g_autofree char *of_model =
+        ledger->released != NULL ? veil_released_describe_promise(ledger->released) : NULL;
+    g_autofree char *of_stand_in = ledger->stand_in != NULL
+                                       ? veil_stand_in_card_describe_promise(ledger->stand_in->card)
+                                       : NULL;
+    if (of_model != NULL)
+        veil_document_add(document, VEIL_TEXT_NOTE, of_model);
+    if (of_stand_in != NULL)
+        veil_document_add(document, VEIL_TEXT_NOTE, of_stand_in);
+    const VeilGuarantee scope = join_scopes(ledger);
+    g_auto(GStrv) caveats = veil_guarantee_describe_caveats(&scope);
+    for (char **caveat = caveats; *caveat != NULL; caveat++)
+        veil_document_add(document, VEIL_TEXT_WARNING, *caveat);
+}
+
 static void add_lead(const VeilReportLedger *ledger, VeilDocument *document)
 {
-    if (ledger->released != NULL) {
-        g_autofree char *promise = veil_released_describe_promise(ledger->released);
-        veil_document_add(document, VEIL_TEXT_NOTE, promise);
-        g_auto(GStrv) caveats = veil_guarantee_describe_caveats(&ledger->released->guarantee);
-        for (char **caveat = caveats; *caveat != NULL; caveat++)
-            veil_document_add(document, VEIL_TEXT_WARNING, *caveat);
+    if (ledger->released != NULL || ledger->stand_in != NULL) {
+        add_promises(ledger, document);
     } else if (veil_report_count_releases(ledger) > 0) {
         veil_document_add(document, VEIL_TEXT_NOTE,
-                          _("No finished model is recorded under this name, but the ledger has "
+                          _("No finished release is recorded under this name, but the ledger has "
                             "been charged for these patients. A release is charged before it "
                             "starts, and stays charged if it is stopped."));
     } else {
@@ -331,15 +408,18 @@ void veil_report_add_card(const VeilReportLedger *ledger, VeilDocument *document
                                veil_report_shorten(ledger->account->name).text);
         if (released != NULL)
             add_model(released, document);
+        if (ledger->stand_in != NULL)
+            add_stand_in(ledger->stand_in->card, document);
         add_account(ledger, document);
     }
     if (veil_report_count_releases(ledger) > 0)
         add_odds(ledger, document);
-    if (released != NULL) {
+    if (released != NULL)
         add_test(released, document);
-        add_scope(&released->guarantee, document);
-    }
-    add_assumptions(released != NULL, document);
+    const VeilGuarantee scope = join_scopes(ledger);
+    if (scope.covers != 0)
+        add_scope(&scope, document);
+    add_assumptions(scope.covers != 0, document);
     if (ledger->account != NULL && ledger->account->entries->len > 0)
         tabulate_entries(ledger->account, document);
     if (released != NULL)

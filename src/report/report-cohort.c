@@ -3,149 +3,72 @@
 #include "base/number.h"
 #include "cohort/encode.h"
 #include "cohort/leak.h"
-#include "cohort/similarity.h"
 #include "report/report-parts.h"
 #include "table/condition.h"
 #include "table/visits.h"
 
 enum {
-    MAX_TABLED_COLUMNS = 40, /* more are run together in paragraphs */
-    MAX_LISTED_COLUMNS = 100,
-    MAX_LEAKS = 40,
+    MAX_NAMED = 8, /* columns in one warning */
+    MAX_UNUSED = 30,
+    MAX_CLASSES = 20,
 };
 
-typedef enum {
-    ROLE_OUTCOME,
-    ROLE_IDENTIFIER,
-    ROLE_USED,
-    ROLE_TEXT,
-    ROLE_CONSTANT,
-    ROLE_DROPPED,
-    ROLE_COUNT
-} Role;
-
-static const char *const role_titles[ROLE_COUNT] = {
-    N_("Outcome"),        N_("Identifier; not used"),        N_("Used"),
-    N_("Left out: text"), N_("Left out: empty or constant"), N_("Left out by choice"),
-};
-
-/* One for each of the table's columns. The caller frees them. */
-static Role *find_roles(const VeilCohort *cohort)
+guint32 *veil_report_count_classes(const VeilReportPatients *patients)
 {
-    const VeilTable *table = cohort->table;
-    Role *roles = g_new(Role, table->column_count);
-    for (guint32 i = 0; i < table->column_count; i++) {
-        if (table->columns[i].type == VEIL_COLUMN_TEXT)
-            roles[i] = i == cohort->id_column ? ROLE_IDENTIFIER : ROLE_TEXT;
-        else if (!veil_column_is_informative(&table->columns[i]))
-            roles[i] = ROLE_CONSTANT;
-        else
-            roles[i] = i == cohort->id_column ? ROLE_IDENTIFIER : ROLE_DROPPED;
+    guint32 *sizes = g_new0(guint32, (size_t)patients->class_count + 1);
+    for (guint32 row = 0; row < patients->count; row++) {
+        const gint32 label = patients->labels[row];
+        sizes[label != VEIL_NO_LABEL ? (guint32)label : patients->class_count]++;
     }
-    g_autoptr(GArray) used = veil_cohort_list_feature_columns(cohort);
-    for (guint i = 0; i < used->len; i++)
-        roles[g_array_index(used, guint32, i)] = ROLE_USED;
-    /* A model that is given public ranges reads every column that they list. */
-    const GArray *declared = cohort->declared.columns;
-    for (guint i = 0; declared != NULL && i < declared->len; i++)
-        roles[g_array_index(declared, guint32, i)] = ROLE_USED;
-    roles[cohort->outcome_column] = ROLE_OUTCOME;
-    return roles;
+    return sizes;
 }
 
-static void add_size(const VeilCohort *cohort, const Role *roles, VeilDocument *document)
+static void add_outcomes(const VeilReportPatients *patients, VeilDocument *document)
 {
-    const VeilTable *table = cohort->table;
-    guint32 used = 0;
-    guint64 missing = 0;
-    const VeilColumn *emptiest = NULL;
-    for (guint32 i = 0; i < table->column_count; i++) {
-        const VeilColumn *column = &table->columns[i];
-        if (roles[i] != ROLE_USED)
-            continue;
-        used++;
-        missing += column->missing_count;
-        if (emptiest == NULL || column->missing_count > emptiest->missing_count)
-            emptiest = column;
-    }
-    veil_document_add_fact(
-        document, _("Columns"), _("%s in all: the outcome, %s used to predict it, and %s left out"),
-        veil_number_show_count(table->column_count).text, veil_number_show_count(used).text,
-        veil_number_show_count(table->column_count - used - 1).text);
-    const double share = (double)missing / ((double)MAX(used, 1) * table->row_count);
-    if (emptiest == NULL || missing == 0)
-        veil_document_add_fact(document, _("Missing values"), "%s",
-                               _("None in the columns that are used"));
-    else
-        veil_document_add_fact(
-            document, _("Missing values"),
-            _("%s, which is %s of the cells that are used. The most, %s, are in “%s”."),
-            veil_number_show_count(missing).text,
-            veil_number_show_percent(share, share < 0.001 ? 3 : 1).text,
-            veil_number_show_count(emptiest->missing_count).text,
-            veil_report_shorten(emptiest->name).text);
+    const guint32 classes = patients->class_count;
+    g_autofree guint32 *sizes = veil_report_count_classes(patients);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint32 i = 0; i < classes + (sizes[classes] > 0); i++)
+        g_string_append_printf(
+            text, "%s%s: %s (%s)",
+            i == 0                   ? ""
+            : classes <= MAX_CLASSES ? "\n"
+                                     : "; ",
+            veil_report_shorten(i < classes ? patients->class_names[i] : _("No outcome")).text,
+            veil_number_show_count(sizes[i]).text,
+            veil_number_show_percent((double)sizes[i] / MAX(patients->count, 1), 1).text);
+    g_autofree char *term =
+        patients->outcome != NULL
+            ? g_strdup_printf(_("Outcome “%s”"), veil_report_shorten(patients->outcome).text)
+            : g_strdup(_("Outcome"));
+    veil_document_add_fact(document, term, "%s", text->str);
 }
 
-static void add_outcomes(const VeilCohort *cohort, VeilDocument *document)
+/* For each of the table's columns, whether it is among the patients'. The caller frees them. */
+static gboolean *mark_used(const VeilReportPatients *patients, const VeilTable *table)
 {
-    const guint32 classes = cohort->class_count;
-    g_autofree guint32 *counts = g_new0(guint32, (size_t)classes + 1);
-    for (guint32 patient = 0; patient < cohort->patient_count; patient++)
-        counts[cohort->labels[patient] >= 0 ? (guint32)cohort->labels[patient] : classes]++;
-    const VeilDocumentColumn columns[] = {
-        {_("Outcome"), 4, FALSE}, {_("Patients"), 1, TRUE}, {_("Share"), 1, TRUE}};
-    veil_document_begin_table(document, columns, G_N_ELEMENTS(columns));
-    for (guint32 i = 0; i < classes + (counts[classes] > 0); i++) {
-        const VeilShortName name =
-            veil_report_shorten(i < classes ? cohort->class_names[i] : _("No outcome"));
-        const VeilNumberText count = veil_number_show_count(counts[i]);
-        const VeilNumberText share =
-            veil_number_show_percent((double)counts[i] / cohort->patient_count, 1);
-        veil_document_add_row(document, (const char *[]){name.text, count.text, share.text});
+    gboolean *is_used = g_new0(gboolean, table->column_count);
+    for (guint32 i = 0; i < patients->column_count; i++) {
+        guint32 column = 0;
+        if (patients->columns != NULL)
+            is_used[g_array_index(patients->columns, guint32, i)] = TRUE;
+        else if (veil_table_find_column(table, veil_report_patients_name_column(patients, i),
+                                        &column, NULL))
+            is_used[column] = TRUE;
     }
+    return is_used;
 }
 
-static void tabulate_columns(const VeilTable *table, const Role *roles, VeilDocument *document)
+static void add_unused(const VeilReportPatients *patients, const VeilTable *table,
+                       const gboolean *is_used, VeilDocument *document)
 {
-    static const char *const types[] = {[VEIL_COLUMN_NUMBER] = N_("Number"),
-                                        [VEIL_COLUMN_CATEGORY] = N_("Category"),
-                                        [VEIL_COLUMN_TEXT] = N_("Text")};
-    const VeilDocumentColumn columns[] = {{_("Column"), 3.6, FALSE},
-                                          {_("Type"), 1.2, FALSE},
-                                          {_("Role"), 2.7, FALSE},
-                                          {_("Missing"), 1.1, TRUE}};
-    veil_document_begin_table(document, columns, G_N_ELEMENTS(columns));
-    for (guint32 i = 0; i < table->column_count; i++) {
-        const VeilColumn *column = &table->columns[i];
-        const VeilShortName name = veil_report_shorten(column->name);
-        const VeilNumberText missing = veil_number_show_count(column->missing_count);
-        veil_document_add_row(document, (const char *[]){name.text, _(types[column->type]),
-                                                         _(role_titles[roles[i]]), missing.text});
-    }
-}
-
-static void list_columns(const VeilTable *table, const Role *roles, Role role,
-                         VeilDocument *document)
-{
-    g_autoptr(GString) list = g_string_new(NULL);
-    guint count = 0;
-    for (guint32 i = 0; i < table->column_count; i++) {
-        const VeilColumn *column = &table->columns[i];
-        if (roles[i] != role || ++count > MAX_LISTED_COLUMNS)
-            continue;
-        g_string_append_printf(list, "%s%s", count > 1 ? "; " : "",
-                               veil_report_shorten(column->name).text);
-        if (column->missing_count > 0)
-            g_string_append_printf(list, _(" (%s missing)"),
-                                   veil_number_show_count(column->missing_count).text);
-    }
-    if (count > MAX_LISTED_COLUMNS) {
-        const guint more = count - MAX_LISTED_COLUMNS;
-        g_string_append_printf(list, ngettext("; and %u more", "; and %u more", more), more);
-    }
-    if (count > 0)
-        veil_document_printf(document, VEIL_TEXT_SMALL, "%s (%s): %s", _(role_titles[role]),
-                             veil_number_show_count(count).text, list->str);
+    guint32 outcome = VEIL_UNSET;
+    veil_table_find_column(table, patients->outcome, &outcome, NULL);
+    g_autoptr(GPtrArray) names = veil_report_new_names();
+    for (guint32 i = 0; i < table->column_count; i++)
+        if (!is_used[i] && i != outcome)
+            g_ptr_array_add(names, table->columns[i].name);
+    veil_report_add_names(_("Not used"), names, MAX_UNUSED, document);
 }
 
 static void add_step(const char *term, GStrv texts, VeilDocument *document)
@@ -203,92 +126,126 @@ static void add_steps(const VeilTable *table, VeilDocument *document)
                    document);
 }
 
-static void add_mark(const char *term, char mark, VeilDocument *document)
-{
-    static const char marks[] = ",.;\t ";
-    const char *const names[] = {_("Comma"), _("Point"), _("Semicolon"), _("Tab"), _("Space")};
-    if (mark == 0)
-        return;
-    const char *known = strchr(marks, mark);
-    veil_document_add_fact(document, term, "%s",
-                           known != NULL ? names[known - marks] : (char[]){mark, 0});
-}
-
+/* Of the layout, only the sheet says anything about who the patients are. */
 static void add_reading(const VeilTable *table, VeilDocument *document)
 {
-    const VeilTableReading *reading = &table->reading;
-    veil_document_add(document, VEIL_TEXT_SUBHEADING, _("How the file was read"));
-    if (reading->format != NULL)
-        veil_document_add_fact(document, _("Format"), "%s",
-                               g_str_equal(reading->format, "text") ? _("Delimited text")
-                                                                    : reading->format);
-    if (reading->sheet != NULL)
+    if (table->reading.sheet != NULL)
         veil_document_add_fact(document, _("Sheet"), "%s",
-                               veil_report_shorten(reading->sheet).text);
-    if (reading->header > 0)
-        veil_document_add_fact(document, _("Column names"), _("On line %u"), reading->header);
-    add_mark(_("Separator"), reading->separator, document);
-    add_mark(_("Decimal mark"), reading->decimal, document);
-    if (reading->encoding != NULL)
-        veil_document_add_fact(document, _("Encoding"), "%s", reading->encoding);
+                               veil_report_shorten(table->reading.sheet).text);
     add_steps(table, document);
 }
 
-/* Lists the columns that give the outcome away, by name alone, since warnings may quote cells. */
-static void add_leaks(const VeilCohort *cohort, VeilDocument *document)
+/* ---- Warnings, a line for each kind. They give names alone, since the reader's quote cells. ----
+ */
+
+static void warn(const char *term, const GPtrArray *names, VeilDocument *document)
 {
-    g_autoptr(GArray) used = veil_cohort_list_feature_columns(cohort);
-    for (guint i = 0, count = 0; i < used->len && count < MAX_LEAKS; i++) {
-        const VeilColumn *column = &cohort->table->columns[g_array_index(used, guint32, i)];
-        const VeilLeak leak = veil_cohort_find_leak(cohort, column);
-        if (leak == VEIL_LEAK_NONE)
-            continue;
-        g_autofree char *finding = veil_leak_describe(leak, veil_report_shorten(column->name).text);
-        veil_document_add_item(document, "•", finding);
-        count++;
+    veil_report_add_names(term, names, MAX_NAMED, document);
+}
+
+static gboolean count_columns(const VeilReportPatients *patients, VeilDocument *document,
+                              VeilJob *job, GError **error)
+{
+    guint constants = 0;
+    for (guint32 i = 0; i < patients->column_count && veil_job_check(job, NULL); i++) {
+        g_auto(VeilVariable) variable = veil_report_patients_read(patients, i);
+        constants += veil_variable_is_constant(&variable);
     }
+    g_autoptr(GString) text = g_string_new(NULL);
+    VEIL_SAY(text, _("%s besides the outcome."),
+             veil_number_show_count(patients->column_count).text);
+    if (constants > 0)
+        VEIL_SAY(text,
+                 ngettext("%u of them is constant or empty.", "%u of them are constant or empty.",
+                          constants),
+                 constants);
+    veil_document_add_fact(document, _("Columns used"), "%s", text->str);
+    return veil_job_check(job, error);
 }
 
-static void add_warnings(const VeilCohort *cohort, VeilDocument *document)
+static void warn_of_misfits(const VeilMisfits *misfits, VeilDocument *document)
 {
-    const guint count = cohort->warnings != NULL ? g_strv_length(cohort->warnings) : 0;
-    if (count == 0)
-        return;
-    veil_document_add(document, VEIL_TEXT_SUBHEADING, _("Warnings and notes"));
-    veil_document_printf(
-        document, VEIL_TEXT_BODY,
-        ngettext("Reading the table gave %u warning or note. The data holder can "
-                 "see it in Graphveil; it is not copied here, since it may quote a "
-                 "patient’s record.",
-                 "Reading the table gave %u warnings and notes. The data holder "
-                 "can see them in Graphveil; they are not copied here, since they "
-                 "may quote a patient’s record.",
-                 count),
-        count);
-    if (cohort->table != NULL)
-        add_leaks(cohort, document);
+    g_autoptr(GPtrArray) outside = veil_report_new_names();
+    g_autoptr(GPtrArray) unread = veil_report_new_names();
+    for (guint i = 0; i < misfits->list->len; i++) {
+        const VeilMisfit *misfit = &g_array_index(misfits->list, VeilMisfit, i);
+        GPtrArray *names = misfit->kind == VEIL_MISFIT_OUTSIDE ? outside : unread;
+        if (!g_ptr_array_find_with_equal_func(names, misfit->column, g_str_equal, NULL))
+            g_ptr_array_add(names, misfit->column);
+    }
+    warn(_("Some cells out of range"), outside, document);
+    warn(_("Some cells in doubt"), unread, document);
 }
 
-void veil_report_add_cohort(const VeilCohort *cohort, VeilDocument *document)
+static void warn_of_leaks(const VeilCohort *cohort, const gboolean *is_used, VeilDocument *document,
+                          VeilJob *job)
 {
-    const VeilTable *table = cohort->table;
-    g_autofree Role *roles = table != NULL ? find_roles(cohort) : NULL;
+    g_autoptr(GPtrArray) names = veil_report_new_names();
+    for (guint32 i = 0; i < cohort->table->column_count && veil_job_check(job, NULL); i++) {
+        const VeilColumn *column = &cohort->table->columns[i];
+        if (is_used[i] && veil_column_is_informative(column) &&
+            veil_cohort_find_leak(cohort, column) != VEIL_LEAK_NONE)
+            g_ptr_array_add(names, column->name);
+    }
+    warn(_("May give the outcome away"), names, document);
+}
+
+static void count_warnings(GStrv warnings, VeilDocument *document)
+{
+    const guint count = warnings != NULL ? g_strv_length(warnings) : 0;
+    if (count > 0)
+        veil_document_add_fact(document, _("Warnings and notes"),
+                               ngettext("%u, not copied here, since it may quote a record.",
+                                        "%u, not copied here, since they may quote a record.",
+                                        count),
+                               count);
+}
+
+/* ---- The whole ---- */
+
+static const char *introduce(const VeilReportSource *source)
+{
+    if (source->match == VEIL_SOURCE_SAME)
+        return _("These are the rows as the release read them. The counts are exact, so they "
+                 "differ a little from the noisy ones on the privacy card.");
+    if (source->match == VEIL_SOURCE_COPY)
+        return _(
+            "The file could not be read again, so this is the project’s copy of it, read by "
+            "the release’s dictionary. The release may have counted a few rows otherwise, "
+            "such as totals or those without an identifier. The privacy card’s counts are noisy.");
+    return _("This is the project’s table, and not the one that was released.");
+}
+
+gboolean veil_report_add_cohort(VeilReport *report, VeilDocument *document, VeilJob *job,
+                                GError **error)
+{
+    const VeilReportPatients *patients = &report->patients;
+    const VeilReportSource *source = veil_report_get_source(report);
+    const VeilCohort *cohort = report->findings->cohort;
+    if (patients->labels == NULL)
+        return TRUE;
     veil_document_add(document, VEIL_TEXT_HEADING, _("The patients"));
-    veil_document_add_fact(document, _("Cohort"), "%s", veil_report_shorten(cohort->name).text);
-    veil_document_add_fact(document, cohort->has_repeated_patients ? _("Rows") : _("Patients"),
-                           "%s", veil_number_show_count(cohort->patient_count).text);
-    if (table != NULL)
-        add_size(cohort, roles, document);
-    add_outcomes(cohort, document);
-    add_warnings(cohort, document);
-    if (table == NULL)
-        return;
-
-    add_reading(table, document);
-    veil_document_add(document, VEIL_TEXT_SUBHEADING, _("Columns"));
-    if (table->column_count <= MAX_TABLED_COLUMNS)
-        tabulate_columns(table, roles, document);
-    else
-        for (Role role = 0; role < ROLE_COUNT; role++)
-            list_columns(table, roles, role, document);
+    veil_report_list_page(report, _("The patients"), _("The patients"));
+    if (source != NULL)
+        veil_document_add(document, VEIL_TEXT_INTRODUCTION, introduce(source));
+    veil_document_add_fact(document, patients->are_rows ? _("Rows") : _("Patients"), "%s",
+                           veil_number_show_count(patients->count).text);
+    add_outcomes(patients, document);
+    if (patients->outcome == NULL)
+        return TRUE;
+    if (!count_columns(patients, document, job, error))
+        return FALSE;
+    if (cohort != NULL && cohort->table != NULL) {
+        const VeilTable *table = cohort->table;
+        g_autofree gboolean *is_used = mark_used(patients, table);
+        add_unused(patients, table, is_used, document);
+        add_reading(table, document);
+        if (g_str_equal(table->columns[cohort->outcome_column].name, patients->outcome))
+            warn_of_leaks(cohort, is_used, document, job);
+    }
+    if (patients->source != NULL)
+        warn_of_misfits(source->intake->misfits, document);
+    count_warnings(patients->source != NULL ? source->intake->warnings : cohort->warnings,
+                   document);
+    return veil_job_check(job, error);
 }

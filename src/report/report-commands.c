@@ -72,11 +72,11 @@ static void add_command(VeilDocument *document, char *command)
 void veil_report_add_commands(const VeilReport *report, VeilDocument *document)
 {
     const VeilFindings *findings = report->findings;
-    if (findings->cohort == NULL && report->commands->len == 0)
+    if (report->graph_heading == NULL && report->commands->len == 0)
         return;
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("Repeating the results"));
     veil_document_add(document, VEIL_TEXT_INTRODUCTION,
-                      _("Given the same files, these commands repeat the results in this report. "
+                      _("Given the same files, these commands repeat the studies and pictures. "
                         "Where one has “…”, the data holder fills in a value that the report "
                         "withholds, since it may be a patient’s."));
     const VeilStudy *study = veil_findings_get(findings, &veil_trade_off_analysis);
@@ -85,19 +85,11 @@ void veil_report_add_commands(const VeilReport *report, VeilDocument *document)
         veil_document_add(document, VEIL_TEXT_INTRODUCTION,
                           _("The public ranges were typed in the window. Save them as a file, and "
                             "add it with --ranges."));
-    if (findings->cohort != NULL) {
+    if (report->graph_heading != NULL) {
         GString *command = g_string_new("graphveil-cli graph");
         veil_cohort_append_options(findings->cohort, command);
         add_command(document, g_string_free(command, FALSE));
     }
     for (guint i = 0; i < report->commands->len; i++)
         add_command(document, g_strdup(report->commands->pdata[i]));
-    if (report->ledger.released == NULL)
-        return;
-    veil_document_add(document, VEIL_TEXT_BODY,
-                      _("A release cannot be repeated, since its noise is secret: another gives a "
-                        "different model and is charged again. This command shows the total."));
-    GString *command = g_string_new("graphveil-cli ledger --cohort");
-    veil_command_append(command, report->ledger.account->name);
-    add_command(document, g_string_free(command, FALSE));
 }

@@ -13,16 +13,21 @@ enum {
     MAX_TABLED_RESULTS = 60
 };
 
-/* Takes `figure`. A NULL `caption` means a chart's own sentence. Returns the section's page. */
-static guint add_section(VeilDocument *document, const char *heading, const char *introduction,
-                         VeilFigure *figure, const char *caption)
+/* Takes `figure`. A NULL `caption` means a chart's own sentence. */
+static void add_section(VeilDocument *document, const char *heading, const char *introduction,
+                        VeilFigure *figure, const char *caption)
 {
     veil_document_add(document, VEIL_TEXT_HEADING, heading);
     veil_document_add(document, VEIL_TEXT_INTRODUCTION, introduction);
     veil_document_add_figure(document, figure,
                              caption != NULL ? caption : veil_figure_get_chart(figure)->summary);
     veil_figure_unref(figure);
-    return veil_document_find_heading(document, heading);
+}
+
+static guint32 count_columns(const VeilCohort *cohort)
+{
+    return veil_cohort_has_ranges(cohort) ? cohort->declared.rows->dictionary->rows->len
+                                          : cohort->used_column_count;
 }
 
 /* A result may be older than the cohort's last change, or be of made-up patients. */
@@ -33,19 +38,24 @@ static void note_cohort(const VeilReport *report, const VeilCohort *studied, Vei
         veil_document_add(document, VEIL_TEXT_NOTE,
                           _("These results are from made-up patients. They show how the methods "
                             "behave, and say nothing about any real cohort."));
+    else if (report->patients.source != NULL &&
+             (count_columns(studied) != report->patients.column_count ||
+              studied->patient_count != report->patients.count))
+        veil_document_add(document, VEIL_TEXT_NOTE,
+                          _("These results are from the table as the data holder explored it, "
+                            "with other columns or rows than the release read."));
     else if (own != NULL &&
              !veil_settings_equal(veil_cohort_settings, &own->settings, &studied->settings))
-        veil_document_add(
-            document, VEIL_TEXT_NOTE,
-            _("These results were found with other settings of the cohort than its "
-              "present ones. The commands under “Methods” give those that were used."));
+        veil_document_add(document, VEIL_TEXT_NOTE,
+                          _("These results were found with other settings of the cohort than its "
+                            "present ones."));
 }
 
 static gboolean add_graph(VeilReport *report, VeilDocument *document, VeilJob *job, GError **error)
 {
     const VeilCohort *cohort = report->findings->cohort;
     const VeilPositions *saved = report->findings->positions;
-    if (cohort == NULL)
+    if (cohort == NULL || !veil_report_includes(report->settings, VEIL_REPORT_GRAPH))
         return TRUE;
     const VeilLayoutRequest request = {.graph = cohort->graph, .features = cohort->features};
     g_autoptr(VeilPositions) positions = saved != NULL && saved->count == cohort->patient_count
@@ -53,12 +63,13 @@ static gboolean add_graph(VeilReport *report, VeilDocument *document, VeilJob *j
                                              : veil_lay_out(&request, job, error);
     if (positions == NULL)
         return FALSE;
-    report->graph_page = add_section(
-        document, _("Who resembles whom"),
+    report->graph_heading = _("Who resembles whom");
+    add_section(
+        document, report->graph_heading,
         _("Some methods learn from a patient’s neighbours as well as from the patient’s own "
           "record. That helps only if linked patients tend to share their outcome."),
         veil_graph_figure_new(cohort, positions), _("The population graph, coloured by outcome."));
-    veil_report_list_page(report, _("Who resembles whom"), report->graph_page);
+    veil_report_list_page(report, report->graph_heading, report->graph_heading);
     return TRUE;
 }
 
@@ -158,13 +169,13 @@ static gboolean add_who_pays(VeilReport *report, VeilDocument *document, VeilJob
         return FALSE;
     report->who_pays = veil_who_pays_summarise(answer);
     g_ptr_array_add(report->commands, veil_who_pays_to_command(answer));
-    const guint page = add_section(
+    add_section(
         document, _("Who pays for privacy"),
         _("A good overall score can hide a model that misses most patients with a rare outcome, "
           "and noise often costs those patients most. The figure shows the share of each "
           "outcome’s test patients that the study’s models found (sensitivity)."),
         veil_who_pays_figure_new(answer), NULL);
-    veil_report_list_page(report, _("Who pays for privacy"), page);
+    veil_report_list_page(report, _("Who pays for privacy"), _("Who pays for privacy"));
     return TRUE;
 }
 
@@ -187,9 +198,10 @@ static void add_result(VeilReport *report, const VeilReportSection *section,
     const gboolean is_study = section->opening != NULL;
     const guint headline = veil_result_get_headline(result);
     g_autofree char *caption = is_study ? NULL : analysis->summarise(result, headline);
-    const guint page = add_section(document, _(section->heading), _(section->introduction),
-                                   analysis->new_figure(result, headline, TRUE), caption);
-    veil_report_list_page(report, is_study ? _(section->heading) : _("Simulated attacks"), page);
+    add_section(document, _(section->heading), _(section->introduction),
+                analysis->new_figure(result, headline, TRUE), caption);
+    veil_report_list_page(report, is_study ? _(section->heading) : _("Simulated attacks"),
+                          _(section->heading));
     g_ptr_array_add(report->commands, veil_result_to_command(result));
     note_cohort(report, result->cohort, document);
     if (!is_study)

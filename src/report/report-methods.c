@@ -218,7 +218,8 @@ static void write_analyses(Writer *writer, const VeilReport *report)
     end_paragraph(writer);
 }
 
-static void write_release(Writer *writer, const VeilReleased *released)
+static void write_release(Writer *writer, const VeilReleased *released,
+                          const VeilRehearsal *rehearsal)
 {
     const VeilMethod *method = released->weights.method;
     writer->methods |= 1U << veil_method_index(method);
@@ -243,10 +244,24 @@ static void write_release(Writer *writer, const VeilReleased *released)
               ? _("Every patient trained, and the same patients were then counted by outcome and "
                   "prediction, so those counts are no independent test.")
               : _("A coin for each patient kept about a fifth of them for the test."));
-    WRITE(writer,
-          _("The total over releases, and the odds of an attack, follow from the exact curve of "
-            "Gaussian noise [%u]."),
-          cite(writer, SOURCE_GAUSSIAN));
+    if (rehearsal != NULL)
+        WRITE(writer,
+              _("Its rehearsal trained on %u random splits, each of about 60%% of the patients, "
+                "with the noise scaled down to match, and tested on 20%%. The AUC is their mean; "
+                "the other figures count each patient’s first test."),
+              rehearsal->study->settings.repeats);
+    end_paragraph(writer);
+}
+
+static void write_stand_in(Writer *writer, const VeilStandInCard *card)
+{
+    WRITE(
+        writer,
+        _("The stand-in was drawn from a Gaussian copula, at %s for each patient. Noise was added "
+          "to each column’s histogram, to its means by outcome and to the correlations, and no "
+          "row was copied. The noise was keyed by the operating system and was not saved. The "
+          "method is Graphveil’s own, and has not been peer-reviewed."),
+        veil_report_show_loss(card->guarantee.epsilon, card->guarantee.delta).text);
     end_paragraph(writer);
 }
 
@@ -279,22 +294,28 @@ static void list_methods(Writer *writer)
 
 void veil_report_add_methods(VeilReport *report, VeilDocument *document)
 {
-    const VeilFindings *findings = report->findings;
     g_autoptr(GString) paragraph = g_string_new(NULL);
     Writer writer = {.document = document, .paragraph = paragraph};
-    veil_document_add(document, VEIL_TEXT_HEADING, _("Methods"));
+    veil_report_begin_part(report, VEIL_REPORT_METHODS, document);
 
     WRITE(&writer,
           _("The work was done with Graphveil %s. Privacy means (ε, δ)-differential privacy [%u]."),
           VEIL_VERSION, cite(&writer, SOURCE_PRIVACY));
-    if (findings->cohort != NULL)
-        write_cohort(&writer, findings->cohort);
+    if (veil_report_count_releases(&report->ledger) > 0)
+        WRITE(
+            &writer,
+            _("The total over releases, and the odds of an attack, follow from the exact curve of "
+              "Gaussian noise [%u]."),
+            cite(&writer, SOURCE_GAUSSIAN));
     end_paragraph(&writer);
     if (report->ledger.released != NULL)
-        write_release(&writer, report->ledger.released);
+        write_release(&writer, report->ledger.released, report->rehearsal);
+    if (report->ledger.stand_in != NULL)
+        write_stand_in(&writer, report->ledger.stand_in->card);
+    if (veil_report_explores(report))
+        write_cohort(&writer, report->findings->cohort);
     write_analyses(&writer, report);
     list_methods(&writer);
-    veil_report_list_page(report, _("Methods"), veil_document_find_heading(document, _("Methods")));
     veil_report_add_commands(report, document);
 
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("References"));

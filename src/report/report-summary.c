@@ -2,26 +2,28 @@
 #include "base/i18n.h"
 #include "base/number.h"
 #include "report/report-parts.h"
+#include "stand-in/advice.h"
 
 #include <math.h>
 
 static void answer_data(const VeilReport *report, GString *text)
 {
     const VeilCohort *cohort = report->findings->cohort;
-    if (cohort == NULL) {
+    const VeilReportPatients *patients = &report->patients;
+    if (patients->labels == NULL) {
         VEIL_SAY(text, "%s", _("No table of patients was opened."));
         return;
     }
     VEIL_SAY(text, _("“%s”. Rows: %s. Columns used to predict: %s."),
-             veil_report_shorten(cohort->name).text,
-             veil_number_show_count(cohort->patient_count).text,
-             veil_number_show_count(cohort->used_column_count).text);
-    if (cohort->table != NULL)
+             veil_report_shorten(cohort != NULL ? cohort->name : report->ledger.account->name).text,
+             veil_number_show_count(patients->count).text,
+             veil_number_show_count(patients->column_count).text);
+    if (patients->outcome != NULL)
         VEIL_SAY(text, _("The outcome to predict is “%s”."),
-                 veil_report_shorten(cohort->table->columns[cohort->outcome_column].name).text);
-    if (cohort->is_synthetic)
+                 veil_report_shorten(patients->outcome).text);
+    if (patients->source == NULL && veil_cohort_is_made_up(cohort))
         VEIL_SAY(text, "%s", _("These patients are made up."));
-    else if (cohort->has_repeated_patients)
+    else if (patients->are_rows)
         VEIL_SAY(
             text, "%s",
             _("Some patients have several rows, so any protection is for each row, not for each "
@@ -30,18 +32,28 @@ static void answer_data(const VeilReport *report, GString *text)
         VEIL_SAY(text, "%s", _("Each row is taken to be one patient."));
 }
 
+static void list_shared(const VeilReportLedger *ledger, GString *text)
+{
+    if (ledger->released != NULL)
+        VEIL_SAY(text, _("A prediction model (%s), made on %.10s."),
+                 ledger->released->weights.method->name, ledger->released->date);
+    if (ledger->stand_in != NULL)
+        VEIL_SAY(text,
+                 _("A stand-in, made on %.10s: a table of %s made-up patients, which is a noisy "
+                   "count of the real ones."),
+                 ledger->stand_in->card->date,
+                 veil_number_show_count(ledger->stand_in->card->rows).text);
+    VEIL_SAY(text, "%s", _("No patient’s row and no exact count is shared."));
+}
+
 static void answer_sharing(const VeilReport *report, GString *text)
 {
     const VeilReportLedger *ledger = &report->ledger;
-    if (ledger->released != NULL)
-        VEIL_SAY(text,
-                 _("The latest release: a prediction model (%s), made on %.10s, with its privacy "
-                   "card. The model file "
-                   "holds no patient’s row and no exact count. The table is not shared."),
-                 ledger->released->weights.method->name, ledger->released->date);
+    if (veil_report_get_source(report) != NULL)
+        list_shared(ledger, text);
     else if (veil_report_count_releases(ledger) > 0)
         VEIL_SAY(text, "%s",
-                 _("There is no finished model under this cohort’s name, but the ledger has been "
+                 _("There is no finished release under this cohort’s name, but the ledger has been "
                    "charged for these patients. The privacy card lists the charges."));
     else if (report->others->len > 0)
         VEIL_SAY(text, _("Nothing has been released as “%s”."),
@@ -74,21 +86,16 @@ static void answer_protection(const VeilReport *report, GString *text)
               "report is only what one such run would cost."));
         return;
     }
-    if (ledger->released != NULL)
-        VEIL_SAY(text,
-                 _("Secret random noise was added while the model learnt, to limit what it reveals "
-                   "about any one patient (differential privacy, %s)."),
-                 veil_report_show_loss(ledger->released->guarantee.epsilon,
-                                       ledger->released->guarantee.delta)
-                     .text);
-    if (veil_report_count_releases(ledger) > 1 || ledger->released == NULL)
-        VEIL_SAY(
-            text,
-            ngettext("The ledger has %u release of these patients, which totals %s.",
-                     "The ledger has %u releases of these patients, which together total %s.",
-                     veil_report_count_releases(ledger)),
-            veil_report_count_releases(ledger),
-            veil_report_show_loss(ledger->account->epsilon_total, ledger->account->delta).text);
+    const guint count = veil_report_count_releases(ledger);
+    VEIL_SAY(text,
+             ngettext("Secret random noise limits what is revealed about any one patient "
+                      "(differential privacy). The ledger has %u release of these patients, at %s.",
+                      "Secret random noise limits what is revealed about any one patient "
+                      "(differential privacy). The ledger has %u releases of these patients, which "
+                      "together total %s.",
+                      count),
+             count,
+             veil_report_show_loss(ledger->account->epsilon_total, ledger->account->delta).text);
     g_autofree char *odds = veil_report_describe_odds(ledger);
     VEIL_SAY(text, "%s", odds);
 }
@@ -119,36 +126,50 @@ static void describe_study(const VeilReport *report, GString *text)
         VEIL_SAY(text, "%s", _("That study did not try the released method at the released ε."));
 }
 
+/* Takes `paragraph`. */
+static void add_paragraph(GString *text, char *paragraph)
+{
+    g_string_append_printf(text, "%s%s", text->len > 0 ? "\n" : "", paragraph);
+    g_free(paragraph);
+}
+
 static void answer_cost(const VeilReport *report, GString *text)
 {
-    const VeilStudy *study = veil_report_get_result(report, &veil_trade_off_analysis);
-    if (report->ledger.released != NULL) {
-        g_autofree char *test = veil_report_describe_test(report->ledger.released);
-        VEIL_SAY(text, "%s", test);
+    const VeilReleased *model = report->ledger.released;
+    if (report->rehearsal != NULL) {
+        g_autofree char *worth =
+            veil_rehearsal_describe_worth(report->rehearsal, veil_released_get_risk_class(model));
+        VEIL_SAY(text, _("The model, in its rehearsal: %s"), worth);
+    } else if (model != NULL) {
+        add_paragraph(text, veil_report_describe_test(model));
     }
-    if (study == NULL) {
-        VEIL_SAY(
-            text, "%s",
-            _("No study has compared models with and without noise, so what the protection costs "
-              "in accuracy is not known."));
-        return;
+    if (report->ledger.stand_in != NULL) {
+        g_auto(GStrv) advice = veil_report_advise(report->ledger.stand_in->card);
+        add_paragraph(text, g_strdup_printf("%s %s", advice[0], veil_stand_in_get_caution()));
     }
-    if (text->len > 0)
-        g_string_append_c(text, '\n');
-    describe_study(report, text);
-    if (report->who_pays != NULL)
-        g_string_append_printf(text, "\n%s", report->who_pays);
+    /* A rehearsal is of the released recipe, so it answers better than a study. */
+    if (report->rehearsal == NULL &&
+        veil_report_get_result(report, &veil_trade_off_analysis) != NULL &&
+        (model != NULL || report->ledger.stand_in == NULL)) {
+        g_string_append(text, text->len > 0 ? "\n" : "");
+        describe_study(report, text);
+        if (report->who_pays != NULL)
+            add_paragraph(text, g_strdup(report->who_pays));
+    }
+    if (text->len == 0)
+        VEIL_SAY(text, "%s",
+                 _("This report has no study of models with and without noise, so it cannot say "
+                   "what the protection costs in accuracy."));
 }
 
 static void answer_limits(const VeilReport *report, GString *text)
 {
-    if (report->ledger.released == NULL)
+    if (veil_report_get_source(report) == NULL)
         VEIL_SAY(text, "%s", _("The table, and every score and picture made from it."));
     else
-        VEIL_SAY(
-            text, "%s",
-            _("The table, every exact score and picture, a patient’s own prediction, and settings "
-              "that were chosen by looking at studies. The privacy card has the full list."));
+        VEIL_SAY(text, "%s",
+                 _("The table, every exact score and picture, and settings "
+                   "that were chosen by looking at them. The privacy card has the full list."));
 }
 
 /* Adds the total over every name under which the same patients were released. */
@@ -172,8 +193,25 @@ static void add_other_names(const VeilReport *report, VeilDocument *document)
         names->str, veil_report_show_loss(veil_spending_epsilon(all, all.delta), all.delta).text);
 }
 
+static void add_mismatch(const VeilReportSource *source, VeilDocument *document)
+{
+    if (source == NULL || source->match != VEIL_SOURCE_OTHER)
+        return;
+    const guint count = source->dictionary->rows->len;
+    veil_document_printf(
+        document, VEIL_TEXT_WARNING,
+        ngettext("This project’s table is not the one that was released: its rows, cells or column "
+                 "names differ. "
+                 "So the counts here are not those of the release, which read %u column.",
+                 "This project’s table is not the one that was released: its rows, cells or column "
+                 "names differ. "
+                 "So the counts here are not those of the release, which read %u columns.",
+                 count),
+        count);
+}
+
 static void add_page_notice(const VeilReport *report, const VeilReportContents *contents,
-                            guint offset, VeilDocument *document)
+                            const VeilDocument *draft, VeilDocument *document)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     if (report->has_real_patients)
@@ -186,8 +224,9 @@ static void add_page_notice(const VeilReport *report, const VeilReportContents *
     else
         VEIL_SAY(text, "%s",
                  _("No page holds exact patient-derived figures: no real patient was used."));
-    if (report->graph_page > 0 && !report->findings->cohort->is_synthetic)
-        VEIL_SAY(text, _("Page %u shows the patients one by one."), offset + report->graph_page);
+    if (report->graph_heading != NULL && !veil_cohort_is_made_up(report->findings->cohort))
+        VEIL_SAY(text, _("Page %u shows the patients one by one."),
+                 veil_document_find_heading(draft, report->graph_heading));
     if (contents->first_card == contents->pages)
         VEIL_SAY(text, _("The privacy card, on page %u, holds nothing exact and may be handed on."),
                  contents->first_card);
@@ -200,22 +239,22 @@ static void add_page_notice(const VeilReport *report, const VeilReportContents *
                       text->str);
 }
 
-static void add_contents(const VeilReport *report, guint first_card, guint offset,
+static void add_contents(const VeilReport *report, guint first_card, const VeilDocument *draft,
                          VeilDocument *document)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    const VeilReportEntry card = {_("Privacy card"), first_card - offset};
-    for (guint i = 0; i <= report->entries->len; i++) {
-        const VeilReportEntry entry =
-            i < report->entries->len ? g_array_index(report->entries, VeilReportEntry, i) : card;
+    for (guint i = 0; i < report->entries->len; i++) {
+        const VeilReportEntry *entry = &g_array_index(report->entries, VeilReportEntry, i);
         /* Translators: a heading, and its page after a space that does not break. */
-        VEIL_SAY(text, _("%s, page\u00a0%u."), entry.title, offset + entry.page);
+        VEIL_SAY(text, _("%s, page\u00a0%u."), entry->title,
+                 veil_document_find_heading(draft, entry->heading));
     }
+    VEIL_SAY(text, _("%s, page\u00a0%u."), _("Privacy card"), first_card);
     veil_document_add_fact(document, _("Where is the rest?"), "%s", text->str);
 }
 
 void veil_report_add_summary(const VeilReport *report, const VeilReportContents *contents,
-                             guint summary_pages, VeilDocument *document)
+                             const VeilDocument *draft, VeilDocument *document)
 {
     static const struct {
         const char *question;
@@ -233,23 +272,21 @@ void veil_report_add_summary(const VeilReport *report, const VeilReportContents 
     veil_document_printf(document, VEIL_TEXT_SMALL,
                          _("For an ethics board. Written by Graphveil %s on %s."), VEIL_VERSION,
                          date);
-    add_page_notice(report, contents, summary_pages, document);
+    veil_report_add_particulars(report->settings, document);
+    add_page_notice(report, contents, draft, document);
+    add_mismatch(veil_report_get_source(report), document);
     for (size_t i = 0; i < G_N_ELEMENTS(questions); i++) {
         g_autoptr(GString) text = g_string_new(NULL);
         questions[i].answer(report, text);
         veil_document_add_fact(document, _(questions[i].question), "%s", text->str);
     }
     add_other_names(report, document);
-    add_contents(report, contents->first_card, summary_pages, document);
-    veil_document_add(document, VEIL_TEXT_SMALL,
-                      _("Epsilon (ε) measures how much one patient can change what is shared: "
-                        "smaller is more private. Delta (δ) is a small allowance for going past "
-                        "that limit. A study is the data holder’s own experiment, and is not "
-                        "private. A release is one model made to be shared. The ledger adds up "
-                        "the releases made on this computer."));
-    if (veil_report_get_result(report, &veil_trade_off_analysis) != NULL ||
-        report->ledger.released != NULL)
-        veil_document_add(document, VEIL_TEXT_SMALL,
-                          _("Short names such as additive and mlp are ways of training a model, "
-                            "which “Methods” explains."));
+    add_contents(report, contents->first_card, draft, document);
+    veil_document_add(
+        document, VEIL_TEXT_SMALL,
+        _("Epsilon (ε) measures how much one patient can change what is shared: "
+          "smaller is more private. Delta (δ) is a small allowance for going past "
+          "that limit. A study is the data holder’s own experiment, and is not "
+          "private. A release is a model or a stand-in made to be shared. The ledger adds up "
+          "the releases made on this computer."));
 }

@@ -268,6 +268,22 @@ void veil_study_rate_classes(const VeilStudy *study, guint index, VeilDecision d
     sum_up(&counter, into);
 }
 
+guint32 veil_study_list_risks(const VeilStudy *study, guint index, guint32 positive, double *risks,
+                              guint8 *is_case)
+{
+    g_auto(Counter) counter = new_counter(study->cohort, 1);
+    const VeilDecision decision = {positive, NAN};
+    Verdict verdict = {0};
+    guint32 count = 0;
+    for (guint32 row = 0; next_verdict(&counter, study, index, decision, &row, &verdict);) {
+        if (!verdict.is_new)
+            continue;
+        risks[count] = fmin(counter.probabilities[positive], 1);
+        is_case[count++] = verdict.label == positive;
+    }
+    return count;
+}
+
 /* ---- Over all thresholds ---- */
 
 static gboolean has_repeat(const VeilStudy *study, guint index, guint repeat)

@@ -62,6 +62,11 @@ double veil_study_match_false_alarms(const VeilStudy *study, guint index, guint 
  * model trained alike, on new patients. This sorts the predictions, so call it in a job. */
 VeilRate veil_study_estimate_auc(const VeilStudy *study, guint index, guint32 positive);
 
+/* Each tested patient once, from the first repeat that tested her: her risk of the class, and
+ * whether she has it. The arrays have room for the cohort. Returns how many were filled. */
+guint32 veil_study_list_risks(const VeilStudy *study, guint index, guint32 positive, double *risks,
+                              guint8 *is_case);
+
 /* Whether `a` is above `b` by more than luck, even as the widest of `comparisons` gaps. */
 gboolean veil_rate_exceeds(VeilRate a, VeilRate b, guint comparisons);
 

@@ -123,7 +123,8 @@ static VeilFigure *make_chart(const VeilValidation *validation, VeilValidationFi
     g_autofree char *verdict = veil_validation_judge(validation);
     chart->holds_patient_data = TRUE;
     chart->summary = veil_chart_text(chart, "%s", verdict);
-    chart->footnote = veil_chart_text(chart, "%s. %s", patients, veil_validation_notice());
+    if (!validation->is_rehearsal)
+        chart->footnote = veil_chart_text(chart, "%s. %s", patients, veil_validation_notice());
     if (kind == VEIL_VALIDATION_ROC)
         fill_roc(chart, validation, threshold);
     else if (kind == VEIL_VALIDATION_CALIBRATION)

@@ -249,6 +249,26 @@ static GStrv list_warnings(const VeilPredictions *predictions, const VeilOutcome
     return g_strdupv((GStrv)warnings->pdata);
 }
 
+static void add_scores(VeilValidation *validation, const double *risks, const guint8 *is_case,
+                       guint32 patients)
+{
+    validation->threshold = choose_threshold(validation->model, validation->positive);
+    validation->scores = veil_risk_scores(risks, is_case, patients);
+    validation->observed = find_proportion(validation->scores.cases, patients);
+}
+
+VeilValidation *veil_validation_new_of_rehearsal(const VeilReleased *model, const double *risks,
+                                                 const guint8 *is_case, guint32 patients,
+                                                 VeilJob *job, GError **error)
+{
+    g_autoptr(VeilValidation) validation = g_atomic_rc_box_new0(VeilValidation);
+    validation->model = veil_released_ref(model);
+    validation->positive = veil_released_get_risk_class(model);
+    validation->is_rehearsal = TRUE;
+    add_scores(validation, risks, is_case, patients);
+    return add_curves(validation, risks, is_case, job, error) ? g_steal_pointer(&validation) : NULL;
+}
+
 VeilValidation *veil_validation_new(const VeilPredictions *predictions,
                                     const VeilOutcomes *outcomes, const char *positive,
                                     gboolean allows_unknown, VeilJob *job, GError **error)
@@ -269,9 +289,7 @@ VeilValidation *veil_validation_new(const VeilPredictions *predictions,
         is_case[patients++] = outcomes->labels[row] == validation->positive;
     }
     validation->left_out = rows - patients;
-    validation->threshold = choose_threshold(model, validation->positive);
-    validation->scores = veil_risk_scores(risks, is_case, patients);
-    validation->observed = find_proportion(validation->scores.cases, patients);
+    add_scores(validation, risks, is_case, patients);
     if (!check_sides(validation, outcomes, error) ||
         !add_curves(validation, risks, is_case, job, error))
         return NULL;

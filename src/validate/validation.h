@@ -38,6 +38,7 @@ typedef struct {
     double threshold; /* the model's, or else the class's share of its patients, or else a half */
     GStrv warnings;   /* the predictions', and on rows that were left out */
     guint32 left_out;
+    gboolean is_rehearsal;
 
     VeilRiskScores scores;
     VeilProportion observed;
@@ -56,6 +57,11 @@ typedef struct {
 VeilValidation *veil_validation_new(const VeilPredictions *predictions,
                                     const VeilOutcomes *outcomes, const char *positive,
                                     gboolean allows_unknown, VeilJob *job, GError **error);
+/* The same for the risks that a rehearsal of `model` gave its test patients, of whom some have the
+ * model's own class and some do not. */
+VeilValidation *veil_validation_new_of_rehearsal(const VeilReleased *model, const double *risks,
+                                                 const guint8 *is_case, guint32 patients,
+                                                 VeilJob *job, GError **error);
 VEIL_DECLARE_SHARED(VeilValidation, veil_validation)
 
 typedef enum {

@@ -1,0 +1,44 @@
+/* The patients whom a report describes: a release's rows, or without those the cohort's. */
+#pragma once
+
+#include "cohort/cohort.h"
+#include "report/report-source.h"
+
+/* A plain value, which borrows all but `columns`. */
+typedef struct {
+    guint32 count;
+    const char *outcome; /* NULL for a cohort without a table */
+    guint32 class_count;
+    GStrv class_names;
+    const gint32 *labels;
+    guint32 column_count; /* besides the outcome */
+    gboolean are_rows;    /* some patients have several */
+
+    const VeilReportSource *source; /* NULL unless they are a release's */
+    const VeilTable *table;         /* otherwise these two are set, if the cohort has a table */
+    GArray *columns;                /* guint32 */
+} VeilReportPatients;
+
+VeilReportPatients veil_report_patients_of_source(const VeilReportSource *source);
+VeilReportPatients veil_report_patients_of_cohort(const VeilCohort *cohort);
+void veil_report_patients_clear(VeilReportPatients *patients);
+
+/* One column. A number that takes at most two values is a category here. */
+typedef struct {
+    const char *name;
+    const char *unit;  /* or NULL */
+    double *numbers;   /* one a patient, NaN where missing; NULL for a category */
+    gint32 *levels;    /* of a category: one a patient, or VEIL_NO_LEVEL */
+    GPtrArray *values; /* of a category: each level's text */
+} VeilVariable;
+
+const char *veil_report_patients_name_column(const VeilReportPatients *patients, guint32 column);
+VeilVariable veil_report_patients_read(const VeilReportPatients *patients, guint32 column);
+void veil_variable_clear(VeilVariable *variable);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilVariable, veil_variable_clear)
+
+/* Whether it tells no patient from another, except by being missing. */
+static inline gboolean veil_variable_is_constant(const VeilVariable *variable)
+{
+    return variable->numbers == NULL && variable->values->len < 2;
+}
