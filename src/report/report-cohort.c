@@ -148,8 +148,8 @@ static gboolean count_columns(const VeilReportPatients *patients, VeilDocument *
 {
     guint constants = 0;
     for (guint32 i = 0; i < patients->column_count && veil_job_check(job, NULL); i++) {
-        g_auto(VeilVariable) variable = veil_report_patients_read(patients, i);
-        constants += veil_variable_is_constant(&variable);
+        g_auto(VeilCharacteristic) variable = veil_report_patients_read(patients, i);
+        constants += veil_characteristic_is_constant(&variable);
     }
     g_autoptr(GString) text = g_string_new(NULL);
     VEIL_SAY(text, _("%s besides the outcome."),

@@ -6,13 +6,13 @@
 #pragma once
 
 #include "draw/document.h"
+#include "fidelity/rehearsal.h"
 #include "privacy/ledger.h"
 #include "project/findings.h"
 #include "release/rehearsal.h"
 #include "report/contents.h"
 #include "report/report-patients.h"
 #include "report/report-settings.h"
-#include "stand-in/rehearsal.h"
 
 /* What the ledger says of a cohort. None of it is exact, so the card is written from this alone. */
 typedef struct {

@@ -51,7 +51,7 @@ const char *veil_report_patients_name_column(const VeilReportPatients *patients,
                                     : get_column(patients, column)->name;
 }
 
-static void read_guessed(const VeilColumn *column, guint32 count, VeilVariable *variable)
+static void read_guessed(const VeilColumn *column, guint32 count, VeilCharacteristic *variable)
 {
     if (column->type == VEIL_COLUMN_NUMBER) {
         variable->numbers = g_memdup2(column->numbers, count * sizeof(double));
@@ -63,7 +63,7 @@ static void read_guessed(const VeilColumn *column, guint32 count, VeilVariable *
 }
 
 /* Goes by the words, since different ones may share a bucket. */
-static void read_words(const VeilRows *rows, guint32 column, VeilVariable *variable)
+static void read_words(const VeilRows *rows, guint32 column, VeilCharacteristic *variable)
 {
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint32 row = 0; row < rows->count && rows->words != NULL; row++) {
@@ -81,7 +81,8 @@ static void read_words(const VeilRows *rows, guint32 column, VeilVariable *varia
     }
 }
 
-static void read_declared(const VeilReportSource *source, guint32 column, VeilVariable *variable)
+static void read_declared(const VeilReportSource *source, guint32 column,
+                          VeilCharacteristic *variable)
 {
     const VeilRows *rows = source->intake->rows;
     const VeilRange *range = veil_ranges_get(rows->dictionary, column);
@@ -102,7 +103,7 @@ static void read_declared(const VeilReportSource *source, guint32 column, VeilVa
 }
 
 /* The median of a yes-or-no column would say nothing. */
-static void count_if_two_valued(VeilVariable *variable, guint32 count)
+static void count_if_two_valued(VeilCharacteristic *variable, guint32 count)
 {
     double ends[2] = {INFINITY, -INFINITY};
     for (guint32 row = 0; row < count; row++) {
@@ -120,11 +121,11 @@ static void count_if_two_valued(VeilVariable *variable, guint32 count)
     g_clear_pointer(&variable->numbers, g_free);
 }
 
-VeilVariable veil_report_patients_read(const VeilReportPatients *patients, guint32 column)
+VeilCharacteristic veil_report_patients_read(const VeilReportPatients *patients, guint32 column)
 {
-    VeilVariable variable = {.name = veil_report_patients_name_column(patients, column),
-                             .levels = g_new(gint32, patients->count + 1),
-                             .values = g_ptr_array_new_with_free_func(g_free)};
+    VeilCharacteristic variable = {.name = veil_report_patients_name_column(patients, column),
+                                   .levels = g_new(gint32, patients->count + 1),
+                                   .values = g_ptr_array_new_with_free_func(g_free)};
     for (guint32 row = 0; row < patients->count; row++)
         variable.levels[row] = VEIL_NO_LEVEL;
     if (patients->source != NULL)
@@ -136,7 +137,7 @@ VeilVariable veil_report_patients_read(const VeilReportPatients *patients, guint
     return variable;
 }
 
-void veil_variable_clear(VeilVariable *variable)
+void veil_characteristic_clear(VeilCharacteristic *variable)
 {
     g_free(variable->numbers);
     g_free(variable->levels);

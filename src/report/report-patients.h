@@ -30,15 +30,15 @@ typedef struct {
     double *numbers;   /* one a patient, NaN where missing; NULL for a category */
     gint32 *levels;    /* of a category: one a patient, or VEIL_NO_LEVEL */
     GPtrArray *values; /* of a category: each level's text */
-} VeilVariable;
+} VeilCharacteristic;
 
 const char *veil_report_patients_name_column(const VeilReportPatients *patients, guint32 column);
-VeilVariable veil_report_patients_read(const VeilReportPatients *patients, guint32 column);
-void veil_variable_clear(VeilVariable *variable);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilVariable, veil_variable_clear)
+VeilCharacteristic veil_report_patients_read(const VeilReportPatients *patients, guint32 column);
+void veil_characteristic_clear(VeilCharacteristic *variable);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VeilCharacteristic, veil_characteristic_clear)
 
 /* Whether it tells no patient from another, except by being missing. */
-static inline gboolean veil_variable_is_constant(const VeilVariable *variable)
+static inline gboolean veil_characteristic_is_constant(const VeilCharacteristic *variable)
 {
     return variable->numbers == NULL && variable->values->len < 2;
 }

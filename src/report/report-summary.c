@@ -21,7 +21,7 @@ static void answer_data(const VeilReport *report, GString *text)
     if (patients->outcome != NULL)
         VEIL_SAY(text, _("The outcome to predict is “%s”."),
                  veil_report_shorten(patients->outcome).text);
-    if (patients->source == NULL && veil_cohort_is_made_up(cohort))
+    if (patients->source == NULL && cohort->is_synthetic)
         VEIL_SAY(text, "%s", _("These patients are made up."));
     else if (patients->are_rows)
         VEIL_SAY(
@@ -224,7 +224,7 @@ static void add_page_notice(const VeilReport *report, const VeilReportContents *
     else
         VEIL_SAY(text, "%s",
                  _("No page holds exact patient-derived figures: no real patient was used."));
-    if (report->graph_heading != NULL && !veil_cohort_is_made_up(report->findings->cohort))
+    if (report->graph_heading != NULL && !report->findings->cohort->is_synthetic)
         VEIL_SAY(text, _("Page %u shows the patients one by one."),
                  veil_document_find_heading(draft, report->graph_heading));
     if (contents->first_card == contents->pages)

@@ -110,7 +110,7 @@ static char *show_quartiles(GArray *values)
                            show_quantile(values, 0.25).text, show_quantile(values, 0.75).text);
 }
 
-static void add_number(const TableOne *table, const VeilVariable *variable)
+static void add_number(const TableOne *table, const VeilCharacteristic *variable)
 {
     char *cells[MAX_GROUPS + 1] = {0};
     guint32 present = 0;
@@ -142,7 +142,7 @@ typedef struct {
     VeilShownCount shown[MAX_GROUPS][MAX_PLACES];
 } Counts;
 
-static Counts count_levels(const TableOne *table, const VeilVariable *variable)
+static Counts count_levels(const TableOne *table, const VeilCharacteristic *variable)
 {
     const guint32 levels = variable->values->len;
     g_autofree guint32 *sizes = g_new0(guint32, levels + 1);
@@ -203,7 +203,7 @@ static char *show_share(VeilShownCount count, guint32 whole)
         veil_number_show_percent((count.low + count.high) / 2.0 / whole, is_exact).text);
 }
 
-static void add_category(const TableOne *table, const VeilVariable *variable)
+static void add_category(const TableOne *table, const VeilCharacteristic *variable)
 {
     const Counts counts = count_levels(table, variable);
     const guint pooled = counts.level_count;
@@ -250,8 +250,8 @@ static gboolean add_variables(const TableOne *table, const VeilReportPatients *p
     for (guint32 column = 0; column < patients->column_count; column++) {
         if (!veil_job_check(job, error))
             return FALSE;
-        g_auto(VeilVariable) variable = veil_report_patients_read(patients, column);
-        if (!veil_variable_is_constant(&variable) && ++shown <= MAX_VARIABLES)
+        g_auto(VeilCharacteristic) variable = veil_report_patients_read(patients, column);
+        if (!veil_characteristic_is_constant(&variable) && ++shown <= MAX_VARIABLES)
             (variable.numbers != NULL ? add_number : add_category)(table, &variable);
     }
     g_autoptr(GString) note = g_string_new(NULL);

@@ -234,10 +234,9 @@ static gboolean find_patients(VeilReport *report, const char *name, const VeilIn
 
 static gboolean has_real_patients(const VeilFindings *findings)
 {
-    gboolean is_real = findings->cohort != NULL && !veil_cohort_is_made_up(findings->cohort);
+    gboolean is_real = findings->cohort != NULL && !findings->cohort->is_synthetic;
     for (guint row = 0; row < VEIL_MAX_ANALYSES; row++)
-        is_real |= findings->results[row] != NULL &&
-                   !veil_cohort_is_made_up(findings->results[row]->cohort);
+        is_real |= findings->results[row] != NULL && !findings->results[row]->cohort->is_synthetic;
     return is_real;
 }
 
