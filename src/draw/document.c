@@ -221,13 +221,11 @@ void veil_document_add_fact(VeilDocument *document, const char *term, const char
     document->was_fact = TRUE;
 }
 
-void veil_document_add_blanks(VeilDocument *document, const char *term, const char *const *captions,
-                              gboolean keeps_next)
+void veil_document_add_blanks(VeilDocument *document, const char *term, const char *const *captions)
 {
     const guint count = g_strv_length((GStrv)captions);
     const gboolean has_captions = captions[0][0] != '\0';
-    const Look look = {1, has_captions ? 12 : 0, has_captions ? 10 : 3, .stays_whole = TRUE,
-                       .keeps_next = keeps_next};
+    const Look look = {1, has_captions ? 4 : 0, has_captions ? 9 : 3, .stays_whole = TRUE};
     const Cell cell = {term, 0, TERM_WIDTH - 2 * CELL_PADDING, .is_bold = TRUE};
     add_block(document, &look, &cell, 1);
     VeilStrip *strip = get_strip(document, document->strips->len - 1);
@@ -317,6 +315,11 @@ void veil_document_add_figure(VeilDocument *document, const VeilFigure *figure, 
                           {caption, indent, .width = VEIL_BODY_WIDTH - indent}};
     add_block(document, &(Look){.scale = 1, .gap = 2, .stays_whole = TRUE}, cells,
               G_N_ELEMENTS(cells));
+}
+
+void veil_document_keep_with_next(VeilDocument *document)
+{
+    get_strip(document, document->strips->len - 1)->keeps_next = TRUE;
 }
 
 void veil_document_append(VeilDocument *document, const VeilDocument *other)

@@ -46,8 +46,8 @@ void veil_document_add_fact(VeilDocument *document, const char *term, const char
     G_GNUC_PRINTF(3, 4);
 
 /* A term like a fact's, beside a line to write on for each of `captions`, which end in NULL. */
-void veil_document_add_blanks(VeilDocument *document, const char *term, const char *const *captions,
-                              gboolean keeps_next);
+void veil_document_add_blanks(VeilDocument *document, const char *term,
+                              const char *const *captions);
 
 typedef struct {
     const char *heading;
@@ -63,6 +63,9 @@ void veil_document_add_row(VeilDocument *document, const char *const *texts);
 /* Numbers the figure, and shrinks one that is taller than a page. `caption` may be NULL. */
 void veil_document_add_figure(VeilDocument *document, const VeilFigure *figure,
                               const char *caption);
+
+/* What was added last stays on one page with what comes next. */
+void veil_document_keep_with_next(VeilDocument *document);
 
 /* Lets all that `other` holds flow on after what is there. */
 void veil_document_append(VeilDocument *document, const VeilDocument *other);

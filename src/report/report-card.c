@@ -7,7 +7,6 @@
 #include "release/odds-figure.h"
 #include "release/release-figures.h"
 #include "report/report-parts.h"
-#include "stand-in/advice.h"
 
 #include <math.h>
 
@@ -121,6 +120,7 @@ static void tabulate_matrix(const VeilReleased *released, VeilDocument *document
             cells[i + 1] = counts[i].text;
         }
         veil_document_add_row(document, cells);
+        veil_document_keep_with_next(document);
     }
 }
 
@@ -144,11 +144,12 @@ static void add_test(const VeilReleased *released, VeilDocument *document)
     g_autofree char *sentence = describe_shares(released);
     g_autofree char *counted = veil_card_describe_counts(released);
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("How well the model predicts"));
-    veil_document_printf(document, VEIL_TEXT_BODY, "%s %s", sentence, counted);
+    veil_document_printf(document, VEIL_TEXT_INTRODUCTION, "%s %s", sentence, counted);
     if (released->class_count <= MAX_MATRIX_CLASSES)
         tabulate_matrix(released, document);
     else
         tabulate_classes(released, document);
+    veil_document_keep_with_next(document);
     veil_document_add(document, VEIL_TEXT_SMALL,
                       _("That noise is one standard deviation, for each pair of a true and a "
                         "predicted outcome. Validate the model on your own patients before use."));
@@ -214,13 +215,10 @@ static void add_odds(const VeilReportLedger *ledger, VeilDocument *document)
 
 /* ---- The guarantee and the ledger ---- */
 
-GStrv veil_report_advise(const VeilStandInCard *card)
+VeilStandInAdvice veil_report_advise(const VeilStandInCard *card)
 {
-    /* The card's own sentences are in the language of whoever released it. */
-    const VeilStandInAdvice advice =
-        veil_stand_in_advise(card->rows, g_strv_length(card->columns) - 1, card->guarantee.epsilon,
-                             card->guarantee.delta);
-    return veil_stand_in_list_advice(&advice);
+    return veil_stand_in_advise(card->rows, g_strv_length(card->columns) - 1,
+                                card->guarantee.epsilon, card->guarantee.delta);
 }
 
 static void add_model(const VeilReleased *released, VeilDocument *document)
@@ -242,8 +240,10 @@ static void add_stand_in(const VeilStandInCard *card, VeilDocument *document)
                            veil_number_show_count(card->rows).text, card->date,
                            veil_report_shorten(card->outcome).text,
                            g_strv_length(card->columns) - 1);
-    g_auto(GStrv) advice = veil_report_advise(card);
-    g_autofree char *text = g_strjoinv(" ", advice);
+    /* The card's own sentences are in the language of whoever released it. */
+    const VeilStandInAdvice advice = veil_report_advise(card);
+    g_auto(GStrv) sentences = veil_stand_in_list_advice(&advice);
+    g_autofree char *text = g_strjoinv(" ", sentences);
     veil_document_add_fact(document, _("Advice"), "%s", text);
 }
 

@@ -8,7 +8,7 @@
 #include "table/visits.h"
 
 enum {
-    MAX_NAMED = 8, /* columns in one warning */
+    MAX_NAMED = 5, /* columns in one warning */
     MAX_UNUSED = 30,
     MAX_CLASSES = 20,
 };
@@ -174,7 +174,19 @@ static void warn_of_misfits(const VeilMisfits *misfits, VeilDocument *document)
             g_ptr_array_add(names, misfit->column);
     }
     warn(_("Some cells out of range"), outside, document);
-    warn(_("Some cells in doubt"), unread, document);
+    warn(_("Some cells did not fit"), unread, document);
+}
+
+static void warn_of_types(const VeilReportSource *source, VeilDocument *document)
+{
+    const VeilRows *rows = source->intake->rows;
+    g_autoptr(GPtrArray) names = veil_report_new_names();
+    for (guint32 i = 0; i < rows->dictionary->rows->len; i++) {
+        const VeilRange *range = veil_ranges_get(rows->dictionary, i);
+        if (range->type == VEIL_UNSET && source->is_category[i] == veil_rows_hold_numbers(rows, i))
+            g_ptr_array_add(names, range->column);
+    }
+    warn(_("Type mistaken through noise"), names, document);
 }
 
 static void warn_of_leaks(const VeilCohort *cohort, const gboolean *is_used, VeilDocument *document,
@@ -243,8 +255,11 @@ gboolean veil_report_add_cohort(VeilReport *report, VeilDocument *document, Veil
         if (g_str_equal(table->columns[cohort->outcome_column].name, patients->outcome))
             warn_of_leaks(cohort, is_used, document, job);
     }
-    if (patients->source != NULL)
+    if (patients->source != NULL) {
         warn_of_misfits(source->intake->misfits, document);
+        if (source == report->of_model)
+            warn_of_types(source, document);
+    }
     count_warnings(patients->source != NULL ? source->intake->warnings : cohort->warnings,
                    document);
     return veil_job_check(job, error);

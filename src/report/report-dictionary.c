@@ -106,7 +106,7 @@ void veil_report_add_dictionary(VeilReport *report, VeilDocument *document)
     }
     veil_document_add(document, VEIL_TEXT_INTRODUCTION,
                       _("The data holder declared this to be public knowledge. A release reads no "
-                        "other column, and finds whatever was not declared with noise."));
+                        "other column, and estimates from noisy sums whatever was not declared."));
     if (source == NULL) {
         tabulate_ranges(cohort->declared.rows->dictionary, NULL, document);
         return;

@@ -13,12 +13,16 @@ enum {
     MAX_TABLED_RESULTS = 60
 };
 
-/* Takes `figure`. A NULL `caption` means a chart's own sentence. */
-static void add_section(VeilDocument *document, const char *heading, const char *introduction,
-                        VeilFigure *figure, const char *caption)
+static void begin_section(VeilDocument *document, const char *heading, const char *introduction)
 {
     veil_document_add(document, VEIL_TEXT_HEADING, heading);
     veil_document_add(document, VEIL_TEXT_INTRODUCTION, introduction);
+}
+
+/* Takes `figure`. A NULL `caption` means a chart's own sentence. */
+static void add_figure(VeilDocument *document, VeilFigure *figure, const char *caption)
+{
+    veil_document_keep_with_next(document);
     veil_document_add_figure(document, figure,
                              caption != NULL ? caption : veil_figure_get_chart(figure)->summary);
     veil_figure_unref(figure);
@@ -64,11 +68,12 @@ static gboolean add_graph(VeilReport *report, VeilDocument *document, VeilJob *j
     if (positions == NULL)
         return FALSE;
     report->graph_heading = _("Who resembles whom");
-    add_section(
+    begin_section(
         document, report->graph_heading,
         _("Some methods learn from a patient’s neighbours as well as from the patient’s own "
-          "record. That helps only if linked patients tend to share their outcome."),
-        veil_graph_figure_new(cohort, positions), _("The population graph, coloured by outcome."));
+          "record. That helps only if linked patients tend to share their outcome."));
+    add_figure(document, veil_graph_figure_new(cohort, positions),
+               _("The population graph, coloured by outcome."));
     veil_report_list_page(report, report->graph_heading, report->graph_heading);
     return TRUE;
 }
@@ -169,12 +174,12 @@ static gboolean add_who_pays(VeilReport *report, VeilDocument *document, VeilJob
         return FALSE;
     report->who_pays = veil_who_pays_summarise(answer);
     g_ptr_array_add(report->commands, veil_who_pays_to_command(answer));
-    add_section(
+    begin_section(
         document, _("Who pays for privacy"),
         _("A good overall score can hide a model that misses most patients with a rare outcome, "
           "and noise often costs those patients most. The figure shows the share of each "
-          "outcome’s test patients that the study’s models found (sensitivity)."),
-        veil_who_pays_figure_new(answer), NULL);
+          "outcome’s test patients that the study’s models found (sensitivity)."));
+    add_figure(document, veil_who_pays_figure_new(answer), NULL);
     veil_report_list_page(report, _("Who pays for privacy"), _("Who pays for privacy"));
     return TRUE;
 }
@@ -198,12 +203,12 @@ static void add_result(VeilReport *report, const VeilReportSection *section,
     const gboolean is_study = section->opening != NULL;
     const guint headline = veil_result_get_headline(result);
     g_autofree char *caption = is_study ? NULL : analysis->summarise(result, headline);
-    add_section(document, _(section->heading), _(section->introduction),
-                analysis->new_figure(result, headline, TRUE), caption);
+    begin_section(document, _(section->heading), _(section->introduction));
+    note_cohort(report, result->cohort, document);
+    add_figure(document, analysis->new_figure(result, headline, TRUE), caption);
     veil_report_list_page(report, is_study ? _(section->heading) : _("Simulated attacks"),
                           _(section->heading));
     g_ptr_array_add(report->commands, veil_result_to_command(result));
-    note_cohort(report, result->cohort, document);
     if (!is_study)
         list_other_points(result, headline, document);
     else if (!veil_study_is_drawn_as_sweep(veil_result_get_settings(result)))

@@ -133,12 +133,6 @@ static void write_epsilons(Writer *writer, const VeilStudySettings *settings)
 static void add_recipe(VeilDocument *document, const VeilStudy *study, const VeilStudyPoint *point)
 {
     const VeilMethod *method = point->method;
-    /* Without a network there are no such settings: the steps follow from the noisy count. */
-    if (method->default_width == 0) {
-        veil_document_add_row(document, (const char *[]){point->family_label, "–", "–", _("all"),
-                                                         "–", "–", "–", "–"});
-        return;
-    }
     const VeilRecipe recipe = veil_study_make_recipe(study->cohort, &study->settings, point);
     g_autoptr(GString) hidden = g_string_new(NULL);
     /* A method that learns from links takes only the first width. */
@@ -166,10 +160,15 @@ static void tabulate_recipes(VeilDocument *document, const VeilStudy *study)
         {_("Learning rate"), 1.2, TRUE}, {_("Clip, if private"), 1.1, TRUE},
         {_("Hops"), 0.9, TRUE},          {_("Degree bound"), 1.1, TRUE},
     };
-    veil_document_begin_table(document, columns, G_N_ELEMENTS(columns));
-    for (guint i = 0; i < study->point_count; i++)
-        if (i == 0 || study->points[i].family != study->points[i - 1].family)
-            add_recipe(document, study, &study->points[i]);
+    for (guint i = 0, count = 0; i < study->point_count; i++) {
+        /* Only a network has such settings. */
+        if (study->points[i].method->default_width == 0 ||
+            (i > 0 && study->points[i].family == study->points[i - 1].family))
+            continue;
+        if (count++ == 0)
+            veil_document_begin_table(document, columns, G_N_ELEMENTS(columns));
+        add_recipe(document, study, &study->points[i]);
+    }
 }
 
 static void write_study(Writer *writer, const VeilStudy *study, const char *opening)
@@ -319,8 +318,6 @@ void veil_report_add_methods(VeilReport *report, VeilDocument *document)
     veil_report_add_commands(report, document);
 
     veil_document_add(document, VEIL_TEXT_SUBHEADING, _("References"));
-    for (guint i = 0; i < writer.cited_count; i++) {
-        g_autofree char *label = g_strdup_printf("[%u]", i + 1);
-        veil_document_add_item(document, label, writer.cited[i]);
-    }
+    for (guint i = 0; i < writer.cited_count; i++)
+        veil_document_printf(document, VEIL_TEXT_SMALL, "[%u] %s", i + 1, writer.cited[i]);
 }

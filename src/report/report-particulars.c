@@ -20,20 +20,21 @@ void veil_report_add_particulars(const VeilReportSettings *settings, VeilDocumen
         if (text != NULL)
             veil_document_add_fact(document, _(setting->title), "%s", text);
         else
-            veil_document_add_blanks(document, _(setting->title), (const char *[]){"", NULL},
-                                     FALSE);
+            veil_document_add_blanks(document, _(setting->title), (const char *[]){"", NULL});
     }
 }
 
-void veil_report_add_signatures(VeilReport *report, VeilDocument *document)
+void veil_report_add_signatures(VeilDocument *document)
 {
     const char *const blanks[] = {_("Name"), _("Signature"), _("Date"), NULL};
-    veil_report_begin_part(report, VEIL_REPORT_SIGNATURES, document);
-    veil_document_add(document, VEIL_TEXT_INTRODUCTION,
+    veil_document_add(document, VEIL_TEXT_SUBHEADING,
+                      veil_report_part_title(VEIL_REPORT_SIGNATURES));
+    veil_document_add(document, VEIL_TEXT_SMALL,
                       _("By signing, the investigator confirms that each row is one patient, that "
                         "what was declared is public knowledge, and that the ledger holds every "
                         "release of these patients."));
-    veil_document_add_blanks(document, _("Investigator"), blanks, TRUE);
-    veil_document_add_blanks(document, _("Recipient"), blanks, TRUE);
-    veil_document_add_blanks(document, _("For the board"), blanks, FALSE);
+    veil_document_keep_with_next(document);
+    veil_document_add_blanks(document, _("Investigator"), blanks);
+    veil_document_keep_with_next(document);
+    veil_document_add_blanks(document, _("For the board"), blanks);
 }

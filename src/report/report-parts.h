@@ -13,6 +13,7 @@
 #include "report/contents.h"
 #include "report/report-patients.h"
 #include "report/report-settings.h"
+#include "stand-in/advice.h"
 
 /* What the ledger says of a cohort. None of it is exact, so the card is written from this alone. */
 typedef struct {
@@ -137,6 +138,7 @@ char *veil_report_fold_command(const char *command);
 void veil_report_add_summary(const VeilReport *report, const VeilReportContents *contents,
                              const VeilDocument *draft, VeilDocument *document);
 void veil_report_add_particulars(const VeilReportSettings *settings, VeilDocument *document);
+void veil_report_add_signatures(VeilDocument *document);
 gboolean veil_report_add_cohort(VeilReport *report, VeilDocument *document, VeilJob *job,
                                 GError **error);
 gboolean veil_report_add_table_one(VeilReport *report, VeilDocument *document, VeilJob *job,
@@ -149,12 +151,12 @@ gboolean veil_report_add_findings(VeilReport *report, VeilDocument *document, Ve
                                   GError **error);
 void veil_report_add_methods(VeilReport *report, VeilDocument *document);
 void veil_report_add_commands(const VeilReport *report, VeilDocument *document);
-void veil_report_add_signatures(VeilReport *report, VeilDocument *document);
 void veil_report_add_card(const VeilReportLedger *ledger, VeilDocument *document);
 
 /* For the first page too; the caller frees them. The odds against all the releases together: */
 char *veil_report_describe_odds(const VeilReportLedger *ledger);
-/* The advice on a stand-in, from its noisy count: */
-GStrv veil_report_advise(const VeilStandInCard *card);
 /* What the noisy counts show: */
 char *veil_report_describe_test(const VeilReleased *released);
+
+/* From the noisy count. */
+VeilStandInAdvice veil_report_advise(const VeilStandInCard *card);

@@ -81,6 +81,32 @@ static void read_words(const VeilRows *rows, guint32 column, VeilCharacteristic 
     }
 }
 
+gboolean veil_rows_hold_numbers(const VeilRows *rows, guint32 column)
+{
+    const VeilRange *range = veil_ranges_get(rows->dictionary, column);
+    if (range->type != VEIL_UNSET)
+        return range->type == VEIL_COLUMN_NUMBER;
+    gint64 lead = 0;
+    for (guint32 row = 0; row < rows->count; row++)
+        lead += !isnan(veil_rows_get_numbers(rows, row)[column])
+                    ? 1
+                    : -(veil_rows_get_codes(rows, row)[column] >= 0);
+    return lead >= 0;
+}
+
+/* Whether most of its numbers are codes behind value labels, as in a Stata or SPSS file. */
+static gboolean is_labelled(const VeilRows *rows, guint32 column)
+{
+    gint64 lead = 0;
+    VeilCellNumber number;
+    for (guint32 row = 0; row < rows->count && rows->words != NULL; row++) {
+        const char *word = rows->words[(size_t)row * rows->dictionary->rows->len + column];
+        if (word != NULL)
+            lead += veil_cell_read_number(word, &number) ? -1 : 1;
+    }
+    return lead > 0;
+}
+
 static void read_declared(const VeilReportSource *source, guint32 column,
                           VeilCharacteristic *variable)
 {
@@ -91,8 +117,7 @@ static void read_declared(const VeilReportSource *source, guint32 column,
             variable->levels[row] = veil_rows_get_codes(rows, row)[column];
         for (char **name = range->categories; *name != NULL; name++)
             g_ptr_array_add(variable->values, g_strdup(*name));
-    } else if (range->type == VEIL_COLUMN_CATEGORY ||
-               (range->type == VEIL_UNSET && source->is_category[column])) {
+    } else if (!veil_rows_hold_numbers(rows, column) || is_labelled(rows, column)) {
         read_words(rows, column, variable);
     } else {
         variable->unit = g_strcmp0(range->unit, VEIL_ANY_UNIT) != 0 ? range->unit : NULL;

@@ -23,6 +23,10 @@ VeilReportPatients veil_report_patients_of_source(const VeilReportSource *source
 VeilReportPatients veil_report_patients_of_cohort(const VeilCohort *cohort);
 void veil_report_patients_clear(VeilReportPatients *patients);
 
+/* By its declared type, or else by most of its cells. A release, whose count is noisy, may differ.
+ */
+gboolean veil_rows_hold_numbers(const VeilRows *rows, guint32 column);
+
 /* One column. A number that takes at most two values is a category here. */
 typedef struct {
     const char *name;

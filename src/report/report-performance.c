@@ -7,7 +7,7 @@
 
 enum {
     SIDE_COUNT = 2, /* with privacy and without, as a rehearsal's points */
-    LINE_COUNT = 8,
+    LINE_COUNT = VEIL_OVERALL_LINE_COUNT + VEIL_THRESHOLD_RATE_COUNT,
 };
 
 /* ---- Rehearsing ---- */
@@ -74,9 +74,8 @@ static void list_lines(const VeilValidation *validation, VeilRate auc, VeilValid
                veil_number_show_fixed(auc.low, 3).text, veil_number_show_fixed(auc.high, 3).text);
     for (VeilThresholdRate rate = 0; rate < VEIL_THRESHOLD_RATE_COUNT; rate++)
         lines[1 + rate] = veil_flagging_get_line(&flagging, rate);
-    lines[5] = veil_validation_get_line(validation, 1);
-    lines[6] = veil_validation_get_line(validation, 3);
-    lines[7] = veil_validation_get_line(validation, 4);
+    for (guint i = 1; i < VEIL_OVERALL_LINE_COUNT; i++)
+        lines[VEIL_THRESHOLD_RATE_COUNT + i] = veil_validation_get_line(validation, i);
 }
 
 static char *show_line(const VeilValidationLine *line)
@@ -88,18 +87,20 @@ static char *show_line(const VeilValidationLine *line)
 static void tabulate_scores(VeilValidationLine lines[SIDE_COUNT][LINE_COUNT],
                             VeilDocument *document)
 {
-    const VeilDocumentColumn columns[] = {{"", 1.05, FALSE},
-                                          {_("With privacy"), 1.35, TRUE},
-                                          {_("Without privacy"), 1.35, TRUE},
-                                          {"", 1.85, FALSE}};
+    const VeilDocumentColumn columns[] = {
+        {"", 1, FALSE}, {_("With privacy"), 1, TRUE}, {_("Without privacy"), 1, TRUE}};
     veil_document_begin_table(document, columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < LINE_COUNT; i++) {
         const VeilValidationLine *line = &lines[VEIL_REHEARSAL_PRIVATE][i];
         g_autofree char *with = show_line(line);
         g_autofree char *without = show_line(&lines[VEIL_REHEARSAL_PLAIN][i]);
-        veil_document_add_row(document,
-                              (const char *[]){line->title, with, without, line->meaning});
+        veil_document_add_row(document, (const char *[]){line->title, with, without});
+        veil_document_keep_with_next(document);
     }
+    veil_document_add(document, VEIL_TEXT_SMALL,
+                      _("An AUC of 0.5 is chance, and 1 a perfect ranking. The mean risk should be "
+                        "near the observed share, and the slope near 1. A lower Brier score is "
+                        "better."));
 }
 
 static gboolean add_model(const VeilReport *report, VeilDocument *document, VeilJob *job,

@@ -22,6 +22,8 @@ VeilReportSource *veil_report_source_of_model(const VeilReleased *model)
         VeilRange range = *veil_ranges_get(model->dictionary, i);
         source->is_category[i] = range.type == VEIL_COLUMN_CATEGORY;
         range.type = range.is_inferred ? VEIL_UNSET : range.type;
+        if (range.is_inferred && g_strcmp0(range.unit, VEIL_ANY_UNIT) == 0)
+            range.unit = NULL;
         range.is_inferred = FALSE;
         veil_ranges_add_known(source->dictionary, &range, NULL);
     }

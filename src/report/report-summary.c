@@ -2,7 +2,6 @@
 #include "base/i18n.h"
 #include "base/number.h"
 #include "report/report-parts.h"
-#include "stand-in/advice.h"
 
 #include <math.h>
 
@@ -21,7 +20,7 @@ static void answer_data(const VeilReport *report, GString *text)
     if (patients->outcome != NULL)
         VEIL_SAY(text, _("The outcome to predict is “%s”."),
                  veil_report_shorten(patients->outcome).text);
-    if (patients->source == NULL && cohort->is_synthetic)
+    if (patients->source == NULL && veil_cohort_is_made_up(cohort))
         VEIL_SAY(text, "%s", _("These patients are made up."));
     else if (patients->are_rows)
         VEIL_SAY(
@@ -133,6 +132,16 @@ static void add_paragraph(GString *text, char *paragraph)
     g_free(paragraph);
 }
 
+static char *judge_stand_in(const VeilStandInCard *card)
+{
+    const VeilStandInQuality quality = veil_report_advise(card).quality;
+    return g_strdup_printf(_("%s It serves for exploring, and not for significance tests."),
+                           quality == VEIL_QUALITY_FAIR ? _("The stand-in keeps the main patterns.")
+                           : quality == VEIL_QUALITY_ROUGH
+                               ? _("The stand-in is rough: only strong patterns survive.")
+                               : _("The stand-in’s correlations are mostly noise."));
+}
+
 static void answer_cost(const VeilReport *report, GString *text)
 {
     const VeilReleased *model = report->ledger.released;
@@ -143,10 +152,8 @@ static void answer_cost(const VeilReport *report, GString *text)
     } else if (model != NULL) {
         add_paragraph(text, veil_report_describe_test(model));
     }
-    if (report->ledger.stand_in != NULL) {
-        g_auto(GStrv) advice = veil_report_advise(report->ledger.stand_in->card);
-        add_paragraph(text, g_strdup_printf("%s %s", advice[0], veil_stand_in_get_caution()));
-    }
+    if (report->ledger.stand_in != NULL)
+        add_paragraph(text, judge_stand_in(report->ledger.stand_in->card));
     /* A rehearsal is of the released recipe, so it answers better than a study. */
     if (report->rehearsal == NULL &&
         veil_report_get_result(report, &veil_trade_off_analysis) != NULL &&
@@ -224,7 +231,7 @@ static void add_page_notice(const VeilReport *report, const VeilReportContents *
     else
         VEIL_SAY(text, "%s",
                  _("No page holds exact patient-derived figures: no real patient was used."));
-    if (report->graph_heading != NULL && !report->findings->cohort->is_synthetic)
+    if (report->graph_heading != NULL && !veil_cohort_is_made_up(report->findings->cohort))
         VEIL_SAY(text, _("Page %u shows the patients one by one."),
                  veil_document_find_heading(draft, report->graph_heading));
     if (contents->first_card == contents->pages)

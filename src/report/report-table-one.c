@@ -106,7 +106,7 @@ static char *show_quartiles(GArray *values)
     if (values->len < VEIL_LEAST_COUNT)
         return g_strdup("–");
     g_array_sort(values, compare_numbers);
-    return g_strdup_printf("%s [%s; %s]", show_quantile(values, 0.5).text,
+    return g_strdup_printf("%s [%s;\u00a0%s]", show_quantile(values, 0.5).text,
                            show_quantile(values, 0.25).text, show_quantile(values, 0.75).text);
 }
 
@@ -197,10 +197,14 @@ static char *show_share(VeilShownCount count, guint32 whole)
 {
     if (count.low == 0)
         return g_strdup(veil_shown_count_print(count).text);
-    const gboolean is_exact = count.low == count.high;
-    return g_strdup_printf(
-        is_exact ? "%s (%s)" : "%s (≈%s)", veil_shown_count_print(count).text,
-        veil_number_show_percent((count.low + count.high) / 2.0 / whole, is_exact).text);
+    const double low = (double)count.low / whole;
+    const double high = (double)count.high / whole;
+    if (count.low == count.high || round(100 * low) == round(100 * high))
+        return g_strdup_printf("%s (%s)", veil_shown_count_print(count).text,
+                               veil_number_show_percent(low, count.low == count.high).text);
+    return g_strdup_printf("%s (%s–%s)", veil_shown_count_print(count).text,
+                           veil_number_show_fixed(100 * low, 0).text,
+                           veil_number_show_percent(high, 0).text);
 }
 
 static void add_category(const TableOne *table, const VeilCharacteristic *variable)
@@ -226,7 +230,7 @@ static void add_category(const TableOne *table, const VeilCharacteristic *variab
 
 static void begin_table(const TableOne *table, const char *outcome)
 {
-    VeilDocumentColumn columns[MAX_GROUPS + 3] = {{"", 1.25, FALSE}, {_("All"), 1, TRUE}};
+    VeilDocumentColumn columns[MAX_GROUPS + 3] = {{"", 1.15, FALSE}, {_("All"), 1, TRUE}};
     g_auto(GStrv) headings = g_new0(char *, MAX_GROUPS + 1);
     char *sizes[MAX_GROUPS + 1] = {g_strdup(veil_number_show_count(table->total).text)};
     for (guint group = 0; group < table->group_count; group++) {
@@ -237,7 +241,7 @@ static void begin_table(const TableOne *table, const char *outcome)
         columns[group + 2] = (VeilDocumentColumn){headings[group], 1, TRUE};
         sizes[group + 1] = g_strdup(veil_number_show_count(table->sizes[group]).text);
     }
-    const double width = 0.25 + 0.12 * table->group_count;
+    const double width = 0.28 + 0.12 * table->group_count;
     columns[table->group_count + 2] = (VeilDocumentColumn){_("Missing"), width, TRUE};
     veil_document_begin_table(table->document, columns, table->group_count + 3);
     add_row(table, _("Patients"), sizes, "");
@@ -255,9 +259,11 @@ static gboolean add_variables(const TableOne *table, const VeilReportPatients *p
             (variable.numbers != NULL ? add_number : add_category)(table, &variable);
     }
     g_autoptr(GString) note = g_string_new(NULL);
-    if (shown > MAX_VARIABLES)
-        VEIL_SAY(note, _("These are the first %d of the %u columns that vary."), MAX_VARIABLES,
-                 shown);
+    if (MIN(shown, MAX_VARIABLES) < patients->column_count)
+        VEIL_SAY(note,
+                 _("The table has %u of the %u columns: none that is constant, and at most the "
+                   "first %d."),
+                 MIN(shown, MAX_VARIABLES), patients->column_count, MAX_VARIABLES);
     if (table->total < table->count)
         VEIL_SAY(note, _("Fewer than %d patients with a rare outcome, or none, are left out."),
                  VEIL_LEAST_COUNT);

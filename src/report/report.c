@@ -54,8 +54,11 @@ void veil_report_add_names(const char *term, const GPtrArray *names, guint most,
 VeilShortName veil_report_show_loss(double epsilon, double delta)
 {
     VeilShortName shown;
-    g_snprintf(shown.text, sizeof shown.text, _("ε = %s at δ = %s"),
-               veil_number_show_upward(epsilon, 3).text, veil_number_show_upward(delta, 3).text);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, _("ε = %s at δ = %s"), veil_number_show_upward(epsilon, 3).text,
+                    veil_number_show_upward(delta, 3).text);
+    g_string_replace(text, " = ", "\u00a0=\u00a0", 0);
+    g_strlcpy(shown.text, text->str, sizeof shown.text);
     return shown;
 }
 
@@ -234,9 +237,10 @@ static gboolean find_patients(VeilReport *report, const char *name, const VeilIn
 
 static gboolean has_real_patients(const VeilFindings *findings)
 {
-    gboolean is_real = findings->cohort != NULL && !findings->cohort->is_synthetic;
+    gboolean is_real = findings->cohort != NULL && !veil_cohort_is_made_up(findings->cohort);
     for (guint row = 0; row < VEIL_MAX_ANALYSES; row++)
-        is_real |= findings->results[row] != NULL && !findings->results[row]->cohort->is_synthetic;
+        is_real |= findings->results[row] != NULL &&
+                   !veil_cohort_is_made_up(findings->results[row]->cohort);
     return is_real;
 }
 
@@ -295,6 +299,8 @@ static gboolean compose_body(VeilReport *report, const VeilRehearsal *rehearsal,
                              VeilJob *job, GError **error)
 {
     const VeilReportSettings *settings = report->settings;
+    if (veil_report_includes(settings, VEIL_REPORT_SIGNATURES))
+        veil_report_add_signatures(body);
     if (!veil_report_add_cohort(report, body, job, error) ||
         (veil_report_includes(settings, VEIL_REPORT_TABLE_ONE) &&
          !veil_report_add_table_one(report, body, job, error)))
@@ -307,8 +313,6 @@ static gboolean compose_body(VeilReport *report, const VeilRehearsal *rehearsal,
         return FALSE;
     if (veil_report_includes(settings, VEIL_REPORT_METHODS))
         veil_report_add_methods(report, body);
-    if (veil_report_includes(settings, VEIL_REPORT_SIGNATURES))
-        veil_report_add_signatures(report, body);
     return TRUE;
 }
 

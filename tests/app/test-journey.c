@@ -104,11 +104,13 @@ static void check_report(const char *path, const char *sentence)
     g_autofree char *exact = g_strdup_printf("Pages 1 to %u, this one included, hold exact", card);
     veil_assert_contains(pages[0], exact);
     veil_assert_contains(pages[0], sentence);
-    veil_assert_contains(pages[1], "Patients 137");
-    veil_assert_contains(pages[1], "readmitted 46 33.6%");
-    veil_assert_contains(pages[1], "Sheet Admissions");
-    veil_assert_contains(pages[1], "CRP <mg/L> Number Used");
-    veil_assert_contains(pages[1], "Bed Number Left out by choice");
+    g_autofree char *all = g_strjoinv(" ", pages);
+    veil_assert_contains(all, "Investigator <b>R&D</b>");
+    veil_assert_contains(all, "Patients 137");
+    veil_assert_contains(all, "readmitted: 46 (33.6%)");
+    veil_assert_contains(all, "Bed Sheet Admissions");
+    veil_assert_contains(all, "CRP <mg/L>");
+    g_assert_null(strstr(all, "References"));
     for (guint page = 0; page < card; page++) {
         veil_assert_contains(pages[page], "Not private: exact patient-derived figures");
         g_assert_null(strstr(pages[page], "W7-0"));

@@ -1,6 +1,8 @@
 #include "support/pdf.h"
 #include "support/support.h"
 
+#include <glib/gstdio.h>
+
 static char *save_project(void)
 {
     char *project = veil_test_scratch_path("study.graphveil");
@@ -26,9 +28,10 @@ static void test_pages_are_as_listed(void)
         g_assert_true(i < exact || strstr(pages[i], "569") == NULL);
     }
     g_autofree char *all = g_strjoinv(" ", pages);
-    veil_assert_contains(all, "malignant 212 37.3%");
+    veil_assert_contains(all, "malignant: 212 (37.3%)");
     veil_assert_contains(all, "is the noise really there?");
     veil_assert_contains(all, "Steinke");
+    g_assert_null(strstr(all, "Who resembles whom"));
 
     g_auto(VeilCliResult) card =
         veil_test_run_cli("report %s -o %s --card-only --cohort Typo", project, path);
@@ -70,12 +73,15 @@ static void test_no_cell_is_quoted(void)
         veil_assert_contains(result.errors, "zq left the ward");
     }
     g_autofree char *path = veil_test_scratch_path("marked.pdf");
-    g_autoptr(JsonObject) report = veil_test_run_cli_json("report %s -o %s", project, path);
+    g_autoptr(JsonObject) report = veil_test_run_cli_json(
+        "report %s -o %s --sections dictionary,studies,graph,methods", project, path);
     g_auto(GStrv) pages = veil_test_read_pdf(path);
     g_autofree char *all = g_strjoinv(" ", pages);
     g_assert_null(strstr(all, "zq"));
-    veil_assert_contains(all, "warnings and notes");
-    veil_assert_contains(all, "• “marker”");
+    veil_assert_contains(all, "Warnings and notes");
+    veil_assert_contains(all, "marker; giveaway Warnings");
+    veil_assert_contains(all, "shows the patients one by one");
+    g_assert_null(strstr(all, "Table 1"));
     veil_assert_contains(all, "Rows chosen by mrn Values grouped in ward");
     veil_assert_contains(all, "--per-patient mrn");
     veil_assert_contains(all, "who is linked to whom?");
@@ -101,6 +107,77 @@ static void test_a_patient_is_no_header(void)
         g_assert_cmpint(g_file_test(path, G_FILE_TEST_EXISTS), ==, i > 0);
         g_assert_cmpint(strstr(report.errors, "--header") != NULL, ==, i == 0);
     }
+}
+
+/* 200 patients, of whom every fourth died. Three are on a rare ward, and one has no age. */
+static char *write_ward(void)
+{
+    g_autoptr(GString) text = g_string_new("mrn,age,ward,flat,empty,outcome\n");
+    for (guint row = 0; row < 200; row++) {
+        g_string_append_printf(text, "p%u,", row);
+        if (row != 1)
+            g_string_append_printf(text, "%u", row == 198 ? 777777 : 301 + row);
+        g_string_append_printf(text, ",%s,5,,%s\n",
+                               row < 3    ? "zqrare"
+                               : row < 80 ? "east"
+                                          : "west",
+                               row % 4 == 0 ? "died" : "alive");
+    }
+    return veil_test_write_file("ward.csv", text->str, -1);
+}
+
+static char *read_report(const char *project, const char *options, const char *warning)
+{
+    g_autofree char *path = veil_test_scratch_path("ward.pdf");
+    g_auto(VeilCliResult) result = veil_test_run_cli("report %s -o %s %s", project, path, options);
+    g_assert_cmpint(result.status, ==, 0);
+    g_assert_true(warning != NULL ? strstr(result.errors, warning) != NULL : *result.errors == 0);
+    g_auto(GStrv) pages = veil_test_read_pdf(path);
+    return g_strjoinv(" ", pages);
+}
+
+static void test_it_agrees_with_the_release(void)
+{
+    g_autofree char *table = write_ward();
+    g_autofree char *ranges = veil_test_write_file(
+        "ward-ranges.csv",
+        "column,min,max,categories\nage\nward\nflat\nempty\noutcome,,,alive|died\n", -1);
+    g_autofree char *model = veil_test_scratch_path("ward.veilmodel");
+    g_autofree char *whole = veil_test_scratch_path("whole.graphveil");
+    g_autofree char *part = veil_test_scratch_path("part.graphveil");
+    const char *study = "--label outcome --id mrn --method mlp --epsilon inf --repeats 1 --steps 3";
+    json_object_unref(veil_test_run_cli_json("train %s %s --save %s", table, study, whole));
+    json_object_unref(
+        veil_test_run_cli_json("train %s %s --where 'age>320' --save %s", table, study, part));
+    json_object_unref(veil_test_run_cli_json(
+        "release %s --label outcome --id mrn --cohort Ward --epsilon 5 --ranges %s -o %s", table,
+        ranges, model));
+
+    g_autofree char *all = read_report(whole, "--title '<b>R&D</b> 100%s' --protocol 7/26", NULL);
+    veil_assert_contains(all, "Study title <b>R&D</b> 100%s Investigator Purpose");
+    veil_assert_contains(all, "Protocol number 7/26");
+    veil_assert_contains(all, "Rows: 200. Columns used to predict: 4.");
+    veil_assert_contains(all, "as the release read them");
+    veil_assert_contains(all, "2 of them are constant or empty");
+    /* By NumPy, the quartiles are 351.5, 401, 450.5; 352, 402, 451; and 350, 399, 448. */
+    veil_assert_contains(all, "age 401 [352; 450] 402 [352; 451] 399 [350; 448] <10");
+    veil_assert_contains(all, "ward: east 77 (38.5%) 58 (38.7%) 19 (38.0%) 0");
+    veil_assert_contains(all, "ward: (rarer values) <10 <10 <10");
+    veil_assert_contains(all, "83–92 (55–61%)");
+    veil_assert_contains(all, "Calibration slope");
+    veil_assert_contains(all, "By signing");
+    g_assert_null(strstr(all, "zq"));
+    g_assert_null(strstr(all, "777777"));
+
+    g_autofree char *other = read_report(part, "--sections performance", "not the release’s");
+    veil_assert_contains(other, "not those of the release, which read 4 columns");
+    g_assert_null(strstr(other, "Calibration slope"));
+    g_assert_null(strstr(other, "By signing"));
+
+    g_assert_cmpint(g_remove(table), ==, 0);
+    g_autofree char *copy = read_report(whole, "--sections table-1", NULL);
+    veil_assert_contains(copy, "Rows: 200. Columns used to predict: 4.");
+    veil_assert_contains(copy, "could not be read again");
 }
 
 static void test_refusals(void)
@@ -136,6 +213,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/report/pages", test_pages_are_as_listed);
     g_test_add_func("/cli/report/no-cell", test_no_cell_is_quoted);
     g_test_add_func("/cli/report/guessed-header", test_a_patient_is_no_header);
+    g_test_add_func("/cli/report/agrees", test_it_agrees_with_the_release);
     g_test_add_func("/cli/report/refusals", test_refusals);
     return g_test_run();
 }

@@ -4,6 +4,8 @@
 #include "release/release.h"
 #include "report/report-parts.h"
 #include "report/report.h"
+#include "report/small-counts.h"
+#include "stand-in/stand-in-release.h"
 #include "study/run.h"
 #include "support/pdf.h"
 #include "support/support.h"
@@ -115,7 +117,8 @@ static void test_unmarked_pages_hold_nothing_exact(void)
     veil_assert_contains(pages[0], list);
     veil_assert_contains(pages[0], "1437");
     veil_assert_contains(pages[0], "did not try the released method");
-    veil_assert_contains(pages[1], "ill 479 33.3%");
+    g_autofree char *all = g_strjoinv(" ", pages);
+    veil_assert_contains(all, "ill: 479 (33.3%)");
     veil_assert_contains(pages[0], "status = well"); /* the release's class, not the rarest */
     g_autofree char *card = read_card(pages, &contents);
     g_assert_null(strstr(card, "1437"));
@@ -198,7 +201,7 @@ static void test_a_study_alone_claims_nothing(void)
     g_assert_null(strstr(all, "Sajadmanesh"));
 
     /* Each page that the summary names has that heading. */
-    g_autoptr(GRegex) entry = g_regex_new("([A-Z][a-z ]+), page (\\d+)\\.", 0, 0, NULL);
+    g_autoptr(GRegex) entry = g_regex_new("([A-Z][a-z1 ]+), page (\\d+)\\.", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     guint count = 0;
     for (g_regex_match(entry, pages[0], 0, &match); g_match_info_matches(match);
@@ -206,7 +209,7 @@ static void test_a_study_alone_claims_nothing(void)
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
         veil_assert_contains(pages[g_ascii_strtoull(parts[2], NULL, 10) - 1], parts[1]);
     }
-    g_assert_cmpuint(count, ==, 6);
+    g_assert_cmpuint(count, ==, 7);
 }
 
 static void test_nothing_and_made_up_patients(void)
@@ -221,7 +224,8 @@ static void test_nothing_and_made_up_patients(void)
     veil_findings_set(&findings, &veil_homophily_analysis, homophily);
     g_auto(GStrv) pages = write_report((VeilReportRequest){.findings = &findings}, &contents);
     g_assert_cmpuint(contents.last_exact, ==, 0);
-    veil_assert_contains(pages[1], "made-up patients");
+    g_autofree char *all = g_strjoinv(" ", pages);
+    veil_assert_contains(all, "results are from made-up patients");
 }
 
 static void test_many_awkward_columns(void)
@@ -233,9 +237,9 @@ static void test_many_awkward_columns(void)
     g_auto(GStrv) pages = write_report((VeilReportRequest){.findings = &findings}, &contents);
     veil_test_leave_comma_locale();
     g_autofree char *all = g_strjoinv(" ", pages);
-    veil_assert_contains(all, "and 350 more");
+    veil_assert_contains(all, "and 200 more");
     veil_assert_contains(all, "<b>%s&amp;0");
-    g_assert_cmpuint(contents.pages, <, 10);
+    g_assert_cmpuint(contents.pages, <, 16);
 }
 
 static void test_a_damaged_ledger_is_not_taken_for_an_empty_one(void)
@@ -276,6 +280,56 @@ static void test_folded_commands_still_run(void)
     }
 }
 
+static void test_small_counts_cannot_be_worked_out(void)
+{
+    VeilShownCount first[4];
+    VeilShownCount shown[4];
+    veil_hide_small_counts((guint32[]){0, 10, 90, 25}, 4, shown);
+    g_assert_cmpmem(shown, sizeof shown, ((VeilShownCount[]){{0, 0}, {10, 10}, {90, 90}, {25, 25}}),
+                    sizeof shown);
+
+    /* Every way to share 125 patients out like this looks the same, and is truthful. */
+    veil_hide_small_counts((guint32[]){1, 0, 99, 25}, 4, first);
+    for (guint32 both = 1; both < 100; both++) {
+        const guint32 counts[] = {both % 10, both / 10, 100 - both % 10 - both / 10, 25};
+        veil_hide_small_counts(counts, 4, shown);
+        g_assert_cmpmem(shown, sizeof shown, first, sizeof first);
+        for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+            g_assert_true(shown[i].low <= counts[i] && counts[i] <= shown[i].high);
+    }
+    g_assert_cmpstr(veil_shown_count_print(first[0]).text, ==, "<10");
+    g_assert_cmpstr(veil_shown_count_print(first[2]).text, ==, "82–100");
+}
+
+static void test_a_report_covers_what_it_is_given(void)
+{
+    g_autoptr(VeilCohort) cohort = make_cohort(240, 3, "x");
+    g_auto(VeilFindings) findings = veil_findings_new(cohort);
+    release(cohort, "Ward");
+    const VeilIntakeRequest reading = {cohort->table->source, &cohort->table->settings,
+                                       &cohort->settings, cohort->declared.ranges, TRUE};
+    g_autoptr(VeilIntake) intake = veil_intake_read(&reading, NULL, NULL);
+    g_autoptr(VeilReleasedStandIn) stand_in = veil_stand_in_release_run(
+        intake, &(VeilStandInSettings){(char *)"Ward", FALSE, 5, 1e-5}, NULL, NULL);
+    VeilReportContents contents;
+    g_auto(GStrv) pages = write_report(
+        (VeilReportRequest){&findings, .shared = {.intake = intake, .stand_in = stand_in}},
+        &contents);
+    g_autofree char *all = g_strjoinv(" ", pages);
+    g_autofree char *card = read_card(pages, &contents);
+    veil_assert_contains(all, "a model trained on a stand-in");
+    veil_assert_contains(all, "x2 Number 0 to 200");
+    veil_assert_contains(card, "This stand-in costs ε = 5");
+    veil_assert_contains(card, "not for significance tests");
+    veil_assert_contains(card, "from 2 releases");
+    g_assert_null(strstr(all, "This model costs"));
+
+    g_auto(GStrv) both = write_report((VeilReportRequest){.findings = &findings}, &contents);
+    g_autofree char *cards = read_card(both, &contents);
+    veil_assert_contains(cards, "This model costs");
+    veil_assert_contains(cards, "This stand-in costs");
+}
+
 typedef struct {
     const char *path;
     GTestFunc run;
@@ -298,7 +352,7 @@ static void test_who_was_counted(void)
     g_auto(GStrv) pages = write_report(request, &contents);
     g_autofree char *all = g_strjoinv(" ", pages);
     g_autofree char *card = read_card(pages, &contents);
-    veil_assert_contains(pages[0], "this flatters it");
+    veil_assert_contains(pages[0], "in its rehearsal: It beats a coin toss");
     veil_assert_contains(all, "Every patient trained");
     veil_assert_contains(card, "learnt from these same patients");
     veil_assert_contains(card, "flags “well” from a risk of");
@@ -309,6 +363,7 @@ static void test_who_was_counted(void)
     release_by("mlp", cohort, "Counted");
     g_auto(GStrv) tested = write_report(request, &contents);
     g_autofree char *other = g_strjoinv(" ", tested);
+    veil_assert_contains(other, "could not be rehearsed");
     veil_assert_contains(other, "kept out of training");
     g_assert_null(strstr(other, "flatter"));
 }
@@ -323,6 +378,8 @@ int main(int argc, char **argv)
         {"/report/nothing", test_nothing_and_made_up_patients},
         {"/report/many-columns", test_many_awkward_columns},
         {"/report/damaged-ledger", test_a_damaged_ledger_is_not_taken_for_an_empty_one},
+        {"/report/small-counts", test_small_counts_cannot_be_worked_out},
+        {"/report/given", test_a_report_covers_what_it_is_given},
         {"/report/folded-commands", test_folded_commands_still_run},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(tests); i++)
