@@ -4,7 +4,7 @@
 #include "report/report-parts.h"
 
 enum {
-    MAX_TABLED_COLUMNS = 250,
+    MAX_TABLED_COLUMNS = 100,
     MAX_LISTED_VALUES = 30,
 };
 
@@ -44,15 +44,16 @@ static void tabulate_ranges(const VeilRanges *ranges, const gboolean *is_categor
     const VeilDocumentColumn columns[] = {
         {_("Column"), 2.4, FALSE}, {_("Type"), 1, FALSE}, {_("Range or values"), 3, FALSE}};
     g_autofree guint *kinds = g_new(guint, ranges->rows->len + 1);
-    for (guint i = 0, tabled = 0; i < ranges->rows->len; i++) {
+    guint tabled = 0;
+    for (guint i = 0; i < ranges->rows->len; i++) {
         const VeilRange *range = veil_ranges_get(ranges, i);
         const gboolean is_open = range->type == VEIL_UNSET;
         const gboolean has_levels =
             is_open ? is_category != NULL && is_category[i] : range->type == VEIL_COLUMN_CATEGORY;
         kinds[i] = (is_open ? 2 + (is_category != NULL) : 0) + (has_levels != FALSE);
-        if (!has_details(range) || tabled == MAX_TABLED_COLUMNS)
+        if (!has_details(range) || ++tabled > MAX_TABLED_COLUMNS)
             continue;
-        if (tabled++ == 0)
+        if (tabled == 1)
             veil_document_begin_table(document, columns, G_N_ELEMENTS(columns));
         const VeilShortName name = veil_report_shorten(range->column);
         const char *type = is_open ? "–" : has_levels ? _("Category") : _("Number");
@@ -60,6 +61,9 @@ static void tabulate_ranges(const VeilRanges *ranges, const gboolean *is_categor
         veil_document_add_row(document, (const char *[]){name.text, type, values});
         kinds[i] = VEIL_UNSET;
     }
+    if (tabled > MAX_TABLED_COLUMNS)
+        veil_document_add(document, VEIL_TEXT_BODY,
+                          _("The ranges of the other columns are left out here."));
     for (guint kind = 0; kind < G_N_ELEMENTS(terms); kind++) {
         g_autoptr(GPtrArray) names = veil_report_new_names();
         for (guint i = 0; i < ranges->rows->len; i++)

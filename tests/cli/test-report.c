@@ -79,10 +79,11 @@ static void test_no_cell_is_quoted(void)
     g_autofree char *all = g_strjoinv(" ", pages);
     g_assert_null(strstr(all, "zq"));
     veil_assert_contains(all, "Warnings and notes");
-    veil_assert_contains(all, "marker; giveaway Warnings");
+    veil_assert_contains(all, "May give the outcome marker; giveaway");
     veil_assert_contains(all, "shows the patients one by one");
     g_assert_null(strstr(all, "Table 1"));
-    veil_assert_contains(all, "Rows chosen by mrn Values grouped in ward");
+    veil_assert_contains(all, "Rows chosen by mrn");
+    veil_assert_contains(all, "Values grouped in ward");
     veil_assert_contains(all, "--per-patient mrn");
     veil_assert_contains(all, "who is linked to whom?");
 }

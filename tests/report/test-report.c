@@ -237,9 +237,9 @@ static void test_many_awkward_columns(void)
     g_auto(GStrv) pages = write_report((VeilReportRequest){.findings = &findings}, &contents);
     veil_test_leave_comma_locale();
     g_autofree char *all = g_strjoinv(" ", pages);
-    veil_assert_contains(all, "and 200 more");
+    veil_assert_contains(all, "and 100 more");
     veil_assert_contains(all, "<b>%s&amp;0");
-    g_assert_cmpuint(contents.pages, <, 16);
+    g_assert_cmpuint(contents.pages, <, 10);
 }
 
 static void test_a_damaged_ledger_is_not_taken_for_an_empty_one(void)

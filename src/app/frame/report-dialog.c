@@ -68,9 +68,11 @@ static void add_entries(VeilReportDialog *self)
         const char *text = "";
         if (kept != NULL)
             g_variant_lookup(kept, setting->name, "&s", &text);
-        gtk_list_box_append(self->particulars,
-                            g_object_new(ADW_TYPE_ENTRY_ROW, "name", setting->name, "title",
-                                         _(setting->title), "text", text, NULL));
+        GtkWidget *row = g_object_new(ADW_TYPE_ENTRY_ROW, "name", setting->name, "title",
+                                      _(setting->title), "text", text, NULL);
+        gtk_accessible_update_property(GTK_ACCESSIBLE(gtk_editable_get_delegate(GTK_EDITABLE(row))),
+                                       GTK_ACCESSIBLE_PROPERTY_LABEL, _(setting->title), -1);
+        gtk_list_box_append(self->particulars, row);
     }
 }
 
