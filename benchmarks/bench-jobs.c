@@ -316,6 +316,7 @@ static void measure_generating(void)
 {
     click(window, "to_generate");
     GtkWidget *page = show_page("generate");
+    click(page, "graph_choose_graphs");
     type(page, "count", "20");
     measure_generator(page, "genstat");
     measure_generator(page, "anneal");

@@ -52,6 +52,7 @@
     <file>share-ranges.ui</file>
     <file>stand-in-rehearsal.ui</file>
     <file>stand-in-result.ui</file>
+    <file>stand-in-panel.ui</file>
     <file>stand-in-view.ui</file>
     <file>study-form.ui</file>
     <file>study-page.ui</file>

@@ -273,8 +273,9 @@ VeilFigure *veil_stand_in_columns_figure_new(const VeilStandInRehearsal *rehears
         if (most == 0 || worse < most)
             g_ptr_array_add(drawn, (gpointer)column);
     }
-    GString *key = g_string_new(_("Each percentage is the share of made-up patients who would have "
-                                  "to move. A number’s first and last bars hold all beyond them."));
+    GString *key =
+        g_string_new(_("Each percentage is the share of made-up values that would have to change. "
+                       "A number’s first and last bars hold all beyond them."));
     if (drawn->len < count) {
         g_string_append_c(key, ' ');
         g_string_append_printf(key, _("Of %u columns, those furthest off are drawn."), count);

@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
     const VeilAlignedColumn *column;
-    /* The total variation distance: the share of patients who would have to move. A number is cut
+    /* The total variation distance: the share of values that would have to change. A number is cut
      * at the real deciles, and blanks are a cell of their own. */
     double distance;
 

@@ -30,13 +30,13 @@ static void add_series(VeilChart *chart, VeilTwin side, const char *label, VeilS
 static VeilFigure *chart_homophily(const VeilStandInRehearsal *rehearsal)
 {
     const VeilTwinGraphs *graphs = rehearsal->graphs;
-    VeilChart *chart = begin_chart(
-        rehearsal, _("Homophily"), VEIL_FINDING_HOMOPHILY,
-        _("Both graphs have as many patients, since homophily grows with a graph’s size."));
+    VeilChart *chart = begin_chart(rehearsal, _("Homophily"), VEIL_FINDING_HOMOPHILY,
+                                   _("Both graphs have the same number of patients, since "
+                                     "homophily grows with a graph’s size."));
     chart->x = (VeilAxis){veil_chart_text(chart, _("Links of each patient (k), among %s patients"),
                                           veil_number_show_count(graphs->measured).text),
                           "k", .is_count = TRUE};
-    /* A range that follows the real patients alone stands still between stand-ins. */
+    /* A range from chance to 1 seldom changes between stand-ins. */
     chart->y =
         (VeilAxis){_("Links within one outcome"), _("Homophily"), .is_share = TRUE, .max = 1};
     double lowest = graphs->by_chance - 0.05;
@@ -61,9 +61,9 @@ static VeilFigure *chart_model(const VeilStandInRehearsal *rehearsal)
     const VeilAlignedColumn *outcome = fidelity->columns[fidelity->column_count - 1].column;
     VeilChart *chart =
         begin_chart(rehearsal, _("Logistic regression on real patients"), VEIL_FINDING_MODEL,
-                    _("A quarter of the patients are held back, and this stand-in is made from the "
-                      "rest, so one of all patients tends to do a little better. The intervals are "
-                      "for this one draw of the noise."));
+                    _("A quarter of the patients are held back from this stand-in; one made from "
+                      "all tends to do a little better. The intervals cover the choice of tested "
+                      "patients, but not the noise."));
     chart->x = (VeilAxis){_("False alarms"), .is_share = TRUE, .max = 1};
     chart->y =
         (VeilAxis){outcome->level_count > 2 ? _("Found, as a mean over the classes")

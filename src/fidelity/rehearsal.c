@@ -81,8 +81,8 @@ static char *tell_columns(const VeilFidelity *fidelity)
     for (guint32 i = 0; i < fidelity->column_count; i++)
         if (fidelity->columns[i].distance > worst->distance)
             worst = &fidelity->columns[i];
-    return g_strdup_printf(_("In the average column, %s of the made-up patients would have to move "
-                             "to match the real ones; in the worst, “%s”, %s."),
+    return g_strdup_printf(_("In the average column, %s of the made-up values would have to change "
+                             "to match the real distribution; in the worst, “%s”, %s."),
                            veil_number_show_percent(fidelity->distance, 1).text,
                            worst->column->name, veil_number_show_percent(worst->distance, 1).text);
 }
@@ -100,11 +100,10 @@ static char *tell_correlations(const VeilFidelity *fidelity)
 
 static char *tell_homophily(const VeilTwinGraphs *graphs)
 {
-    return g_strdup_printf(
-        _("Linked patients share their outcome %s of the time in the stand-in’s graph, and %s in "
-          "the real one."),
-        veil_number_show_percent(graphs->homophily[VEIL_TWIN_MADE], 0).text,
-        veil_number_show_percent(graphs->homophily[VEIL_TWIN_REAL], 0).text);
+    return g_strdup_printf(_("Linked patients share their outcome %s of the time in the stand-in’s "
+                             "graph, and %s in the real one."),
+                           veil_number_show_percent(graphs->homophily[VEIL_TWIN_MADE], 0).text,
+                           veil_number_show_percent(graphs->homophily[VEIL_TWIN_REAL], 0).text);
 }
 
 static char *write_auc(const VeilTrialScores *scores)

@@ -3,6 +3,7 @@ names = [
   'audit/audit-page',
   'cohort/cohort-page',
   'generate/generate-page',
+  'generate/stand-in-panel',
   'import/opening',
   'journey',
   'lesson/lessons',

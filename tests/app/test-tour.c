@@ -7,6 +7,8 @@
 #include "app/lesson/lesson-view.h"
 #include "app/widgets/graph-view.h"
 #include "app/widgets/job-bar.h"
+#include "app/widgets/live-figure.h"
+#include "app/widgets/stand-in-view.h"
 #include "base/i18n.h"
 #include "driver.h"
 #include "inputs.h"
@@ -52,9 +54,10 @@ static gboolean check_tree(GtkWidget *widget, const char *scene)
     if (GTK_IS_LABEL(widget) && scene != NULL)
         check_label(GTK_LABEL(widget), scene);
     gboolean is_drawn =
-        VEIL_IS_GALLERY_VIEW(widget) ? veil_gallery_view_is_settled(VEIL_GALLERY_VIEW(widget))
-        : VEIL_IS_GRAPH_VIEW(widget) ? veil_graph_view_is_sharp(VEIL_GRAPH_VIEW(widget))
-                                     : TRUE;
+        VEIL_IS_GALLERY_VIEW(widget)  ? veil_gallery_view_is_settled(VEIL_GALLERY_VIEW(widget))
+        : VEIL_IS_LIVE_FIGURE(widget) ? veil_live_figure_is_drawn(VEIL_LIVE_FIGURE(widget))
+        : VEIL_IS_GRAPH_VIEW(widget)  ? veil_graph_view_is_sharp(VEIL_GRAPH_VIEW(widget))
+                                      : TRUE;
     for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
          child = gtk_widget_get_next_sibling(child))
         is_drawn &= check_tree(child, scene);
@@ -161,7 +164,13 @@ static void visit_audit(void)
 
 static void visit_generate(void)
 {
-    GtkWidget *page = run_page("generate", QUICK("count", "8", "effort", "0,05"));
+    GtkWidget *page = veil_drive_show_page(tour.window, "generate");
+    VeilStandInView *view = VEIL_STAND_IN_VIEW(veil_drive_find_type(page, VEIL_TYPE_STAND_IN_VIEW));
+    veil_drive_wait_until(veil_stand_in_view_get_rehearsal(view) != NULL &&
+                          !(tour.is_full && veil_stand_in_view_is_busy(view)));
+    look(tour.window, "stand-in");
+    veil_drive_click(page, "choose_graphs");
+    run_page("generate", QUICK("count", "8", "effort", "0,05"));
     static const char *const views[] = {"statistics", "loss", "scores"};
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
         g_autofree char *button = g_strconcat("show_", views[i], NULL);

@@ -38,6 +38,12 @@ void veil_page_frame_set_note(VeilPageFrame *self, const char *note)
     gtk_widget_set_visible(GTK_WIDGET(self->note), note != NULL);
 }
 
+void veil_page_frame_leave_to_hero(VeilPageFrame *self)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self->job_bar), FALSE);
+    gtk_widget_set_visible(GTK_WIDGET(self->sentence), FALSE);
+}
+
 void veil_page_frame_strip(VeilPageFrame *self)
 {
     GtkWidget *settings = gtk_widget_get_first_child(adw_bin_get_child(ADW_BIN(self)));

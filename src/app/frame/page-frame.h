@@ -23,5 +23,8 @@ void veil_page_frame_set_sentence(VeilPageFrame *self, const char *sentence);
 /* Small print under the sentence, in plain text; NULL for none. */
 void veil_page_frame_set_note(VeilPageFrame *self, const char *note);
 
+/* Leaves out the job bar and the sentence, for a hero that runs by itself and has its own words. */
+void veil_page_frame_leave_to_hero(VeilPageFrame *self);
+
 /* Leaves only the hero and the note, for a lesson, which has controls and words of its own. */
 void veil_page_frame_strip(VeilPageFrame *self);

@@ -8,6 +8,7 @@
 #include "app/generate/generate-form.h"
 #include "app/generate/save-button.h"
 #include "app/generate/scoreboard-view.h"
+#include "app/generate/stand-in-panel.h"
 #include "app/widgets/chart-view.h"
 #include "app/widgets/template.h"
 #include "base/file.h"
@@ -23,7 +24,10 @@
 
 struct _VeilGeneratePage {
     AdwBin parent;
-    VeilPageFrame *frame;
+    GtkStack *kinds;
+    VeilStandInPanel *stand_in;
+    VeilPageFrame *frame; /* of the graph generator, as is all that follows */
+    GtkWidget *graph_kinds;
     VeilGenerateForm *form;
     VeilSaveButton *save;
     VeilExportButton *export;
@@ -261,7 +265,7 @@ static gboolean is_cheap(VeilGeneratePage *self, const VeilSessionPlan *plan)
 /* Brings the page in line with the form, by itself if that is cheap. The sweep waits its turn. */
 static void catch_up(VeilGeneratePage *self)
 {
-    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self->frame)))
         return;
     const VeilSessionPlan plan = wanted_plan(self);
     const gboolean is_current = veil_session_plans_equal(&plan, &self->started);
@@ -273,7 +277,7 @@ static void catch_up(VeilGeneratePage *self)
 
 static void on_figure_chosen(VeilGeneratePage *self)
 {
-    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self->frame)))
         return;
     veil_gallery_view_show_all(self->gallery);
     show_session(self);
@@ -285,9 +289,42 @@ static void on_enlarged(VeilGeneratePage *self, gboolean is_enlarged)
     gtk_widget_set_visible(self->show_all, is_enlarged);
 }
 
+/* ---- A stand-in or graphs ---- */
+
+enum {
+    PROP_KIND = 1
+};
+
+static void show_kind(VeilGeneratePage *self, gboolean is_stand_in)
+{
+    gtk_stack_set_visible_child(self->kinds,
+                                is_stand_in ? GTK_WIDGET(self->stand_in) : GTK_WIDGET(self->frame));
+    g_object_notify(G_OBJECT(self), "kind");
+}
+
+static void get_property(GObject *object, G_GNUC_UNUSED guint id, GValue *value,
+                         G_GNUC_UNUSED GParamSpec *spec)
+{
+    GtkStack *kinds = VEIL_GENERATE_PAGE(object)->kinds;
+    const gboolean is_stand_in =
+        kinds != NULL && VEIL_IS_STAND_IN_PANEL(gtk_stack_get_visible_child(kinds));
+    g_value_set_string(value, is_stand_in ? "stand-in" : "graphs");
+}
+
+static void set_property(GObject *object, G_GNUC_UNUSED guint id, const GValue *value,
+                         G_GNUC_UNUSED GParamSpec *spec)
+{
+    show_kind(VEIL_GENERATE_PAGE(object), g_strcmp0(g_value_get_string(value), "stand-in") == 0);
+}
+
 static void on_cohort_changed(VeilGeneratePage *self)
 {
-    veil_generate_form_set_cohort(self->form, veil_workspace_get_cohort(self->workspace));
+    const VeilCohort *cohort = veil_workspace_get_cohort(self->workspace);
+    const gboolean has_table = cohort != NULL && cohort->table != NULL;
+    if (veil_stand_in_panel_set_cohort(self->stand_in, has_table ? cohort : NULL))
+        show_kind(self, has_table);
+    gtk_widget_set_visible(self->graph_kinds, has_table);
+    veil_generate_form_set_cohort(self->form, cohort);
     catch_up(self);
 }
 
@@ -307,6 +344,7 @@ gboolean veil_generate_page_can_open(const char *source)
 void veil_generate_page_open(VeilGeneratePage *self, const char *source)
 {
     veil_generate_form_open(self->form, source);
+    show_kind(self, FALSE);
 }
 
 void veil_generate_page_adopt(VeilGeneratePage *self, const VeilGenerationSession *session)
@@ -350,7 +388,9 @@ GtkWidget *veil_generate_page_new(VeilWorkspace *workspace)
     g_signal_connect_swapped(job_bar(self), "run", G_CALLBACK(on_run), self);
     g_signal_connect_swapped(self->show_all, "clicked", G_CALLBACK(veil_gallery_view_show_all),
                              self->gallery);
-    g_signal_connect_after(self, "map", G_CALLBACK(catch_up), NULL);
+    g_signal_connect_data(self->frame, "map", G_CALLBACK(catch_up), self, NULL,
+                          G_CONNECT_AFTER | G_CONNECT_SWAPPED);
+    veil_stand_in_panel_set_workspace(self->stand_in, workspace);
     g_signal_connect_object(workspace, "cohort-changed", G_CALLBACK(on_cohort_changed), self,
                             G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
@@ -370,13 +410,23 @@ static void finalize(GObject *object)
 static void veil_generate_page_class_init(VeilGeneratePageClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
+    G_OBJECT_CLASS(class)->get_property = get_property;
+    G_OBJECT_CLASS(class)->set_property = set_property;
+    g_object_class_install_property(
+        G_OBJECT_CLASS(class), PROP_KIND,
+        g_param_spec_string("kind", NULL, NULL, "graphs", G_PARAM_READWRITE));
+    gtk_widget_class_install_property_action(GTK_WIDGET_CLASS(class), "generate.kind", "kind");
     g_type_ensure(VEIL_TYPE_CHART_VIEW);
     g_type_ensure(VEIL_TYPE_EXPORT_BUTTON);
     g_type_ensure(VEIL_TYPE_GALLERY_VIEW);
     g_type_ensure(VEIL_TYPE_GENERATE_FORM);
     g_type_ensure(VEIL_TYPE_PAGE_FRAME);
     g_type_ensure(VEIL_TYPE_SAVE_BUTTON);
+    g_type_ensure(VEIL_TYPE_STAND_IN_PANEL);
     veil_class_set_template(class, "generate-page");
+    veil_class_bind(class, VeilGeneratePage, kinds);
+    veil_class_bind(class, VeilGeneratePage, stand_in);
+    veil_class_bind(class, VeilGeneratePage, graph_kinds);
     veil_class_bind(class, VeilGeneratePage, frame);
     veil_class_bind(class, VeilGeneratePage, form);
     veil_class_bind(class, VeilGeneratePage, save);

@@ -1,4 +1,7 @@
-/* Real and generated graphs side by side, their statistics, and their scores. */
+/* Real and generated graphs side by side, their statistics, and their scores. A cohort with a table
+ * brings up the rehearsal of its stand-in instead.
+ *
+ * Action: "generate.kind", with "stand-in" or "graphs". */
 #pragma once
 
 #include "app/frame/workspace.h"

@@ -4,4 +4,5 @@ app_sources += files(
   'generate-page.c',
   'save-button.c',
   'scoreboard-view.c',
+  'stand-in-panel.c',
 )

@@ -51,7 +51,10 @@ static GtkWidget *fill_page(VeilLessonStage *self, const VeilPage *row, const Ve
     if (*workspace == NULL) {
         *workspace = veil_workspace_new();
         GtkWidget *created = row->create(*workspace);
-        veil_page_frame_strip(VEIL_PAGE_FRAME(adw_bin_get_child(ADW_BIN(created))));
+        GtkWidget *frame = created;
+        while (!VEIL_IS_PAGE_FRAME(frame))
+            frame = gtk_widget_get_first_child(frame);
+        veil_page_frame_strip(VEIL_PAGE_FRAME(frame));
         gtk_stack_add_named(self->stack, created, row->name);
     }
     GtkWidget *page = gtk_stack_get_child_by_name(self->stack, row->name);

@@ -7,8 +7,9 @@
 #include "fidelity/rehearsal-figures.h"
 #include "fidelity/sheet.h"
 
-/* Work younger than this is left to finish, so that pictures keep coming while a slider moves. */
-#define PATIENCE_MS 700
+/* Work that takes less than this is left to finish, so that pictures keep coming while a slider
+ * moves. Slower work gives way at once. */
+#define PATIENCE_MS 1500
 #define REAL_SETTLING_SECONDS 0.5
 #define MADE_SETTLING_SECONDS 1.0
 
@@ -44,6 +45,8 @@ struct _VeilStandInView {
     VeilJob *job;      /* NULL unless it is rehearsing */
     guint patience;    /* a timer that runs while that job is young */
     gboolean has_news; /* that job has given its first half */
+    gint64 started_at;
+    gboolean was_slow; /* the last first half to arrive */
     char *failure;
 
     VeilStandInRehearsal *shown; /* the newest to arrive */
@@ -298,6 +301,9 @@ static void take_rehearsal(VeilStandInView *self, VeilStandInRehearsal *rehearsa
         arrange(self, self->arranged);
     if (!self->has_news || get_tab(self) == TAB_MODEL)
         show_figure(self);
+    if (!self->has_news)
+        self->was_slow =
+            g_get_monotonic_time() - self->started_at > PATIENCE_MS * G_TIME_SPAN_MILLISECOND;
     self->has_news = TRUE;
 }
 
@@ -338,7 +344,8 @@ static void catch_up(VeilStandInView *self)
         self->is_owed = self->has_news = FALSE;
         Request *request = g_new(Request, 1);
         *request = (Request){veil_rows_ref(self->wanted.rows), self->wanted.settings};
-        self->patience = g_timeout_add_once(PATIENCE_MS, lose_patience, self);
+        self->started_at = g_get_monotonic_time();
+        self->patience = self->was_slow ? 0 : g_timeout_add_once(PATIENCE_MS, lose_patience, self);
         self->job = veil_job_new(0);
         veil_job_watch(self->job, on_rehearsed, self);
         veil_job_start(self->job, run_request, request, free_request);

@@ -285,6 +285,7 @@ static void test_neighbourhoods_as_source(void)
     const Visit visit = visit_rings();
     veil_drive_open_sample(visit.window, "sample:breast-cancer");
     veil_drive_show_page(visit.window, "generate");
+    veil_drive_click(visit.page, "choose_graphs");
     select_row(&visit, "source", 4);
     g_assert_cmpuint(get_bench(&visit)->training->count + get_bench(&visit)->reference->count, ==,
                      569);
