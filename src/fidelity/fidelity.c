@@ -4,6 +4,7 @@
 
 enum {
     DECILES = 10,
+    MOST_PLACES = 4,
     MOST_CORRELATED_ROWS = 20000, /* so many show a correlation to within 0.01 */
     MOST_FEATURES = 2500,
 };
@@ -71,20 +72,35 @@ static double measure_by_deciles(const VeilAligned *tables, guint32 column, cons
     return measure_distance(real, made, DECILES + 1);
 }
 
-/* The bins cover nearly all real values, and each holds as many whole numbers as the next. */
+/* The last decimal place to which the values are written, such as 0.1; 0 if it is too fine to see.
+ */
+static double find_grain(const GArray *sorted)
+{
+    for (int places = 0; places <= MOST_PLACES; places++) {
+        const double scale = pow(10, places);
+        guint i = 0;
+        while (i < sorted->len &&
+               fabs(remainder(g_array_index(sorted, double, i) * scale, 1)) < 1e-6)
+            i++;
+        if (i == sorted->len)
+            return 1 / scale;
+    }
+    return 0;
+}
+
+/* The bins cover nearly all real values, and each holds as many possible ones as the next. */
 static void choose_bins(const GArray *sorted, VeilComparedColumn *compared)
 {
     const double *values = (gpointer)sorted->data;
     guint32 tail = sorted->len / 100;
     tail = values[tail] < values[sorted->len - 1 - tail] ? tail : 0;
     const double span = values[sorted->len - 1 - tail] - values[tail];
-    gboolean is_whole = TRUE;
-    for (guint i = 0; i < sorted->len && is_whole; i++)
-        is_whole = values[i] == round(values[i]);
     const double wanted = CLAMP(round(1.8 * cbrt(sorted->len)), 8, 24);
-    compared->bin_width = is_whole ? ceil(span / wanted) : span / wanted;
+    const double written = find_grain(sorted);
+    const double grain = written > 0 && written < span ? written : span / wanted / 1000;
+    compared->bin_width = grain * ceil(span / grain / wanted);
     compared->bin_count = (guint32)fmin(round(span / compared->bin_width), wanted) + 3;
-    compared->low = values[tail] - compared->bin_width - (is_whole ? 0.5 : span / wanted / 1000);
+    compared->low = values[tail] - compared->bin_width - grain / 2;
 }
 
 static VeilComparedColumn compare_column(const VeilAligned *tables, guint32 column)
