@@ -50,6 +50,7 @@ static Visit visit_page(void)
     visit.page = veil_drive_show_page(visit.window, "trade-off");
     g_assert_true(is_busy(&visit) || get_study(&visit) != NULL);
     veil_drive_click(visit.page, "method-gcn");
+    veil_drive_click(visit.page, "method-additive");
     veil_drive_click(visit.page, "method-gap");
     veil_drive_type(visit.page, "epsilon", "1, inf");
     veil_drive_type(visit.page, "repeats", "2");

@@ -41,6 +41,7 @@ static Visit visit_view(const char *sample)
     visit.page = veil_drive_show_page(visit.window, "trade-off");
     visit.view = veil_drive_find_type(visit.page, VEIL_TYPE_WHO_PAYS_VIEW);
     veil_drive_click(visit.page, "method-gcn");
+    veil_drive_click(visit.page, "method-additive");
     veil_drive_click(visit.page, "method-gap");
     veil_drive_type(visit.page, "epsilon", "0.03, 0.3, 3, inf");
     veil_drive_type(visit.page, "repeats", "2");
