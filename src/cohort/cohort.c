@@ -225,9 +225,8 @@ void veil_cohort_set_name(VeilCohort *cohort)
     if (plain == cohort->name)
         return;
     g_free(cohort->name);
-    cohort->name = veil_cohort_is_stand_in(cohort)
-                       ? g_strdup_printf(_("%s (made-up patients)"), plain)
-                       : g_strdup(_(plain));
+    cohort->name = veil_cohort_is_stand_in(cohort) ? g_strdup_printf(_("%s (made up)"), plain)
+                                                   : g_strdup(_(plain));
 }
 
 const char *veil_cohort_get_mark(const VeilCohort *cohort)

@@ -136,15 +136,11 @@ static void warn_of_repeats(Builder *builder)
     }
 }
 
-static void warn_of_stand_in(Builder *builder)
+static void warn_of_real_links(Builder *builder)
 {
-    if (veil_cohort_is_stand_in(builder->cohort))
-        veil_add_note(builder->warnings, _("These patients are made up. A stand-in serves for "
-                                           "exploring, and not for significance tests."));
-    else if (builder->table->stand_in_card != NULL)
-        veil_add_note(builder->warnings,
-                      _("These patients are made up, but links from another "
-                        "file may be real, so nothing is marked as safe to share."));
+    if (builder->table->stand_in_card != NULL && !veil_cohort_is_stand_in(builder->cohort))
+        veil_add_note(builder->warnings, _("Links from another file may be real, so nothing is "
+                                           "marked as safe to share."));
 }
 
 static gboolean warn_of_outcome(Builder *builder, VeilJob *job, GError **error)
@@ -313,7 +309,7 @@ static gboolean review(Builder *builder, VeilJob *job, GError **error)
         return FALSE;
     choose_features(builder);
     warn_of_repeats(builder);
-    warn_of_stand_in(builder);
+    warn_of_real_links(builder);
     if (builder->cohort->outcome_column != VEIL_UNSET &&
         !(read_outcome(builder, job, error) && warn_of_outcome(builder, job, error)))
         return FALSE;

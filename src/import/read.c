@@ -165,8 +165,11 @@ static gboolean fill_table(VeilTable *table, GBytes *bytes, const VeilStandInCar
         return FALSE;
     g_autoptr(VeilStandInCard) within =
         table->layout == NULL ? veil_stand_in_find_graph_card(table, bytes, notes) : NULL;
-    if (card != NULL || within != NULL)
+    if (card != NULL || within != NULL) {
         table->stand_in_card = veil_stand_in_card_to_text(card != NULL ? card : within);
+        veil_add_note(notes, _("These patients are made up. A stand-in serves for exploring, and "
+                               "not for significance tests."));
+    }
     g_ptr_array_add(notes, NULL);
     table->notes = (GStrv)g_ptr_array_steal(notes, NULL);
     table->layout = NULL;

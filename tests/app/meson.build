@@ -2,6 +2,7 @@
 names = [
   'audit/audit-page',
   'cohort/cohort-page',
+  'cohort/stand-in',
   'generate/generate-page',
   'generate/stand-in-panel',
   'import/opening',

@@ -47,7 +47,7 @@ static void assert_marked(const VeilCohort *cohort, gboolean is_safe)
 {
     veil_assert_contains(veil_graph_sheet_notice(cohort),
                          is_safe ? "safe to share" : "not private");
-    g_assert_cmpint(strstr(cohort->name, "made-up") != NULL, ==, is_safe);
+    g_assert_cmpint(strstr(cohort->name, "made up") != NULL, ==, is_safe);
 }
 
 /* The mark must also survive a project and an export, and neither may bring it back. */

@@ -107,10 +107,13 @@ static void caption_graph(VeilCohortPage *self, const VeilCohort *cohort)
     g_autofree char *key = shown != NULL && shown->meaning != NULL
                                ? g_strdup(shown->meaning)
                                : veil_graph_describe_links(cohort);
-    g_autofree char *note = g_strjoin(
-        " ", key, get_shown_anchors(self) != NULL ? veil_graph_describe_anchors() : NULL, NULL);
+    g_autoptr(GString) note = g_string_new(key);
+    if (get_shown_anchors(self) != NULL)
+        g_string_append_printf(note, " %s", veil_graph_describe_anchors());
+    if (veil_cohort_is_stand_in(cohort))
+        g_string_append_printf(note, " %s", veil_cohort_get_mark(cohort));
     veil_page_frame_set_sentence(self->frame, sentence);
-    veil_page_frame_set_note(self->frame, note);
+    veil_page_frame_set_note(self->frame, note->str);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->graph), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                    sentence != NULL ? sentence : "", -1);
     gtk_widget_set_sensitive(GTK_WIDGET(self->export_button), get_picture(self)->positions != NULL);
