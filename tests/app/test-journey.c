@@ -34,7 +34,6 @@ static void import(GtkWidget *window, const char *workbook)
     GtkWidget *search = veil_drive_find(dialog, "find_columns");
     gtk_editable_set_text(GTK_EDITABLE(search), "Bed");
     veil_drive_click(dialog, "tick_all");
-    veil_drive_activate(search, "columns.role", "left-out");
     veil_drive_wait_until(veil_drive_shows_text(dialog, "3 columns are used"));
     veil_drive_screenshot(dialog, "journey-import");
     veil_drive_click(dialog, "accept");

@@ -1,12 +1,13 @@
-/* The list grows as it is scrolled, so thousands of columns cost no more than a few. */
+/* A ticked column is included. The list grows as it is scrolled, so thousands of columns cost no
+ * more than a few. */
 #include "app/import/import-pane.h"
 #include "app/widgets/label.h"
+#include "app/widgets/name-search.h"
 #include "base/i18n.h"
 #include "base/number.h"
 #include "cohort/encode.h"
 
 #define LINE_KEY "veil-line"
-#define CHOSEN_KEY "veil-chosen"
 
 enum {
     ROWS_AT_A_TIME = 12
@@ -16,15 +17,13 @@ typedef struct {
     VeilImportPane pane;
     GtkEditable *search;
     GtkCheckButton *all;
-    GtkWidget *menus[2];
+    GtkWidget *type_menu;
     GtkLabel *count;
     GtkAdjustment *position;
     GtkBox *list;
-    GSimpleActionGroup *actions;
 
     guint32 column_count;
     guint names_hash;    /* of the column names, to notice a change */
-    gboolean *is_chosen; /* for each */
     guint32 next_column; /* where the list goes on */
 } Pane;
 
@@ -68,6 +67,12 @@ static const char *name_role(const VeilPreview *preview, guint32 index, gboolean
     return column->type == VEIL_COLUMN_TEXT ? _("Unused: text") : _("Unused: constant");
 }
 
+/* The outcome and the identifier are always included. */
+static gboolean has_sole_role(const VeilPreview *preview, guint32 column)
+{
+    return column == preview->outcome || column == preview->identifier;
+}
+
 static void show_line(Line *line)
 {
     const VeilPreview *preview = line->owner->pane.draft->preview;
@@ -80,23 +85,37 @@ static void show_line(Line *line)
     gtk_label_set_text(line->detail, detail);
     gtk_label_set_text(line->role, name_role(preview, line->column, &is_used));
     gtk_widget_set_opacity(GTK_WIDGET(line->role), is_used ? 1 : 0.55);
-    gtk_check_button_set_active(line->check, line->owner->is_chosen[line->column]);
+    gtk_check_button_set_active(line->check, !line->owner->pane.draft->is_dropped[line->column]);
+    gtk_widget_set_sensitive(GTK_WIDGET(line->check), !has_sole_role(preview, line->column));
     veil_import_name(line->check, title);
     veil_import_name(line->edit, edit);
 }
 
-static void show_choice(Pane *self)
+static gboolean is_found(Pane *self, guint32 column)
 {
-    guint32 count = 0;
-    for (guint32 i = 0; i < self->column_count; i++)
-        count += self->is_chosen[i];
-    g_autofree char *text = g_strdup_printf(ngettext("%s ticked", "%s ticked", count),
-                                            veil_number_show_count(count).text);
+    const char *typed = gtk_editable_get_text(self->search);
+    if (*typed == '\0')
+        return TRUE;
+    g_autofree char *title = veil_title_column(self->pane.draft->preview->named, column);
+    return veil_search_finds_name(typed, title);
+}
+
+static void show_toolbar(Pane *self)
+{
+    const VeilImportDraft *draft = self->pane.draft;
+    guint32 ticked = 0;
+    gboolean finds_ticked = FALSE;
+    gboolean finds_unticked = FALSE;
+    for (guint32 i = 0; i < self->column_count; i++) {
+        ticked += !draft->is_dropped[i];
+        if (!has_sole_role(draft->preview, i) && is_found(self, i))
+            *(draft->is_dropped[i] ? &finds_unticked : &finds_ticked) = TRUE;
+    }
+    g_autofree char *text = g_strdup_printf(ngettext("%s ticked", "%s ticked", ticked),
+                                            veil_number_show_count(ticked).text);
     gtk_label_set_text(self->count, text);
-    for (size_t i = 0; i < G_N_ELEMENTS(self->menus); i++)
-        gtk_widget_set_sensitive(self->menus[i], count > 0);
-    g_object_set(g_action_map_lookup_action(G_ACTION_MAP(self->actions), "sole-role"), "enabled",
-                 count == 1, NULL);
+    gtk_check_button_set_active(self->all, finds_ticked && !finds_unticked);
+    gtk_check_button_set_inconsistent(self->all, finds_ticked && finds_unticked);
 }
 
 static void show_lines(Pane *self)
@@ -106,16 +125,23 @@ static void show_lines(Pane *self)
     for (GtkWidget *row = gtk_widget_get_first_child(GTK_WIDGET(self->list)); row != NULL;
          row = gtk_widget_get_next_sibling(row))
         show_line(g_object_get_data(G_OBJECT(row), LINE_KEY));
+    show_toolbar(self);
     self->pane.is_showing = was_showing;
-    show_choice(self);
+}
+
+static void store_ticks(Pane *self)
+{
+    veil_import_draft_store_dropped(self->pane.draft);
+    show_lines(self);
+    veil_import_draft_edited(self->pane.draft);
 }
 
 static void on_line_toggled(Line *line)
 {
     if (line->owner->pane.is_showing)
         return;
-    line->owner->is_chosen[line->column] = gtk_check_button_get_active(line->check);
-    show_choice(line->owner);
+    line->owner->pane.draft->is_dropped[line->column] = !gtk_check_button_get_active(line->check);
+    store_ticks(line->owner);
 }
 
 static void open_editor(GtkMenuButton *button, gpointer data)
@@ -163,17 +189,6 @@ static void append_line(Pane *self, guint32 column)
     gtk_box_append(self->list, row);
 }
 
-static gboolean is_found(Pane *self, guint32 column)
-{
-    const char *typed = gtk_editable_get_text(self->search);
-    if (*typed == '\0')
-        return TRUE;
-    g_autofree char *wanted = g_utf8_casefold(typed, -1);
-    g_autofree char *title = veil_title_column(self->pane.draft->preview->named, column);
-    g_autofree char *folded = g_utf8_casefold(title, -1);
-    return strstr(folded, wanted) != NULL;
-}
-
 static void grow_list(Pane *self)
 {
     for (guint added = 0; added < ROWS_AT_A_TIME && self->next_column < self->column_count;
@@ -185,21 +200,13 @@ static void grow_list(Pane *self)
     }
 }
 
-static void untick_all_box(Pane *self)
-{
-    const gboolean was_showing = self->pane.is_showing;
-    self->pane.is_showing = TRUE;
-    gtk_check_button_set_active(self->all, FALSE);
-    self->pane.is_showing = was_showing;
-}
-
 static void restart_list(Pane *self)
 {
     veil_import_box_empty(self->list);
     self->next_column = 0;
-    untick_all_box(self);
     gtk_adjustment_set_value(self->position, 0);
     grow_list(self);
+    show_lines(self);
 }
 
 static void on_scrolled(GtkWidget *box, GtkAdjustment *position)
@@ -229,45 +236,11 @@ static void on_all_toggled(Pane *self)
 {
     if (self->pane.is_showing)
         return;
-    for (guint32 i = 0; i < self->column_count; i++)
-        if (is_found(self, i))
-            self->is_chosen[i] = gtk_check_button_get_active(self->all);
-    show_lines(self);
-}
-
-/* ---- What is done to the ticked columns ---- */
-
-static void finish_edit(Pane *self)
-{
-    memset(self->is_chosen, 0, self->column_count * sizeof *self->is_chosen);
-    untick_all_box(self);
-    show_lines(self);
-    veil_import_draft_edited(self->pane.draft);
-}
-
-/* The outcome and the identifier keep their roles, so that "all, then leave out" is safe. */
-static void set_used(G_GNUC_UNUSED GSimpleAction *action, GVariant *role, gpointer data)
-{
-    Pane *self = data;
     VeilImportDraft *draft = self->pane.draft;
     for (guint32 i = 0; i < self->column_count; i++)
-        if (self->is_chosen[i] && i != draft->preview->outcome && i != draft->preview->identifier)
-            draft->is_dropped[i] = g_str_equal(g_variant_get_string(role, NULL), "left-out");
-    veil_import_draft_store_dropped(draft);
-    finish_edit(self);
-}
-
-static void set_sole_role(G_GNUC_UNUSED GSimpleAction *action, GVariant *role, gpointer data)
-{
-    Pane *self = data;
-    guint32 column = 0;
-    while (!self->is_chosen[column])
-        column++;
-    if (g_str_equal(g_variant_get_string(role, NULL), "outcome"))
-        veil_import_draft_set_outcome(self->pane.draft, column);
-    else
-        veil_import_draft_set_identifier(self->pane.draft, column);
-    finish_edit(self);
+        if (!has_sole_role(draft->preview, i) && is_found(self, i))
+            draft->is_dropped[i] = !gtk_check_button_get_active(self->all);
+    store_ticks(self);
 }
 
 static void set_type(G_GNUC_UNUSED GSimpleAction *action, GVariant *name, gpointer data)
@@ -277,8 +250,11 @@ static void set_type(G_GNUC_UNUSED GSimpleAction *action, GVariant *name, gpoint
     for (guint type = 0; veil_column_type_name(type) != NULL; type++)
         if (g_str_equal(veil_column_type_name(type), g_variant_get_string(name, NULL)))
             chosen = type;
-    veil_import_set_types(self->pane.draft, self->is_chosen, chosen);
-    finish_edit(self);
+    g_autofree gboolean *are_found = g_new(gboolean, self->column_count);
+    for (guint32 i = 0; i < self->column_count; i++)
+        are_found[i] = is_found(self, i);
+    veil_import_set_types(self->pane.draft, are_found, chosen);
+    veil_import_draft_edited(self->pane.draft);
 }
 
 static void show(gpointer data)
@@ -291,8 +267,6 @@ static void show(gpointer data)
     if (hash != self->names_hash || file->column_count != self->column_count) {
         self->names_hash = hash;
         self->column_count = file->column_count;
-        self->is_chosen = g_new0(gboolean, file->column_count);
-        g_object_set_data_full(G_OBJECT(self->pane.box), CHOSEN_KEY, self->is_chosen, g_free);
         restart_list(self);
     }
     show_lines(self);
@@ -312,25 +286,21 @@ static GtkWidget *new_toolbar(Pane *self)
     self->all = g_object_new(GTK_TYPE_CHECK_BUTTON, "name", "tick_all", "label", _("All"),
                              "tooltip-text", _("Tick every column that the search finds"), NULL);
     self->search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "name", "find_columns", "placeholder-text",
-                                _("Find columns"), "hexpand", TRUE, NULL);
+                                _("Find a column, or paste several names"), "hexpand", TRUE, NULL);
     self->count = GTK_LABEL(veil_label_new_line("", "caption dim-label", -1));
-    self->menus[0] = new_menu("set_role", _("Role"),
-                              (const char *[]){_("Feature"), "columns.role::feature", _("Left Out"),
-                                               "columns.role::left-out", _("Outcome"),
-                                               "columns.sole-role::outcome", _("Identifier"),
-                                               "columns.sole-role::identifier", NULL});
-    self->menus[1] =
+    self->type_menu =
         new_menu("set_type", _("Type"),
                  (const char *[]){_("Number"), "columns.type::number", _("Category"),
                                   "columns.type::category", _("Text"), "columns.type::text",
                                   _("As Guessed"), "columns.type::guess", NULL});
+    gtk_widget_set_tooltip_text(self->type_menu, _("For every column that the search finds"));
     veil_import_name(self->all, _("Tick every column that the search finds"));
     veil_import_name(self->search, _("Find columns"));
     g_signal_connect_swapped(self->all, "toggled", G_CALLBACK(on_all_toggled), self);
     g_signal_connect_swapped(self->search, "changed", G_CALLBACK(restart_list), self);
 
     GtkWidget *bar = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
-    gpointer const parts[] = {self->all, self->search, self->count, self->menus[0], self->menus[1]};
+    gpointer const parts[] = {self->all, self->search, self->count, self->type_menu};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         gtk_box_append(GTK_BOX(bar), parts[i]);
     return bar;
@@ -339,13 +309,11 @@ static GtkWidget *new_toolbar(Pane *self)
 GtkWidget *veil_import_columns_new(VeilImportDraft *draft)
 {
     static const GActionEntry entries[] = {
-        {.name = "role", .activate = set_used, .parameter_type = "s"},
-        {.name = "sole-role", .activate = set_sole_role, .parameter_type = "s"},
         {.name = "type", .activate = set_type, .parameter_type = "s"},
     };
     Pane *self = veil_import_pane_new(draft, sizeof(Pane), show);
     GtkWidget *box = GTK_WIDGET(self->pane.box);
-    g_autoptr(GSimpleActionGroup) actions = self->actions = g_simple_action_group_new();
+    g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
     g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), self);
     gtk_widget_insert_action_group(box, "columns", G_ACTION_GROUP(actions));
 

@@ -3,6 +3,7 @@
 #include "app/share/class-ticks.h"
 #include "app/widgets/focus.h"
 #include "app/widgets/label.h"
+#include "app/widgets/name-search.h"
 #include "app/widgets/template.h"
 #include "base/capacity.h"
 #include "base/error.h"
@@ -61,7 +62,6 @@ struct _VeilRangesEditor {
     GtkLabel *mistake;
 
     GPtrArray *drafts; /* in the order of `names` */
-    char *sought;      /* the search, with its case folded; or NULL */
     gboolean is_showing;
 };
 
@@ -366,31 +366,15 @@ static void go_to_next(VeilRangesEditor *self)
 
 /* ---- The list ---- */
 
-/* Whether `name` stands in `list` between separators. */
-static gboolean is_listed(const char *name, const char *list)
-{
-    static const char separators[] = " ,;|\t\r\n\"";
-    const size_t length = strlen(name);
-    for (const char *at = list; length > 0 && (at = strstr(at, name)) != NULL; at++)
-        if ((at == list || strchr(separators, at[-1]) != NULL) &&
-            strchr(separators, at[length]) != NULL)
-            return TRUE;
-    return FALSE;
-}
-
-/* The search is a part of one name, or several whole names, as pasted from a protocol. */
 static gboolean is_sought(gpointer item, gpointer data)
 {
     const VeilRangesEditor *self = data;
-    g_autofree char *name = g_utf8_casefold(gtk_string_object_get_string(item), -1);
-    return self->sought == NULL || strstr(name, self->sought) != NULL ||
-           is_listed(name, self->sought);
+    return veil_search_finds_name(gtk_editable_get_text(self->search),
+                                  gtk_string_object_get_string(item));
 }
 
 static void on_search_changed(VeilRangesEditor *self)
 {
-    g_free(self->sought);
-    self->sought = g_strstrip(g_utf8_casefold(gtk_editable_get_text(self->search), -1));
     gtk_filter_changed(GTK_FILTER(self->filter), GTK_FILTER_CHANGE_DIFFERENT);
     show_form(self);
     show_all_shown(self);
@@ -589,7 +573,6 @@ char *veil_ranges_editor_dup_finished(VeilRangesEditor *self)
 static void finalize(GObject *object)
 {
     g_ptr_array_unref(VEIL_RANGES_EDITOR(object)->drafts);
-    g_free(VEIL_RANGES_EDITOR(object)->sought);
     G_OBJECT_CLASS(veil_ranges_editor_parent_class)->finalize(object);
 }
 

@@ -285,6 +285,8 @@ static void leave(GtkWidget *step)
     sharing->identifier =
         chosen > ONE_ROW_EACH ? g_strdup(veil_drop_down_get_name(self->identifier)) : NULL;
     sharing->is_one_row_each = chosen == ONE_ROW_EACH;
+    g_clear_pointer(&sharing->columns, veil_ranges_unref);
+    sharing->columns = veil_ranges_ref(self->found);
     g_clear_pointer(&sharing->template, veil_ranges_unref);
     sharing->template =
         make_template(self, gtk_drop_down_get_selected(self->outcome) - 1, sharing->identifier);

@@ -154,6 +154,7 @@ typedef struct {
     char *identifier;
     gboolean is_one_row_each;
     VeilRanges *ranges;
+    GStrv unticked;
 } Declaring;
 
 static void free_declaring(gpointer data)
@@ -163,6 +164,7 @@ static void free_declaring(gpointer data)
     veil_settings_clear(veil_table_settings, &declaring->table);
     g_free(declaring->identifier);
     veil_ranges_unref(declaring->ranges);
+    g_strfreev(declaring->unticked);
     g_free(declaring);
 }
 
@@ -170,7 +172,8 @@ static gboolean declare(VeilJob *job, gpointer data, GError **error)
 {
     const Declaring *declaring = data;
     const VeilCohortSettings roles = {.label = veil_ranges_get(declaring->ranges, 0)->column,
-                                      .id = declaring->identifier};
+                                      .id = declaring->identifier,
+                                      .drop = declaring->unticked};
     const VeilIntakeRequest request = {declaring->source, &declaring->table, &roles,
                                        declaring->ranges, declaring->is_one_row_each};
     VeilIntake *intake = veil_intake_read(&request, job, error);
@@ -197,6 +200,21 @@ static void on_declared(VeilJob *job, G_GNUC_UNUSED const VeilJobStatus *status,
         go_on(sharing);
 }
 
+/* They are dropped by name, or the rehearsal would warn that each has no range. */
+static GStrv list_unticked(const VeilSharing *sharing)
+{
+    g_autoptr(GHashTable) ticked = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < sharing->ranges->rows->len; i++)
+        g_hash_table_add(ticked, veil_ranges_get(sharing->ranges, i)->column);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (guint i = 0; i < sharing->columns->rows->len; i++) {
+        const char *name = veil_ranges_get(sharing->columns, i)->column;
+        if (!g_hash_table_contains(ticked, name) && g_strcmp0(name, sharing->identifier) != 0)
+            g_strv_builder_add(names, name);
+    }
+    return g_strv_builder_end(names);
+}
+
 static void leave(GtkWidget *step)
 {
     VeilShareRanges *self = VEIL_SHARE_RANGES(step);
@@ -213,7 +231,8 @@ static void leave(GtkWidget *step)
     *declaring = (Declaring){.source = g_strdup(sharing->source),
                              .identifier = g_strdup(sharing->identifier),
                              .is_one_row_each = sharing->is_one_row_each,
-                             .ranges = veil_ranges_ref(sharing->ranges)};
+                             .ranges = veil_ranges_ref(sharing->ranges),
+                             .unticked = list_unticked(sharing)};
     veil_settings_copy(veil_table_settings, &sharing->table, &declaring->table);
     veil_dialog_frame_run(sharing->frame, declare, declaring, free_declaring, on_declared, sharing);
 }

@@ -21,6 +21,7 @@ void veil_sharing_clear(VeilSharing *sharing)
     g_free(sharing->source);
     veil_settings_clear(veil_table_settings, &sharing->table);
     g_free(sharing->identifier);
+    g_clear_pointer(&sharing->columns, veil_ranges_unref);
     g_clear_pointer(&sharing->template, veil_ranges_unref);
     g_free(sharing->ranges_text);
     g_clear_pointer(&sharing->ranges, veil_ranges_unref);

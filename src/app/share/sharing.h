@@ -18,6 +18,7 @@ typedef struct {
     VeilTableSettings table;
     char *identifier; /* a column, or NULL */
     gboolean is_one_row_each;
+    VeilRanges *columns;  /* all that the file has */
     VeilRanges *template; /* the columns that can be used, the outcome first */
 
     char *ranges_text;  /* what was typed and is sound, for a project to keep; or NULL */

@@ -14,6 +14,7 @@ app_sources += files(
   'lasso.c',
   'live-figure.c',
   'name-drop-down.c',
+  'name-search.c',
   'on-screen.c',
   'preferences.c',
   'progress-strip.c',

@@ -64,14 +64,20 @@ static void await_text(GtkWidget *dialog, const char *text)
     veil_drive_settle(dialog);
 }
 
-/* Gives a role or a type to every column that a search finds. */
-static void set_found(GtkWidget *dialog, const char *search, const char *action, const char *value)
+static GtkWidget *search_columns(GtkWidget *dialog, const char *search)
 {
     show_pane(dialog, "columns");
     GtkWidget *entry = veil_drive_find(dialog, "find_columns");
     gtk_editable_set_text(GTK_EDITABLE(entry), search);
-    veil_drive_click(dialog, "tick_all");
-    veil_drive_activate(entry, action, value);
+    return entry;
+}
+
+static void tick_found(GtkWidget *dialog, const char *search, gboolean is_ticked)
+{
+    search_columns(dialog, search);
+    GtkCheckButton *all = GTK_CHECK_BUTTON(veil_drive_find(dialog, "tick_all"));
+    g_assert_cmpint(gtk_check_button_get_active(all), !=, is_ticked);
+    gtk_check_button_set_active(all, is_ticked);
 }
 
 static void add_condition(GtkWidget *dialog, const char *column, const char *value)
@@ -130,13 +136,13 @@ static void test_own_choices_in_a_wide_table(void)
     GtkWidget *dialog = open_file(window, path, "30 patients");
     pick(dialog, "outcome", "sex");
     veil_drive_wait_until(veil_drive_shows_text(dialog, "15 F, 15 M"));
-    set_found(dialog, "outcome", "columns.role", "left-out");
-    set_found(dialog, "gene1", "columns.role", "left-out");
+    tick_found(dialog, "outcome", FALSE);
+    tick_found(dialog, "gene1", FALSE);
     await_text(dialog, "340 columns are used");
     veil_drive_assert_named(dialog);
     veil_drive_screenshot(dialog, "open-columns");
-    set_found(dialog, "gene19", "columns.role", "feature");
-    set_found(dialog, "gene44", "columns.type", "text");
+    tick_found(dialog, "gene19", TRUE);
+    veil_drive_activate(search_columns(dialog, "gene44"), "columns.type", "text");
 
     press_and_await_closing(dialog, "accept");
     g_assert_cmpuint(get_cohort(window)->outcome_column, ==, 2);
@@ -205,12 +211,12 @@ static void test_refused_choices_can_be_mended(void)
     g_autofree char *path = write_clinic("clinic.csv", 0);
     GtkWidget *window = veil_drive_open_window();
     GtkWidget *dialog = open_file(window, path, "30 patients");
-    set_found(dialog, "", "columns.role", "left-out");
+    tick_found(dialog, "", FALSE);
     veil_drive_click(dialog, "accept");
     veil_drive_wait_until(gtk_widget_get_mapped(veil_drive_find(dialog, "problem")));
     g_assert_null(get_cohort(window));
 
-    set_found(dialog, "age", "columns.role", "feature");
+    veil_drive_click(dialog, "tick-age");
     press_and_await_closing(dialog, "accept");
     g_assert_cmpuint(get_cohort(window)->used_column_count, ==, 1);
     veil_drive_close_window(window);

@@ -725,6 +725,7 @@ static void test_too_many_columns_for_a_stand_in(void)
     g_assert_cmpstr(get_text(flow, "epsilon"), ==, "3");
     g_assert_true(gtk_widget_has_css_class(veil_drive_find(flow, "advice"), "caution"));
     press(flow, "next");
+    g_assert_false(veil_drive_shows_text(flow, "no line in the ranges"));
     look(flow, "share-stand-in-too-small");
     press(flow, "next");
     g_assert_false(gtk_widget_get_mapped(veil_drive_find(flow, "choose_model")));
