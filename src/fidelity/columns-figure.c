@@ -261,7 +261,8 @@ static char *to_csv(const VeilStandInRehearsal *rehearsal)
 VeilFigure *veil_stand_in_columns_figure_new(const VeilStandInRehearsal *rehearsal, guint most)
 {
     static const VeilRehearsalSheetKind kind = {VEIL_FINDING_COLUMNS, draw, height_for_width,
-                                                to_csv, (GDestroyNotify)g_ptr_array_unref};
+                                                to_csv,
+                                                .free_data = (GDestroyNotify)g_ptr_array_unref};
     const VeilComparedColumn *first = rehearsal->fidelity->columns;
     const guint32 count = rehearsal->fidelity->column_count;
     GPtrArray *drawn = g_ptr_array_new();

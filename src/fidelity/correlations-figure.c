@@ -57,6 +57,14 @@ static Plan make_plan(const VeilFidelity *fidelity, VeilSize size, const VeilThe
     return (Plan){names, fmin(side, (size.width - names - gap * em) / 2)};
 }
 
+/* How far the first square lies from the origin. */
+static VeilSize find_corner(Plan plan, VeilSize size, const VeilTheme *theme)
+{
+    const double em = theme->type_size;
+    return (VeilSize){(size.width + plan.names - gap * em) / 2 - plan.side,
+                      (size.height - plan.side + (title_height - scale_height) * em) / 2};
+}
+
 /* Weak correlations are the commonest, so the scale is steepest about zero. */
 static VeilColour find_colour(const VeilTheme *theme, double correlation)
 {
@@ -125,10 +133,10 @@ static void draw(const VeilRehearsalSheet *sheet, cairo_t *cr, VeilSize size,
     const VeilFidelity *fidelity = sheet->rehearsal->fidelity;
     const double em = theme->type_size;
     const Plan plan = make_plan(fidelity, size, theme);
+    const VeilSize corner = find_corner(plan, size, theme);
     if (plan.side <= 0)
         return;
-    cairo_translate(cr, (size.width + plan.names - gap * em) / 2 - plan.side,
-                    (size.height - plan.side + (title_height - scale_height) * em) / 2);
+    cairo_translate(cr, corner.width, corner.height);
     VeilTextStyle style = style_names(fidelity, plan.side, theme);
     style.max_width = plan.names - 0.4 * em;
     veil_draw_set_colour(cr, theme->ink, 1);
@@ -148,6 +156,29 @@ static void draw(const VeilRehearsalSheet *sheet, cairo_t *cr, VeilSize size,
     }
     cairo_translate(cr, plan.side + gap * em / 2, plan.side + 0.65 * scale_height * em);
     draw_scale(cr, theme);
+}
+
+static char *read_out(const VeilRehearsalSheet *sheet, VeilSize size, const VeilTheme *theme,
+                      double x, double y)
+{
+    const VeilFidelity *fidelity = sheet->rehearsal->fidelity;
+    const Plan plan = make_plan(fidelity, size, theme);
+    const VeilSize corner = find_corner(plan, size, theme);
+    const double step = plan.side + gap * theme->type_size;
+    const double across = (x - corner.width - (x - corner.width >= step ? step : 0)) / plan.side;
+    const double down = (y - corner.height) / plan.side;
+    if (!(plan.side > 0 && across >= 0 && across < 1 && down >= 0 && down < 1))
+        return NULL;
+    const size_t row = (size_t)(down * fidelity->column_count);
+    const size_t column = (size_t)(across * fidelity->column_count);
+    g_autofree char *first = name_feature(&fidelity->columns[row]);
+    g_autofree char *second = name_feature(&fidelity->columns[column]);
+    const float real = veil_matrix_row(fidelity->correlations[VEIL_TWIN_REAL], row)[column];
+    const float made = veil_matrix_row(fidelity->correlations[VEIL_TWIN_MADE], row)[column];
+    /* Translators: two columns, and their correlations. */
+    return g_strdup_printf(_("“%s” with “%s”: real %s, stand-in %s"), first, second,
+                           veil_number_show_fixed(real, 2).text,
+                           veil_number_show_fixed(made, 2).text);
 }
 
 static double height_for_width(const VeilRehearsalSheet *sheet, double width,
@@ -179,7 +210,7 @@ static char *to_csv(const VeilStandInRehearsal *rehearsal)
 VeilFigure *veil_stand_in_correlations_figure_new(const VeilStandInRehearsal *rehearsal)
 {
     static const VeilRehearsalSheetKind kind = {VEIL_FINDING_CORRELATIONS, draw, height_for_width,
-                                                to_csv, NULL};
+                                                to_csv, .read_out = read_out};
     return veil_rehearsal_sheet_into_figure((VeilRehearsalSheet){
         &kind, rehearsal, _("Correlations, real and made up"),
         g_strdup(_("The columns run down and across in the table’s order, with the outcome last. "

@@ -96,7 +96,7 @@ VeilFigure *veil_stand_in_graphs_figure_new(const VeilStandInRehearsal *rehearsa
                                             const VeilPositions *real, const VeilPositions *made)
 {
     static const VeilRehearsalSheetKind kind = {VEIL_FINDING_HOMOPHILY, draw, height_for_width,
-                                                to_csv, free_positions};
+                                                to_csv, .free_data = free_positions};
     VeilPositions **positions = g_new(VeilPositions *, VEIL_TWIN_COUNT);
     positions[VEIL_TWIN_REAL] = real != NULL ? veil_positions_ref(real) : NULL;
     positions[VEIL_TWIN_MADE] = made != NULL ? veil_positions_ref(made) : NULL;

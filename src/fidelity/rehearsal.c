@@ -101,9 +101,10 @@ static char *tell_correlations(const VeilFidelity *fidelity)
 static char *tell_homophily(const VeilTwinGraphs *graphs)
 {
     return g_strdup_printf(_("Linked patients share their outcome %s of the time in the stand-in’s "
-                             "graph, and %s in the real one."),
+                             "graph, and %s in the real one, where chance would give %s."),
                            veil_number_show_percent(graphs->homophily[VEIL_TWIN_MADE], 0).text,
-                           veil_number_show_percent(graphs->homophily[VEIL_TWIN_REAL], 0).text);
+                           veil_number_show_percent(graphs->homophily[VEIL_TWIN_REAL], 0).text,
+                           veil_number_show_percent(graphs->by_chance, 0).text);
 }
 
 static char *write_auc(const VeilTrialScores *scores)

@@ -109,3 +109,14 @@ const char *veil_rehearsal_figure_get_key(const VeilFigure *figure)
     const VeilRehearsalSheet *sheet = veil_figure_get_data(figure, &kind);
     return sheet != NULL ? sheet->key : veil_figure_get_chart(figure)->summary;
 }
+
+char *veil_rehearsal_figure_read_out(const VeilFigure *figure, VeilSize size,
+                                     const VeilTheme *theme, double x, double y)
+{
+    const VeilRehearsalSheet *sheet = veil_figure_get_data(figure, &kind);
+    const double edge = margin * theme->type_size;
+    const VeilSize body = {size.width - 2 * edge, size.height - 2 * edge};
+    return sheet != NULL && sheet->kind->read_out != NULL
+               ? sheet->kind->read_out(sheet, body, theme, x - edge, y - edge)
+               : NULL;
+}

@@ -16,6 +16,9 @@ typedef struct {
                                const VeilTheme *theme);
     char *(*to_csv)(const VeilStandInRehearsal *rehearsal);
     GDestroyNotify free_data; /* may be NULL */
+    /* The words for a point of what it draws, or NULL. May itself be NULL. */
+    char *(*read_out)(const VeilRehearsalSheet *sheet, VeilSize size, const VeilTheme *theme,
+                      double x, double y);
 } VeilRehearsalSheetKind;
 
 struct VeilRehearsalSheet {
@@ -31,6 +34,11 @@ VeilFigure *veil_rehearsal_sheet_into_figure(VeilRehearsalSheet sheet);
 
 /* How to read a figure of a rehearsal, which may be a chart. */
 const char *veil_rehearsal_figure_get_key(const VeilFigure *figure);
+
+/* The words for a point of a sheet on the screen, for the caller to free; NULL if there are none.
+ */
+char *veil_rehearsal_figure_read_out(const VeilFigure *figure, VeilSize size,
+                                     const VeilTheme *theme, double x, double y);
 
 /* `title` with the rehearsal's epsilon. The caller frees it. */
 char *veil_rehearsal_write_title(const VeilStandInRehearsal *rehearsal, const char *title);

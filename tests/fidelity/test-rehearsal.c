@@ -1,6 +1,7 @@
 /* A stand-in's rehearsal: its measures against figures worked out by hand, and its figures. */
 #include "base/number.h"
 #include "fidelity/rehearsal-figures.h"
+#include "fidelity/sheet.h"
 #include "support/intake.h"
 #include "support/support.h"
 
@@ -186,6 +187,22 @@ static void test_figures(void)
     check_figures(odd);
 }
 
+static void test_read_out(void)
+{
+    g_autoptr(VeilRows) rows = take_in_twenty();
+    g_autoptr(VeilStandInRehearsal) rehearsal = rehearse(rows, 1);
+    g_autoptr(VeilFigure) figure = veil_stand_in_correlations_figure_new(rehearsal);
+    const VeilTheme theme = veil_theme_make(VEIL_THEME_LIGHT, 10);
+    const VeilSize size = {600, 300};
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (int x = 0; x < 600; x += 20) {
+        g_autofree char *text = veil_rehearsal_figure_read_out(figure, size, &theme, x, 100);
+        g_string_append(all, text != NULL ? text : "");
+    }
+    veil_assert_contains(all->str, "“age” with “outcome: ill”: real 0.87");
+    g_assert_null(veil_rehearsal_figure_read_out(figure, size, &theme, 300, 290));
+}
+
 static void test_no_outcomes(void)
 {
     g_autoptr(VeilRows) rows =
@@ -204,6 +221,7 @@ int main(int argc, char **argv)
     g_test_add_func("/fidelity/tested-patients-are-unseen", test_tested_patients_are_unseen);
     g_test_add_func("/fidelity/follows-epsilon-and-repeats", test_follows_epsilon_and_repeats);
     g_test_add_func("/fidelity/figures", test_figures);
+    g_test_add_func("/fidelity/read-out", test_read_out);
     g_test_add_func("/fidelity/no-outcomes", test_no_outcomes);
     return g_test_run();
 }

@@ -161,6 +161,18 @@ static void show_figure(VeilStandInView *self)
     show_words(self, figure);
 }
 
+static gboolean read_out(VeilStandInView *self, int x, int y, G_GNUC_UNUSED gboolean by_keyboard,
+                         GtkTooltip *tooltip, GtkWidget *widget)
+{
+    g_autoptr(VeilFigure) figure = veil_stand_in_view_make_figure(self);
+    const VeilTheme theme = veil_theme_for_figure(widget);
+    const VeilSize size = {gtk_widget_get_width(widget), gtk_widget_get_height(widget)};
+    g_autofree char *text =
+        figure != NULL ? veil_rehearsal_figure_read_out(figure, size, &theme, x, y) : NULL;
+    gtk_tooltip_set_text(tooltip, text);
+    return text != NULL;
+}
+
 static void announce(VeilStandInView *self)
 {
     const gboolean is_working = self->is_owed || self->job != NULL;
@@ -412,6 +424,7 @@ static void veil_stand_in_view_class_init(VeilStandInViewClass *class)
     veil_class_bind(class, VeilStandInView, sentence);
     veil_class_bind(class, VeilStandInView, note);
     veil_class_bind_callback(class, on_tab_toggled);
+    veil_class_bind_callback(class, read_out);
 }
 
 static void veil_stand_in_view_init(VeilStandInView *self)

@@ -1,6 +1,7 @@
 /* The Generate page's rehearsal of a stand-in, in the real window. */
 #include "app/driver.h"
 #include "app/inputs.h"
+#include "app/share/share-flow.h"
 #include "app/widgets/live-figure.h"
 #include "app/widgets/on-screen.h"
 #include "app/widgets/stand-in-view.h"
@@ -48,6 +49,8 @@ static void test_newest_epsilon_wins(void)
         veil_drive_assert_named(window);
     }
     veil_drive_assert_fits(window);
+    veil_drive_click(page, "share_stand_in");
+    veil_drive_wait_until(veil_find_on_screen(window, VEIL_TYPE_SHARE_FLOW) != NULL);
     veil_drive_close_window(window);
 }
 
