@@ -107,7 +107,8 @@ gboolean veil_cohort_read_outcome(VeilCohort *cohort, GError **error)
     if (!has_few_classes && !veil_cohort_can_be_outcome(table, cohort->outcome_column))
         return refuse_outcome(table, cohort->outcome_column, error);
     g_auto(VeilLevels) classes = veil_table_get_levels(table, cohort->outcome_column);
-    for (guint32 i = 0; i < classes.count; i++) {
+    /* A stand-in's classes were declared, so a lone patient is no slip of typing. */
+    for (guint32 i = 0; i < classes.count && table->stand_in_card == NULL; i++) {
         if (classes.sizes[i] > 1)
             continue;
         g_autofree char *name = veil_cell_abridge(classes.names[i]);

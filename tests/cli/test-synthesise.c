@@ -87,15 +87,26 @@ static void test_release(void)
     assert_releases(2);
 }
 
+static void test_failed_save(void)
+{
+    enter_folder();
+    g_auto(VeilCliResult) result = veil_test_run_cli(WARD " --k 1000 -o a.graphml");
+    g_assert_cmpint(result.status, ==, 1);
+    veil_assert_contains(result.errors, "ledger --release 1 -o FILE");
+    g_autoptr(JsonObject) ledger = veil_test_run_cli_json("ledger --release 1 -o a.graphml");
+    g_autofree char *graph = read_text("a.graphml");
+    veil_assert_contains(graph, "THESE PATIENTS ARE MADE UP");
+}
+
 /* The card's advice must come from the noisy count, and the warning from the exact one. */
 static void test_small_cohort(void)
 {
     enter_folder();
     g_auto(VeilCliResult) result = veil_test_run_cli(WARD " --epsilon 0.2 -o a.csv");
     veil_assert_contains(result.errors, "A cohort of 150 is too small for 2 columns");
-    g_autoptr(JsonObject) graph = veil_test_run_cli_json("inspect a.csv");
-    g_autofree char *noisy =
-        g_strdup_printf("A cohort of %d is", (int)json_object_get_int_member(graph, "rows"));
+    g_autofree char *csv = read_text("a.csv");
+    g_auto(GStrv) lines = g_strsplit(csv, "\n", -1);
+    g_autofree char *noisy = g_strdup_printf("A cohort of %u is", g_strv_length(lines) - 2);
     veil_assert_contains(result.output, noisy);
 }
 
@@ -166,6 +177,7 @@ int main(int argc, char **argv)
 {
     veil_test_init(&argc, &argv);
     g_test_add_func("/cli/synthesise/release", test_release);
+    g_test_add_func("/cli/synthesise/failed-save", test_failed_save);
     g_test_add_func("/cli/synthesise/small-cohort", test_small_cohort);
     g_test_add_func("/cli/synthesise/refusals-charge-nothing", test_refusals_charge_nothing);
     g_test_add_func("/cli/synthesise/rehearsal", test_rehearsal);

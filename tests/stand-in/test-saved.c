@@ -107,6 +107,19 @@ static void test_changed_files(void)
     assert_opens(graph, "", FALSE, changed);
 }
 
+/* Noise can leave a class with one patient, which in any other table is refused as a slip. */
+static void test_lone_class(void)
+{
+    g_autoptr(GString) text = read_fixture("stand-in-1.card.json");
+    g_autoptr(GString) csv = read_fixture("stand-in-1.csv");
+    g_string_append(csv, "71,12,north,rare\n");
+    g_autoptr(VeilReleasedStandIn) released =
+        veil_released_stand_in_new(veil_stand_in_card_from_text(text->str, text->len, "card", NULL),
+                                   g_bytes_new(csv->str, csv->len));
+    g_autoptr(VeilCohort) cohort = veil_released_stand_in_open(released, NULL, NULL);
+    g_assert_cmpuint(cohort->class_count, ==, 3);
+}
+
 static void test_supplied_links(void)
 {
     g_autofree char *graph = put_fixture("stand-in-1.graphml", NULL, "");
@@ -181,6 +194,7 @@ int main(int argc, char **argv)
     veil_test_init(&argc, &argv);
     g_test_add_func("/saved/version-1", test_version_1);
     g_test_add_func("/saved/changed-files", test_changed_files);
+    g_test_add_func("/saved/lone-class", test_lone_class);
     g_test_add_func("/saved/supplied-links", test_supplied_links);
     g_test_add_func("/saved/damaged-card", test_damaged_card);
     g_test_add_func("/saved/awkward-names", test_awkward_names);
