@@ -54,13 +54,10 @@ run_tests() {
 }
 test_launcher=()
 
-# The window's tests get a display of their own, even on a desktop. It is so large that the pointer,
-# in its middle, is over no window.
 # shellcheck disable=SC2034 # for the scripts that source this one
 on_own_display=(
-    env --unset=WAYLAND_DISPLAY GDK_BACKEND=x11 GSK_RENDERER=cairo GTK_A11Y=none
-    GSETTINGS_BACKEND=memory G_DEBUG=fatal-warnings
-    xvfb-run --auto-servernum --server-args='-screen 0 3900x2200x24 -nolisten tcp -noreset'
+    env GSK_RENDERER=cairo GTK_A11Y=none GSETTINGS_BACKEND=memory G_DEBUG=fatal-warnings
+    "$(dirname "${BASH_SOURCE[0]}")/own-display"
 )
 
 # Lists what was skipped or failed, ends with the totals, and fails if anything did.

@@ -60,6 +60,7 @@ endforeach
 subdir('fuzz')
 
 if get_option('window')
+  own_display = find_program('..' / 'build-aux' / 'own-display')
   subdir('app')
   subdir('desktop')
 endif

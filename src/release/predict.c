@@ -10,6 +10,10 @@
 #include "ranges/shaping.h"
 #include "release/mismatch.h"
 
+enum {
+    NAMED_AT_MOST = 8
+};
+
 void veil_predictions_free(VeilPredictions *predictions)
 {
     if (predictions == NULL)
@@ -132,6 +136,18 @@ char *veil_predictions_explain(const VeilPredictions *predictions)
                         veil_number_show_percent(model->decision.threshold, 1).text);
     if (!gives_risks)
         g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", veil_scores_notice());
+    g_autoptr(GString) hashed = g_string_new(NULL);
+    for (guint i = 0, count = 0; i < model->dictionary->rows->len && count <= NAMED_AT_MOST; i++) {
+        const VeilRange *range = veil_ranges_get(model->dictionary, i);
+        if (veil_range_is_hashed(range))
+            g_string_append_printf(hashed, "%s%s", hashed->len > 0 ? ", " : "",
+                                   count++ < NAMED_AT_MOST ? range->column : "…");
+    }
+    if (hashed->len > 0)
+        g_string_append_printf(g_string_append(text, text->len > 0 ? " " : ""),
+                               _("The model lists no values for these columns, so it cannot notice "
+                                 "a spelling that differs from its makers’: %s."),
+                               hashed->str);
     return g_string_free(text, FALSE);
 }
 

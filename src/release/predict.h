@@ -36,7 +36,8 @@ VeilPredictions *veil_matching_predict(const VeilMatching *matching, gboolean al
 void veil_predictions_free(VeilPredictions *predictions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VeilPredictions, veil_predictions_free)
 
-/* Sentences on the threshold and on scores, as far as they apply. The caller frees them. */
+/* Sentences on the threshold, scores and hashed columns, as far as they apply. The caller frees
+ * them. */
 char *veil_predictions_explain(const VeilPredictions *predictions);
 
 /* The sentence for a model that gives no risks. */

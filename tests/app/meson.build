@@ -1,4 +1,4 @@
-# These need a display: build-aux/test starts Xvfb. FOLDER/NAME is built from FOLDER/test-NAME.c.
+# Each of these gets a display of its own. FOLDER/NAME is built from FOLDER/test-NAME.c.
 names = [
   'audit/audit-page',
   'cohort/cohort-page',
@@ -40,12 +40,13 @@ foreach path : names
     link_with: driver,
     dependencies: [support, app],
   )
-  test(name, program,
+  test(name, own_display,
+    args: program,
     suite: 'app',
     env: window_variables + further_variables.get(name, {}),
     depends: [window, cli, comma_locale, translations],
     protocol: 'tap',
-    is_parallel: false,
+    priority: 1,
     timeout: 900,
   )
 endforeach

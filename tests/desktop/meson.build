@@ -18,7 +18,7 @@ foreach name : ['accessibility', 'habits']
     env: test_variables + {'VEIL_WINDOW': window.full_path()},
     depends: [window, manual, compiled_schema],
     protocol: 'tap',
-    is_parallel: false,
+    priority: 2,
     timeout: 1800,
   )
 endforeach
