@@ -85,7 +85,7 @@ int main(int argc, char **argv)
         return show_bare_window();
     Display *display = XOpenDisplay(NULL);
     if (display == NULL)
-        g_error("This needs an X display; run it through build-aux/test or xvfb-run");
+        g_error("This needs an X display; run it through build-aux/test or build-aux/own-display");
     XSelectInput(display, DefaultRootWindow(display), SubstructureNotifyMask);
     veil_test_init(&argc, &argv);
 

@@ -31,7 +31,8 @@ void veil_drive_init(int *argc, char ***argv)
     g_setenv("XAUTHORITY", authority, FALSE);
     veil_test_init(argc, argv);
     if (!gtk_init_check())
-        g_error("The window's tests need a display; run them through build-aux/test or xvfb-run");
+        g_error("The window's tests need a display; run them through build-aux/test or "
+                "build-aux/own-display");
     if (g_signal_lookup("xevent", G_OBJECT_TYPE(gdk_display_get_default())) != 0)
         g_signal_connect(gdk_display_get_default(), "xevent", G_CALLBACK(drop_pointer), NULL);
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
