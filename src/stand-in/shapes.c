@@ -1,5 +1,6 @@
 #include "stand-in/shapes.h"
 
+#include "base/vector.h"
 #include "privacy/gaussian.h"
 #include "stand-in/square.h"
 
@@ -89,20 +90,34 @@ static gpointer make_shapes(G_GNUC_UNUSED gpointer data)
     return shapes;
 }
 
+/* Adds up the rows of a shape's cells. `terms` has whole lanes, so that each sum stays in a
+ * register. */
+VEIL_VECTORISED static void add_points(const Shape *shape, VeilMatrix terms, float *sums)
+{
+    for (size_t first = 0; first < terms.columns; first += VEIL_LANES) {
+        VeilLanes sum = {0};
+        for (int k = 0; k < POINTS; k++)
+            sum += *(const VeilLanes *)(veil_matrix_row(terms, shape->cells[k]) + first);
+        *(VeilLanes *)(sums + first) = sum;
+    }
+}
+
 /* Picks shapes in proportion to their posterior, by systematic resampling. */
 static void pick_shapes(const VeilMeasured *measured, const Shape **picks)
 {
     static GOnce once = G_ONCE_INIT;
     const GArray *shapes = g_once(&once, make_shapes, NULL);
     g_autofree double *weights = g_new(double, shapes->len);
-    g_autofree float *sums = g_new(float, measured->count + 1);
+    const size_t width = (measured->count + VEIL_LANES - 1) / VEIL_LANES * VEIL_LANES;
+    g_auto(VeilMatrix) terms = veil_matrix_new(CELLS, width);
+    for (size_t cell = 0; cell < CELLS; cell++)
+        veil_add_scaled(veil_matrix_row(terms, cell), veil_matrix_row(measured->features, cell),
+                        1.0F / POINTS, measured->count);
+    g_autofree float *sums = g_new(float, width + 1);
     double best = -INFINITY;
     for (guint i = 0; i < shapes->len; i++) {
         const Shape *shape = &g_array_index(shapes, Shape, i);
-        memset(sums, 0, measured->count * sizeof *sums);
-        for (int k = 0; k < POINTS; k++)
-            veil_add_scaled(sums, veil_matrix_row(measured->features, shape->cells[k]),
-                            1.0F / POINTS, measured->count);
+        add_points(shape, terms, sums);
         weights[i] = shape->log_prior;
         for (size_t j = 0; j < measured->count; j++) {
             const double gap = sums[j] - measured->means[j];
@@ -126,12 +141,21 @@ static double find_knot(int knot)
     return 8.0 * knot / (KNOTS - 1) - 4;
 }
 
+static gpointer make_masses(G_GNUC_UNUSED gpointer data)
+{
+    static double masses[KNOTS - 1];
+    for (int knot = 0; knot + 1 < KNOTS; knot++)
+        masses[knot] = veil_normal_tail(find_knot(knot)) - veil_normal_tail(find_knot(knot + 1));
+    return masses;
+}
+
 /* Spreads the mass between each two knots evenly over the cells between their quantiles. */
 static void add_curve(const double *quantiles, double weight, double *shares)
 {
+    static GOnce once = G_ONCE_INIT;
+    const double *masses = g_once(&once, make_masses, NULL);
     for (int knot = 0; knot + 1 < KNOTS; knot++) {
-        const double mass =
-            weight * (veil_normal_tail(find_knot(knot)) - veil_normal_tail(find_knot(knot + 1)));
+        const double mass = weight * masses[knot];
         const double from = fmin(quantiles[knot] * CELLS, CELLS - 1e-3);
         const double to = fmax(fmin(quantiles[knot + 1] * CELLS, CELLS), from + 1e-4);
         for (int cell = (int)from; cell < to; cell++)
