@@ -164,7 +164,7 @@ static void draw_panel(Plot plot, const VeilComparedColumn *column)
                     0.08 * plot.theme->type_size);
     cairo_fill(plot.cr);
 
-    const double slot = bins > 0 ? fmin(3 * plot.theme->type_size, plot.box.width / 3)
+    const double slot = bins > 0 ? fmin(3.8 * plot.theme->type_size, plot.box.width / 3)
                                  : plot.box.width / MAX(list->len, 1);
     const double width = bins > 0 ? (plot.box.width - slot) / bins : 0.7 * slot;
     plot.box.width -= slot * (list->len - bins);

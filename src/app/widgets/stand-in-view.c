@@ -7,9 +7,9 @@
 #include "fidelity/rehearsal-figures.h"
 #include "fidelity/sheet.h"
 
-/* Work that takes less than this is left to finish, so that pictures keep coming while a slider
- * moves. Slower work gives way at once. */
-#define PATIENCE_MS 1500
+/* While requests come quicker than this, work under way is left to finish, so that pictures keep
+ * coming as a slider moves. Once they pause, it gives way to the newest. */
+#define PATIENCE_MS 300
 #define REAL_SETTLING_SECONDS 0.5
 #define MADE_SETTLING_SECONDS 1.0
 
@@ -43,10 +43,8 @@ struct _VeilStandInView {
     Request wanted;    /* without rows while there is only a message */
     gboolean is_owed;  /* no job has been started for it */
     VeilJob *job;      /* NULL unless it is rehearsing */
-    guint patience;    /* a timer that runs while that job is young */
+    guint patience;    /* a timer that runs after each request */
     gboolean has_news; /* that job has given its first half */
-    gint64 started_at;
-    gboolean was_slow; /* the last first half to arrive */
     char *failure;
 
     VeilStandInRehearsal *shown; /* the newest to arrive */
@@ -248,15 +246,10 @@ static void arrange(VeilStandInView *self, VeilTwin side)
 
 /* ---- Rehearsing ---- */
 
-static void stop_rehearsing(VeilStandInView *self)
-{
-    g_clear_pointer(&self->job, veil_job_free);
-    g_clear_handle_id(&self->patience, g_source_remove);
-}
-
 static void forget_results(VeilStandInView *self)
 {
-    stop_rehearsing(self);
+    g_clear_handle_id(&self->patience, g_source_remove);
+    g_clear_pointer(&self->job, veil_job_free);
     g_clear_pointer(&self->arranging, veil_job_free);
     g_clear_pointer(&self->shown, veil_stand_in_rehearsal_unref);
     g_clear_pointer(&self->tried, veil_stand_in_rehearsal_unref);
@@ -313,9 +306,6 @@ static void take_rehearsal(VeilStandInView *self, VeilStandInRehearsal *rehearsa
         arrange(self, self->arranged);
     if (!self->has_news || get_tab(self) == TAB_MODEL)
         show_figure(self);
-    if (!self->has_news)
-        self->was_slow =
-            g_get_monotonic_time() - self->started_at > PATIENCE_MS * G_TIME_SPAN_MILLISECOND;
     self->has_news = TRUE;
 }
 
@@ -335,7 +325,7 @@ static void on_rehearsed(VeilJob *job, const VeilJobStatus *status, gpointer dat
         self->failure = failure;
         show_figure(self);
     } else if (veil_job_state_has_ended(status->state)) {
-        stop_rehearsing(self);
+        g_clear_pointer(&self->job, veil_job_free);
     }
     catch_up(self);
 }
@@ -349,15 +339,14 @@ static void lose_patience(gpointer data)
 
 static void catch_up(VeilStandInView *self)
 {
-    const gboolean waits = self->patience != 0 && (!self->has_news || get_tab(self) == TAB_MODEL);
+    const gboolean waits =
+        self->job != NULL && self->patience != 0 && (!self->has_news || get_tab(self) == TAB_MODEL);
     if (self->is_owed && !waits && gtk_widget_get_mapped(GTK_WIDGET(self))) {
-        stop_rehearsing(self);
+        g_clear_pointer(&self->job, veil_job_free);
         g_clear_pointer(&self->failure, g_free);
         self->is_owed = self->has_news = FALSE;
         Request *request = g_new(Request, 1);
         *request = (Request){veil_rows_ref(self->wanted.rows), self->wanted.settings};
-        self->started_at = g_get_monotonic_time();
-        self->patience = self->was_slow ? 0 : g_timeout_add_once(PATIENCE_MS, lose_patience, self);
         self->job = veil_job_new(0);
         veil_job_watch(self->job, on_rehearsed, self);
         veil_job_start(self->job, run_request, request, free_request);
@@ -381,6 +370,8 @@ void veil_stand_in_view_rehearse(VeilStandInView *self, const VeilRows *rows,
         clear_pictures(self);
         show_figure(self);
     }
+    g_clear_handle_id(&self->patience, g_source_remove);
+    self->patience = g_timeout_add_once(PATIENCE_MS, lose_patience, self);
     catch_up(self);
 }
 
