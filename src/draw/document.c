@@ -225,7 +225,8 @@ void veil_document_add_blanks(VeilDocument *document, const char *term, const ch
 {
     const guint count = g_strv_length((GStrv)captions);
     const gboolean has_captions = captions[0][0] != '\0';
-    const Look look = {1, has_captions ? 4 : 0, has_captions ? 9 : 3, .stays_whole = TRUE};
+    const Look look = {1, has_captions || !document->was_fact ? 5 : 0, has_captions ? 9 : 3,
+                       .stays_whole = TRUE};
     const Cell cell = {term, 0, TERM_WIDTH - 2 * CELL_PADDING, .is_bold = TRUE};
     add_block(document, &look, &cell, 1);
     VeilStrip *strip = get_strip(document, document->strips->len - 1);

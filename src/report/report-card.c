@@ -196,12 +196,8 @@ static void add_odds(const VeilReportLedger *ledger, VeilDocument *document)
                            "as it wrongly accuses."),
                          sentence);
     tabulate_odds(ledger->account, document);
-    if (released == NULL) {
-        g_autoptr(VeilFigure) attack = veil_odds_attack_figure_new(
-            ledger->account->epsilon_total, ledger->account->delta, VEIL_USUAL_FALSE_ALARMS);
-        veil_document_add_figure(document, attack, NULL);
+    if (released == NULL)
         return;
-    }
     const guint32 positive = choose_positive(released);
     g_autoptr(VeilFigure) figure = veil_odds_figure_new(&(VeilOdds){
         .outcome = released->outcome,

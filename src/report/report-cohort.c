@@ -10,7 +10,7 @@
 enum {
     MAX_NAMED = 5, /* columns in one warning */
     MAX_UNUSED = 30,
-    MAX_CLASSES = 20,
+    MAX_CLASSES = 4, /* that have a line each */
 };
 
 guint32 *veil_report_count_classes(const VeilReportPatients *patients)

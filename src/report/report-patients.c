@@ -4,6 +4,10 @@
 #include "cohort/similarity.h"
 #include "table/cell.h"
 
+enum {
+    FEW_VALUES = 5
+};
+
 VeilReportPatients veil_report_patients_of_source(const VeilReportSource *source)
 {
     const VeilRows *rows = source->intake->rows;
@@ -94,19 +98,6 @@ gboolean veil_rows_hold_numbers(const VeilRows *rows, guint32 column)
     return lead >= 0;
 }
 
-/* Whether most of its numbers are codes behind value labels, as in a Stata or SPSS file. */
-static gboolean is_labelled(const VeilRows *rows, guint32 column)
-{
-    gint64 lead = 0;
-    VeilCellNumber number;
-    for (guint32 row = 0; row < rows->count && rows->words != NULL; row++) {
-        const char *word = rows->words[(size_t)row * rows->dictionary->rows->len + column];
-        if (word != NULL)
-            lead += veil_cell_read_number(word, &number) ? -1 : 1;
-    }
-    return lead > 0;
-}
-
 static void read_declared(const VeilReportSource *source, guint32 column,
                           VeilCharacteristic *variable)
 {
@@ -117,7 +108,7 @@ static void read_declared(const VeilReportSource *source, guint32 column,
             variable->levels[row] = veil_rows_get_codes(rows, row)[column];
         for (char **name = range->categories; *name != NULL; name++)
             g_ptr_array_add(variable->values, g_strdup(*name));
-    } else if (!veil_rows_hold_numbers(rows, column) || is_labelled(rows, column)) {
+    } else if (!veil_rows_hold_numbers(rows, column)) {
         read_words(rows, column, variable);
     } else {
         variable->unit = g_strcmp0(range->unit, VEIL_ANY_UNIT) != 0 ? range->unit : NULL;
@@ -127,22 +118,27 @@ static void read_declared(const VeilReportSource *source, guint32 column,
     }
 }
 
-/* The median of a yes-or-no column would say nothing. */
-static void count_if_two_valued(VeilCharacteristic *variable, guint32 count)
+/* Such numbers are mostly codes, whose median would say nothing. */
+static void count_if_few_valued(VeilCharacteristic *variable, guint32 count)
 {
-    double ends[2] = {INFINITY, -INFINITY};
-    for (guint32 row = 0; row < count; row++) {
-        ends[0] = fmin(ends[0], variable->numbers[row]);
-        ends[1] = fmax(ends[1], variable->numbers[row]);
-    }
-    for (guint32 row = 0; row < count; row++)
-        if (variable->numbers[row] > ends[0] && variable->numbers[row] < ends[1])
+    double values[FEW_VALUES];
+    guint found = 0;
+    for (double last = -INFINITY;; last = values[found++]) {
+        double next = INFINITY;
+        for (guint32 row = 0; row < count; row++)
+            next = variable->numbers[row] > last ? fmin(next, variable->numbers[row]) : next;
+        if (isinf(next))
+            break;
+        if (found == FEW_VALUES)
             return;
-    for (int end = 0; end < (ends[0] <= ends[1]) + (ends[0] < ends[1]); end++)
-        g_ptr_array_add(variable->values, g_strdup(veil_number_show(ends[end], 6).text));
-    for (guint32 row = 0; row < count; row++)
-        if (!isnan(variable->numbers[row]))
-            variable->levels[row] = variable->numbers[row] > ends[0];
+        values[found] = next;
+    }
+    for (guint level = 0; level < found; level++) {
+        g_ptr_array_add(variable->values, g_strdup(veil_number_show(values[level], 4).text));
+        for (guint32 row = 0; row < count; row++)
+            if (variable->numbers[row] == values[level])
+                variable->levels[row] = (gint32)level;
+    }
     g_clear_pointer(&variable->numbers, g_free);
 }
 
@@ -158,7 +154,7 @@ VeilCharacteristic veil_report_patients_read(const VeilReportPatients *patients,
     else
         read_guessed(get_column(patients, column), patients->count, &variable);
     if (variable.numbers != NULL)
-        count_if_two_valued(&variable, patients->count);
+        count_if_few_valued(&variable, patients->count);
     return variable;
 }
 

@@ -27,7 +27,7 @@ void veil_report_patients_clear(VeilReportPatients *patients);
  */
 gboolean veil_rows_hold_numbers(const VeilRows *rows, guint32 column);
 
-/* One column. A number that takes at most two values is a category here. */
+/* One column. A number that takes only a few values is a category here. */
 typedef struct {
     const char *name;
     const char *unit;  /* or NULL */

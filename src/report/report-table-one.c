@@ -151,6 +151,12 @@ static Counts count_levels(const TableOne *table, const VeilCharacteristic *vari
             sizes[variable->levels[row]]++;
     g_autofree guint8 *places = g_new(guint8, levels + 1);
     Counts counts = {.level_count = place_common(sizes, levels, MAX_LEVELS, places)};
+    /* Where even the commonest values are a minority, they may name people with several rows. */
+    gint64 lead = 0;
+    for (guint32 level = 0; level < levels; level++)
+        lead += places[level] < counts.level_count ? sizes[level] : -(gint64)sizes[level];
+    if (lead < 0)
+        counts.level_count = place_common(sizes, levels, 0, places);
     for (guint32 level = 0; level < levels; level++)
         if (places[level] < counts.level_count)
             counts.names[places[level]] = variable->values->pdata[level];
@@ -202,7 +208,8 @@ static char *show_share(VeilShownCount count, guint32 whole)
     if (count.low == count.high || round(100 * low) == round(100 * high))
         return g_strdup_printf("%s (%s)", veil_shown_count_print(count).text,
                                veil_number_show_percent(low, count.low == count.high).text);
-    return g_strdup_printf("%s (%s–%s)", veil_shown_count_print(count).text,
+    /* A word joiner keeps the line from breaking after the dash. */
+    return g_strdup_printf("%s (%s–\u2060%s)", veil_shown_count_print(count).text,
                            veil_number_show_fixed(100 * low, 0).text,
                            veil_number_show_percent(high, 0).text);
 }
@@ -219,9 +226,12 @@ static void add_category(const TableOne *table, const VeilCharacteristic *variab
         char *cells[MAX_GROUPS + 1] = {show_share(add_up(table, &counts, place), table->total)};
         for (guint group = 0; group < table->group_count; group++)
             cells[group + 1] = show_share(counts.shown[group][place], table->sizes[group]);
-        g_autofree char *title = g_strdup_printf(
-            "%s: %s", veil_report_shorten(variable->name).text,
-            veil_report_shorten(place < pooled ? counts.names[place] : _("(rarer values)")).text);
+        g_autofree char *title =
+            g_strdup_printf("%s: %s", veil_report_shorten(variable->name).text,
+                            veil_report_shorten(place < pooled ? counts.names[place]
+                                                : pooled > 0   ? _("(rarer values)")
+                                                               : _("(any value)"))
+                                .text);
         add_row(table, title, cells, place == first ? missing.text : "");
     }
 }
