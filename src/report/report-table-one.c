@@ -72,13 +72,20 @@ static void form_groups(TableOne *table, const VeilReportPatients *patients)
     }
 }
 
+/* A single group would only repeat the column of all patients. */
+static guint count_cells(const TableOne *table)
+{
+    return table->group_count > 1 ? table->group_count + 1 : 1;
+}
+
 /* `cells` has one for all patients and then one for each group. Takes them. */
 static void add_row(const TableOne *table, const char *name, char **cells, const char *missing)
 {
     const char *texts[MAX_GROUPS + 3] = {name};
-    for (guint i = 0; i <= table->group_count; i++)
-        texts[i + 1] = cells[i];
-    texts[table->group_count + 2] = missing;
+    guint count = 1;
+    for (guint i = 0; i < count_cells(table); i++)
+        texts[count++] = cells[i];
+    texts[count] = missing;
     veil_document_add_row(table->document, texts);
     for (guint i = 0; i <= table->group_count; i++)
         g_free(cells[i]);
@@ -251,9 +258,11 @@ static void begin_table(const TableOne *table, const char *outcome)
         columns[group + 2] = (VeilDocumentColumn){headings[group], 1, TRUE};
         sizes[group + 1] = g_strdup(veil_number_show_count(table->sizes[group]).text);
     }
+    if (table->group_count == 1 && table->names[0] != NULL)
+        columns[1].heading = headings[0];
     const double width = 0.28 + 0.12 * table->group_count;
-    columns[table->group_count + 2] = (VeilDocumentColumn){_("Missing"), width, TRUE};
-    veil_document_begin_table(table->document, columns, table->group_count + 3);
+    columns[count_cells(table) + 1] = (VeilDocumentColumn){_("Missing"), width, TRUE};
+    veil_document_begin_table(table->document, columns, count_cells(table) + 2);
     add_row(table, _("Patients"), sizes, "");
 }
 
@@ -271,8 +280,8 @@ static gboolean add_variables(const TableOne *table, const VeilReportPatients *p
     g_autoptr(GString) note = g_string_new(NULL);
     if (MIN(shown, MAX_VARIABLES) < patients->column_count)
         VEIL_SAY(note,
-                 _("The table has %u of the %u columns: none that is constant, and at most the "
-                   "first %d."),
+                 _("The table shows %u of the %u columns: it leaves out constant ones, and stops "
+                   "at %d."),
                  MIN(shown, MAX_VARIABLES), patients->column_count, MAX_VARIABLES);
     if (table->total < table->count)
         VEIL_SAY(note, _("Fewer than %d patients with a rare outcome, or none, are left out."),
