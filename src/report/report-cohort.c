@@ -255,12 +255,13 @@ gboolean veil_report_add_cohort(VeilReport *report, VeilDocument *document, Veil
         if (g_str_equal(table->columns[cohort->outcome_column].name, patients->outcome))
             warn_of_leaks(cohort, is_used, document, job);
     }
-    if (patients->source != NULL) {
+    if (source != NULL && source->intake != NULL) {
         warn_of_misfits(source->intake->misfits, document);
         if (source == report->of_model)
             warn_of_types(source, document);
+        count_warnings(source->intake->warnings, document);
+    } else if (cohort != NULL) {
+        count_warnings(cohort->warnings, document);
     }
-    count_warnings(patients->source != NULL ? source->intake->warnings : cohort->warnings,
-                   document);
     return veil_job_check(job, error);
 }

@@ -123,7 +123,8 @@ static void count_if_few_valued(VeilCharacteristic *variable, guint32 count)
 {
     double values[FEW_VALUES];
     guint found = 0;
-    for (double last = -INFINITY;; last = values[found++]) {
+    for (;; found++) {
+        const double last = found > 0 ? values[found - 1] : -INFINITY;
         double next = INFINITY;
         for (guint32 row = 0; row < count; row++)
             next = variable->numbers[row] > last ? fmin(next, variable->numbers[row]) : next;
