@@ -49,20 +49,30 @@ static GBytes *cut_short(GBytes *csv)
     return g_bytes_new_from_bytes(csv, 0, end);
 }
 
-static GtkWidget *tabulate(GBytes *csv)
+static void put_column(GtkGrid *grid, const VeilTable *table, guint32 column, gboolean is_number)
 {
-    g_autoptr(GBytes) start = cut_short(csv);
-    g_autoptr(VeilTable) table = veil_table_read_bytes(start, "stand-in.csv", NULL, NULL, NULL);
-    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 18, "row-spacing", 6, NULL);
-    for (guint32 column = 0; table != NULL && column < MIN(table->column_count, SHOWN_COLUMNS);
-         column++) {
-        gtk_grid_attach(grid, veil_label_new_line(table->columns[column].name, "heading", 18),
-                        (int)column, 0, 1, 1);
-        for (guint32 row = 0; row < table->row_count; row++)
-            gtk_grid_attach(grid,
-                            veil_label_new_line(veil_table_cell(table, row, column), "numeric", 18),
-                            (int)column, (int)row + 1, 1, 1);
+    gtk_grid_attach(grid, veil_label_new_line(table->columns[column].name, "heading", 18),
+                    (int)column, 0, 1, 1);
+    for (guint32 row = 0; row < table->row_count; row++) {
+        const char *cell = veil_table_cell(table, row, column);
+        const VeilNumberText number = veil_number_show(g_ascii_strtod(cell, NULL), 15);
+        gtk_grid_attach(
+            grid,
+            veil_label_new_line(is_number && *cell != '\0' ? number.text : cell, "numeric", 18),
+            (int)column, (int)row + 1, 1, 1);
     }
+}
+
+static GtkWidget *tabulate(const VeilReleasedStandIn *stand_in)
+{
+    const VeilStandInCard *card = stand_in->card;
+    g_autoptr(GBytes) start = cut_short(stand_in->csv);
+    g_autoptr(VeilTable) table = veil_table_read_bytes(start, "stand-in.csv", NULL, NULL, NULL);
+    const guint count = table != NULL ? MIN(table->column_count, g_strv_length(card->columns)) : 0;
+    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 18, "row-spacing", 6, NULL);
+    for (guint32 column = 0; column < MIN(count, SHOWN_COLUMNS); column++)
+        put_column(grid, table, column,
+                   !g_strv_contains((const char *const *)card->categories, card->columns[column]));
     return GTK_WIDGET(grid);
 }
 
@@ -86,7 +96,7 @@ static void enter(GtkWidget *page)
         veil_number_show_count(card->rows).text);
     gtk_label_set_text(self->advice, advice);
     gtk_label_set_text(self->size, size);
-    gtk_scrolled_window_set_child(self->rows, tabulate(delivery->shared.stand_in->csv));
+    gtk_scrolled_window_set_child(self->rows, tabulate(delivery->shared.stand_in));
     /* Or the cells would be squeezed to their ellipses. */
     gtk_scrollable_set_hscroll_policy(GTK_SCROLLABLE(gtk_scrolled_window_get_child(self->rows)),
                                       GTK_SCROLL_NATURAL);

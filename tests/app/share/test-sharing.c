@@ -700,6 +700,23 @@ static void test_leaving_in_mid_rehearsal(void)
 
 /* ---- A stand-in ---- */
 
+/* As one does that was already being opened. */
+static void release_as_a_cohort_arrives(GtkWidget *window, GtkWidget *flow)
+{
+    g_autofree char *path = veil_test_scratch_path("wide-stand-in.csv");
+    g_autoptr(VeilCohort) other = veil_cohort_open("sample:breast-cancer", NULL, NULL, NULL, NULL);
+    choose(flow, "choose_stand_in", path);
+    veil_drive_wait_until(can_release(flow));
+    veil_drive_click(flow, "release");
+    g_object_add_weak_pointer(G_OBJECT(flow), (gpointer *)&flow);
+    veil_workspace_set_cohort(veil_window_get_workspace(VEIL_WINDOW(window)), other);
+    veil_drive_wait_until(flow == NULL);
+    g_autofree char *table = read_file(path);
+    g_assert_true(g_str_has_prefix(table, "ill,c1,c20,c133"));
+    g_assert_cmpuint(count_releases("wide.csv"), ==, 1);
+    g_assert_true(gtk_widget_get_mapped(veil_drive_find(window, "main_menu")));
+}
+
 static void test_too_many_columns_for_a_stand_in(void)
 {
     g_autoptr(GString) table = g_string_new(NULL);
@@ -729,6 +746,7 @@ static void test_too_many_columns_for_a_stand_in(void)
     look(flow, "share-stand-in-too-small");
     press(flow, "next");
     g_assert_false(gtk_widget_get_mapped(veil_drive_find(flow, "choose_model")));
+    release_as_a_cohort_arrives(window, flow);
     veil_drive_close_window(window);
 }
 
@@ -839,10 +857,10 @@ int main(int argc, char **argv)
     g_test_add_func("/sharing/project", test_a_project_keeps_the_ranges);
     g_test_add_func("/sharing/repeats", test_repeated_patients_cannot_go_on);
     g_test_add_func("/sharing/leaving", test_leaving_in_mid_rehearsal);
-    g_test_add_func("/sharing/too-wide", test_too_many_columns_for_a_stand_in);
     /* Last, since these write to the ledger that they all share. */
     g_test_add_func("/sharing/journey", test_whole_journey);
     g_test_add_func("/sharing/class", test_the_chosen_class_is_named);
     g_test_add_func("/sharing/both", test_both_divide_one_budget);
+    g_test_add_func("/sharing/too-wide", test_too_many_columns_for_a_stand_in);
     return g_test_run();
 }
