@@ -311,7 +311,7 @@ void veil_document_add_figure(VeilDocument *document, const VeilFigure *figure, 
     if (caption == NULL)
         return;
     g_autofree char *label = g_strdup_printf(_("Figure %u"), ++document->figure_count);
-    const double indent = 60;
+    const double indent = fmax(60, 0.72 * VEIL_BODY_TYPE * (double)g_utf8_strlen(label, -1));
     const Cell cells[] = {{label, 0, indent, .is_bold = TRUE},
                           {caption, indent, .width = VEIL_BODY_WIDTH - indent}};
     add_block(document, &(Look){.scale = 1, .gap = 2, .stays_whole = TRUE}, cells,

@@ -219,7 +219,7 @@ static const char *introduce(const VeilReportSource *source)
 {
     if (source->match == VEIL_SOURCE_SAME)
         return _("These are the rows as the release read them. The counts are exact, so they "
-                 "differ a little from the noisy ones on the privacy card.");
+                 "may differ from the noisy ones on the privacy card.");
     if (source->match == VEIL_SOURCE_COPY)
         return _(
             "The file could not be read again, so this is the project’s copy of it, read by "

@@ -108,6 +108,16 @@ static void test_a_patient_is_no_header(void)
         g_assert_cmpint(g_file_test(path, G_FILE_TEST_EXISTS), ==, i > 0);
         g_assert_cmpint(strstr(report.errors, "--header") != NULL, ==, i == 0);
     }
+
+    /* A name that is one of the outcome's own values vouches for nothing. */
+    g_string_replace(text, "zqdied", "died", 1);
+    g_autofree char *other = veil_test_write_file("died.csv", text->str, -1);
+    g_autofree char *project = veil_test_scratch_path("died.graphveil");
+    json_object_unref(veil_test_run_cli_json(
+        "train %s --label died --method mlp --epsilon inf --repeats 1 --steps 3 --save %s", other,
+        project));
+    g_auto(VeilCliResult) refused = veil_test_run_cli("report %s -o %s", project, path);
+    veil_assert_contains(refused.errors, "may be a patient's row");
 }
 
 /* 200 patients, of whom every fourth died. Three are on a rare ward, one has no age, and one scan
