@@ -28,12 +28,16 @@ static void time_rehearsal(gconstpointer data)
     const VeilWideTable *table = data;
     g_autoptr(VeilIntake) intake = take_in(table);
     g_autoptr(VeilJob) job = veil_job_new(2);
+    double first_halves[REPEATS];
     double milliseconds[REPEATS];
     for (guint i = 0; i < REPEATS; i++) {
         const VeilStandInRehearsalSettings settings = {.epsilon = 1 + i, .delta = 1e-5};
         const double start = veil_bench_now();
+        g_autoptr(VeilStandInRehearsal) begun =
+            veil_stand_in_rehearsal_begin(intake->rows, &settings, job, NULL);
+        first_halves[i] = 1000 * (veil_bench_now() - start);
         g_autoptr(VeilStandInRehearsal) rehearsal =
-            veil_stand_in_rehearse(intake->rows, &settings, job, NULL);
+            veil_stand_in_rehearsal_finish(begun, intake->rows, job, NULL);
         milliseconds[i] = 1000 * (veil_bench_now() - start);
         g_assert_nonnull(rehearsal);
     }
@@ -41,6 +45,8 @@ static void time_rehearsal(gconstpointer data)
         g_strdup_printf("Rehearsing a stand-in of %u rows of %u columns, from %s", table->patients,
                         table->columns, table->has_ranges ? "ranges" : "names");
     veil_bench_at_most(work, veil_bench_median(milliseconds, REPEATS), 300, "ms");
+    veil_bench_note("Of that, until the window can redraw",
+                    veil_bench_median(first_halves, REPEATS), "ms");
 }
 
 static void time_command(gconstpointer data)

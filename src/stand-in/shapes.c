@@ -264,11 +264,12 @@ static void bend(const VeilMeasured *measured, double *shares)
     g_autofree Bending *self = g_new(Bending, 1);
     self->measured = measured;
     double below = 0;
-    for (int cell = 0; cell < CELLS; below += shares[cell++]) {
+    for (int cell = 0; cell < CELLS; cell++) {
         self->start[cell] = shares[cell];
         veil_cosines(below + shares[cell] / 2, BENDS, self->waves[cell]);
         for (int k = 0; k < BENDS; k++)
             self->waves[cell][k] *= 0.4 / sqrt(k + 1);
+        below += shares[cell];
     }
     g_autofree double *gaps = g_new(double, measured->count);
     double bends[BENDS] = {0};
