@@ -44,6 +44,7 @@ static void import(GtkWidget *window, const char *workbook)
 static char *run_study(GtkWidget *window)
 {
     GtkWidget *page = veil_drive_show_page(window, "trade-off");
+    veil_drive_click(page, "method-additive");
     veil_drive_click(page, "method-gcn");
     veil_drive_click(page, "method-gap");
     veil_drive_type(page, "epsilon", "2, inf");
