@@ -61,7 +61,7 @@ double veil_margin_weigh(const VeilMargin *margin)
 /* A count that noise could have made is taken for none. */
 static void set_blanks(VeilMargin *margin, double blanks, double count)
 {
-    margin->blank_share = blanks > 2.8 * margin->deviation ? fmin(blanks / count, 0.98) : 0;
+    margin->blank_share = blanks > 3.2 * margin->deviation ? fmin(blanks / count, 0.98) : 0;
 }
 
 /* A term is a unit vector. Its first place is for a blank. */
