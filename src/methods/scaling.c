@@ -89,7 +89,8 @@ static void vote(G_GNUC_UNUSED const Search *search, double number, gint16 code,
     *term = !isnan(number) ? 1.0F : code >= 0 ? -1.0F : 0;
 }
 
-/* Where noise could outvote the patients, a column is taken for a number, as most are. */
+/* A column that is nearly blank, or whose patients noise could outvote, is taken for a number, as
+ * most are. */
 static gboolean settle_types(Scaling *scaling, double count, VeilRanges *settled, GError **error)
 {
     const VeilRanges *declared = scaling->rows->dictionary;
@@ -97,6 +98,7 @@ static gboolean settle_types(Scaling *scaling, double count, VeilRanges *settled
     g_auto(VeilMatrix) votes = {0};
     if (!release(scaling, CENSUS_SHARE, vote, 1, &votes, error))
         return FALSE;
+    const double least = fmax(fmin(0.4 * count, 3 * deviation), 3 * deviation - count);
     size_t number_count = 0;
     size_t width = veil_ranges_count_features(declared, &number_count);
     const float *next = votes.cells;
@@ -105,8 +107,8 @@ static gboolean settle_types(Scaling *scaling, double count, VeilRanges *settled
         VeilRange range = *veil_ranges_get(declared, column);
         const double lead = range.type != VEIL_COLUMN_CATEGORY ? *next++ : 0;
         if (range.type == VEIL_UNSET) {
-            const gboolean has_words = -lead > fmax(3 * deviation - count, 0) &&
-                                       width + VEIL_BUCKET_BITS <= VEIL_MAX_ENCODED_COLUMNS;
+            const gboolean has_words =
+                -lead > least && width + VEIL_BUCKET_BITS <= VEIL_MAX_ENCODED_COLUMNS;
             width += has_words ? VEIL_BUCKET_BITS - 1 : 0;
             range.type = has_words ? VEIL_COLUMN_CATEGORY : VEIL_COLUMN_NUMBER;
             range.unit = range.unit != NULL ? range.unit : (char *)VEIL_ANY_UNIT;

@@ -116,10 +116,13 @@ static void take_cells(const Reading *reading, const VeilColumnValues *values)
 {
     const VeilRows *rows = reading->rows;
     const VeilRange *range = values->range;
+    /* A code that the file labels is a word, unless somebody declared the column a number. */
+    const gboolean are_labels_words = values->type == VEIL_UNSET || range->is_inferred;
     size_t cell = rows->dictionary->rows->len;
     for (guint32 row = 0; row < rows->count; row++, cell += reading->width) {
         const VeilCellValue *value = veil_values_at(values, row);
-        const gboolean is_number = !veil_values_are_categories(values) && !isnan(value->number);
+        const gboolean is_number = !veil_values_are_categories(values) && !isnan(value->number) &&
+                                   !(are_labels_words && value->spelling->alias != NULL);
         rows->numbers[cell] = is_number ? fmax(fmin(value->number, range->max), range->min) : NAN;
         rows->codes[cell] = (gint16)value->category;
     }
@@ -136,7 +139,8 @@ static void take_words(const Reading *reading, const VeilColumnValues *values)
     g_autofree const char **kept = g_new0(const char *, tally->count + 1);
     for (guint32 i = 0; i < tally->count; i++)
         if (values->of_spellings[i].category >= 0)
-            kept[i] = g_string_chunk_insert(rows->spellings, tally->spellings[i].text);
+            kept[i] = g_string_chunk_insert(rows->spellings,
+                                            veil_spelling_get_word(&tally->spellings[i]));
     for (guint32 row = 0; row < rows->count; row++)
         rows->words[row * reading->width + rows->dictionary->rows->len] = kept[tally->of_rows[row]];
 }

@@ -112,7 +112,7 @@ static VeilCellValue judge(const VeilColumnValues *values, const VeilSpelling *s
         read_number(values, marks, &value);
     if (values->range != NULL && !is_listed && values->type != VEIL_COLUMN_NUMBER &&
         spelling->kind != VEIL_SPELLING_MISSING)
-        value.category = veil_range_find_category(values->range, spelling->text);
+        value.category = veil_range_find_category(values->range, veil_spelling_get_word(spelling));
     return value;
 }
 

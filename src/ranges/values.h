@@ -43,6 +43,12 @@ static inline gboolean veil_values_are_categories(const VeilColumnValues *values
     return values->type != VEIL_UNSET && values->type != VEIL_COLUMN_NUMBER;
 }
 
+/* What a column without a list calls a cell: its value label if it has one. */
+static inline const char *veil_spelling_get_word(const VeilSpelling *spelling)
+{
+    return spelling->alias != NULL && !spelling->is_label ? spelling->alias : spelling->text;
+}
+
 /* What a range or a condition may call a cell: its text, and its value label or code. The caller
  * frees them. */
 GStrv veil_spelling_list_names(const VeilSpelling *spelling);

@@ -116,25 +116,37 @@ static gboolean check_identifier(const Reading *reading, const char *name, GErro
                      table->columns[column].name, repeats.lines[0], repeats.lines[1]);
 }
 
-/* Any column that the model leaves out may be the one that names the patients. */
-static void warn_of_repeats(const Reading *reading, guint32 column, gboolean is_used)
+static void add_name(GString *names, guint *count, const char *name)
+{
+    if (++*count <= NAMED_AT_MOST + 1)
+        g_string_append_printf(names, "%s%s", *count > 1 ? ", " : "",
+                               *count > NAMED_AT_MOST ? "…" : name);
+}
+
+/* Any column that the model leaves out may be the one that names the patients. Returns whether it
+ * is one more that may, and is left for the caller to sum up. */
+static gboolean warn_of_repeats(const Reading *reading, guint32 column, gboolean is_used)
 {
     const char *name = reading->table->columns[column].name;
     const gboolean is_named_so = veil_classify_name(name) == VEIL_NAME_OF_PATIENT;
     if (is_used && !is_named_so)
-        return;
+        return FALSE;
     const Repeats repeats = count_repeats(reading->table, column);
     const gboolean may_name_patients =
         is_named_so ? repeats.distinct > 2
                     : repeats.distinct >= FEW_PATIENTS && !reading->intake->rows->is_identified &&
                           repeats.distinct * MOST_VISITS >= repeats.filled;
-    if (may_name_patients && repeats.distinct < repeats.filled)
-        veil_add_note(
-            reading->warnings,
-            _("“%s” repeats: %s rows hold %s different values. If it names the patients, epsilon "
-              "holds for a row and not for a person. Then keep one row for each (--per-patient)."),
-            name, veil_number_show_count(repeats.filled).text,
-            veil_number_show_count(repeats.distinct).text);
+    if (!may_name_patients || repeats.distinct == repeats.filled)
+        return FALSE;
+    if (!is_named_so && reading->warnings->len > 0)
+        return TRUE;
+    veil_add_note(
+        reading->warnings,
+        _("“%s” repeats: %s rows hold %s different values. If it names the patients, epsilon "
+          "holds for a row and not for a person. Then keep one row for each (--per-patient)."),
+        name, veil_number_show_count(repeats.filled).text,
+        veil_number_show_count(repeats.distinct).text);
+    return FALSE;
 }
 
 /* ---- Other warnings ---- */
@@ -145,14 +157,22 @@ static void review_columns(const Reading *reading, VeilJob *job)
     g_autofree const VeilRange **matches =
         veil_ranges_match_columns(reading->request->ranges, table, NULL, NULL);
     g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) repeating_names = g_string_new(NULL);
     guint unlisted = 0;
+    guint repeating = 0;
     for (guint32 column = 0; column < table->column_count && veil_job_check(job, NULL); column++) {
-        warn_of_repeats(reading, column, matches[column] != NULL && !reading->is_dropped[column]);
-        if (matches[column] == NULL && !reading->is_dropped[column] &&
-            ++unlisted <= NAMED_AT_MOST + 1)
-            g_string_append_printf(names, "%s%s", unlisted > 1 ? ", " : "",
-                                   unlisted > NAMED_AT_MOST ? "…" : table->columns[column].name);
+        if (warn_of_repeats(reading, column,
+                            matches[column] != NULL && !reading->is_dropped[column]))
+            add_name(repeating_names, &repeating, table->columns[column].name);
+        if (matches[column] == NULL && !reading->is_dropped[column])
+            add_name(names, &unlisted, table->columns[column].name);
     }
+    if (repeating > 0)
+        veil_add_note(reading->warnings,
+                      ngettext("The same holds for %u more column that is left out: %s.",
+                               "The same holds for %u more columns that are left out: %s.",
+                               repeating),
+                      repeating, repeating_names->str);
     if (unlisted > 0)
         veil_add_note(reading->warnings,
                       ngettext("%u column has no line in the ranges, and is left out: %s.",

@@ -193,7 +193,7 @@ static void test_ranges_by_code(void)
 {
     g_autoptr(GBytes) bytes = write_form(spss);
     g_autoptr(VeilTable) table = read_bytes(bytes, NULL, NULL);
-    static const char *const lines[] = {"SEX,,,2|1", "SEX,,,Female|Male", "SEX,0,2,"};
+    static const char *const lines[] = {"SEX,,,2|1", "SEX,,,Female|Male", "SEX,0,2,", "SEX,,,"};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         g_autofree char *text = g_strdup_printf("column,min,max,categories\n%s\nAGE,0,100,\n"
                                                 "DOSE,0,5,\nWARD,,,North|South\n",
@@ -209,8 +209,11 @@ static void test_ranges_by_code(void)
         /* The second patient's code is 2. */
         if (i < 2)
             g_assert_cmpint(veil_rows_get_codes(cohort->declared.rows, 1)[0], ==, 0);
-        else
+        else if (i == 2)
             g_assert_cmpfloat(veil_rows_get_numbers(cohort->declared.rows, 1)[0], ==, 2);
+        else
+            g_assert_true(isnan(veil_rows_get_numbers(cohort->declared.rows, 1)[0]) &&
+                          g_str_equal(cohort->declared.rows->words[3], "Female"));
         veil_settings_clear(veil_cohort_settings, &settings);
     }
 }
