@@ -11,6 +11,7 @@ typedef struct {
     double centre;
     double spread;       /* for a bell-shaped column, its standard deviation */
     double centre_noise; /* a standard deviation; infinite if the centre may be anywhere */
+    double reach; /* how far from the centre patients clearly lie, or 0; not in a model's file */
 } VeilColumnScale;
 
 /* A plain value that owns its members. All zeros for a model that was trained without ranges. */

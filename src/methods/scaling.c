@@ -8,10 +8,10 @@
 #include <complex.h>
 
 enum {
-    CENSUS_SHARE = 30,
-    ROUND_SHARE = 30,
+    SHARE = 27, /* of each sum */
     LOGARITHM_ROUNDS = 3,
     PLAIN_ROUNDS = 5,
+    RINGS = 16,
 };
 
 static const double width_of_normal = 0.61; /* the width that fits a standard normal */
@@ -22,8 +22,10 @@ typedef struct {
     double observed; /* how many patients have a number there, with noise */
     double centre;   /* this and the next are of logarithms in the first rounds */
     double width;
-    double size;  /* of a usual value other than 0 */
-    double doubt; /* how far from the middle the mean may still lie */
+    double size; /* of a usual value other than 0 */
+    double reach;
+    gboolean is_moving; /* clearly, in the last round */
+    double doubt;       /* how far from the middle the mean may still lie */
 } Search;
 
 typedef struct {
@@ -46,7 +48,7 @@ static GArray *list_possible_numbers(const VeilRanges *dictionary)
 guint veil_scaling_count_shares(const VeilRows *rows)
 {
     g_autoptr(GArray) searches = list_possible_numbers(rows->dictionary);
-    return searches->len > 0 ? CENSUS_SHARE + (LOGARITHM_ROUNDS + PLAIN_ROUNDS) * ROUND_SHARE : 0;
+    return searches->len > 0 ? (LOGARITHM_ROUNDS + PLAIN_ROUNDS + 2) * SHARE : 0;
 }
 
 /* Writes one cell's part of a term, of length at most 1. */
@@ -54,8 +56,8 @@ typedef void (*FindTerm)(const Search *search, double number, gint16 code, float
 
 /* Sets `noisy` to a new matrix, with `width` sums for each search. The share is spent even if there
  * is no search, so the total never depends on what the census found. */
-static gboolean release(const Scaling *scaling, guint share, FindTerm find_term, size_t width,
-                        VeilMatrix *noisy, GError **error)
+static gboolean release(const Scaling *scaling, FindTerm find_term, size_t width, VeilMatrix *noisy,
+                        GError **error)
 {
     const VeilGroup *train = scaling->group;
     const Search *searches = &g_array_index(scaling->searches, Search, 0);
@@ -73,13 +75,13 @@ static gboolean release(const Scaling *scaling, guint share, FindTerm find_term,
                       veil_matrix_row(term, j));
         veil_exact_sum_add(&sum, 0, 1, term.cells, sum.length);
     }
-    veil_budget_release(scaling->budget, share, &sum, *noisy);
+    veil_budget_release(scaling->budget, SHARE, &sum, *noisy);
     return TRUE;
 }
 
-static double find_deviation(const Scaling *scaling, guint share)
+static double find_deviation(const Scaling *scaling)
 {
-    return veil_budget_get_deviation(scaling->budget, share, sqrt(scaling->searches->len));
+    return veil_budget_get_deviation(scaling->budget, SHARE, sqrt(scaling->searches->len));
 }
 
 /* ---- The census ---- */
@@ -94,9 +96,9 @@ static void vote(G_GNUC_UNUSED const Search *search, double number, gint16 code,
 static gboolean settle_types(Scaling *scaling, double count, VeilRanges *settled, GError **error)
 {
     const VeilRanges *declared = scaling->rows->dictionary;
-    const double deviation = find_deviation(scaling, CENSUS_SHARE);
+    const double deviation = find_deviation(scaling);
     g_auto(VeilMatrix) votes = {0};
-    if (!release(scaling, CENSUS_SHARE, vote, 1, &votes, error))
+    if (!release(scaling, vote, 1, &votes, error))
         return FALSE;
     const double least = fmax(fmin(0.4 * count, 3 * deviation), 3 * deviation - count);
     size_t number_count = 0;
@@ -155,17 +157,18 @@ static void move(Search *search, const float *sum, double deviation, guint round
     search->centre += search->width * creal(step);
     search->width *= cimag(step);
     search->doubt = fmax(noise, length / 2);
+    search->is_moving = length > fmax(2 * noise, 0.05);
 }
 
 static gboolean run_rounds(const Scaling *scaling, FindTerm place, guint rounds, GError **error)
 {
     for (guint round = 1; round <= rounds; round++) {
         g_auto(VeilMatrix) sums = {0};
-        if (!release(scaling, ROUND_SHARE, place, 2, &sums, error))
+        if (!release(scaling, place, 2, &sums, error))
             return FALSE;
         for (guint j = 0; j < scaling->searches->len; j++)
             move(&g_array_index(scaling->searches, Search, j), veil_matrix_row(sums, j),
-                 find_deviation(scaling, ROUND_SHARE), round);
+                 find_deviation(scaling), round);
     }
     return TRUE;
 }
@@ -183,18 +186,57 @@ static void leave_logarithms(Search *search)
     search->width = search->centre * fmin(search->width, 1);
 }
 
+/* ---- Rings ---- */
+
+/* The first ring ends three widths from the centre, and each other three times further out. */
+static double find_ring_edge(const Search *search, double ring)
+{
+    return search->width * pow(3, ring + 1);
+}
+
+static void place_in_ring(const Search *search, double number, G_GNUC_UNUSED gint16 code,
+                          float *term)
+{
+    int ring = 0;
+    for (double edge = 3 * search->width; ring + 1 < RINGS && fabs(number - search->centre) > edge;
+         edge *= 3)
+        ring++;
+    memset(term, 0, RINGS * sizeof *term);
+    term[ring] = !isnan(number);
+}
+
+/* Where most patients share one value, as with a full score or a usual dose, the rounds shrink the
+ * width without end, which would blur all the other values. Those then set it. */
+static void look_outward(Search *search, const float *counts, double deviation)
+{
+    double outside = 0;
+    double rings = 0;
+    for (int ring = 1; ring < RINGS; ring++) {
+        if (counts[ring] <= 3.5 * deviation)
+            continue;
+        outside += counts[ring];
+        rings += counts[ring] * (ring - 0.5);
+        if (counts[ring] > 0.01 * search->observed)
+            search->reach = find_ring_edge(search, ring);
+    }
+    if (search->is_moving && counts[0] > 0.45 * search->observed &&
+        outside > 2 * fmax(counts[1], 0))
+        search->width = fmax(search->width, find_ring_edge(search, rings / outside) / 2);
+    /* With too much noise for that, the commonest case can still be told by where it lies. */
+    else if (fabs(search->centre) < search->width)
+        search->width = fmax(search->width, search->size / 2);
+}
+
 /* fmin() and fmax() pass over the NaN of a column without a range. */
 static VeilColumnScale conclude(const Search *search, const VeilRange *range)
 {
     const double room = 1 - search->doubt / unsettled_noise;
     const double half = range->max / 2 - range->min / 2;
-    /* In a column that is mostly 0, the width shrinks without end, and would blur all the rest. */
-    const gboolean is_at_zero = fabs(search->centre) < search->width;
-    const double width = is_at_zero ? fmax(search->width, search->size / 2) : search->width;
     return (VeilColumnScale){
         .centre = fmax(fmin(search->centre, range->max), range->min),
-        .spread = fmax(fmin(width / width_of_normal, half), G_MINDOUBLE),
+        .spread = fmax(fmin(search->width / width_of_normal, half), G_MINDOUBLE),
         .centre_noise = room > 0 ? 2 * search->width * search->doubt / room : INFINITY,
+        .reach = search->reach,
     };
 }
 
@@ -218,10 +260,14 @@ gboolean veil_scaler_fit(const VeilRows *rows, const VeilGroup *group, const Vei
         return FALSE;
     for (guint j = 0; j < searches->len; j++)
         leave_logarithms(&each[j]);
-    if (!run_rounds(&scaling, place_number, PLAIN_ROUNDS, error))
+    g_auto(VeilMatrix) rings = {0};
+    if (!run_rounds(&scaling, place_number, PLAIN_ROUNDS, error) ||
+        !release(&scaling, place_in_ring, RINGS, &rings, error))
         return FALSE;
     *scaler = veil_scaler_new(settled);
-    for (guint j = 0; j < searches->len; j++)
+    for (guint j = 0; j < searches->len; j++) {
+        look_outward(&each[j], veil_matrix_row(rings, j), find_deviation(&scaling));
         scaler->columns[j] = conclude(&each[j], veil_ranges_get(settled, each[j].column));
+    }
     return TRUE;
 }

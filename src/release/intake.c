@@ -181,6 +181,35 @@ static void review_columns(const Reading *reading, VeilJob *job)
                       unlisted, names->str);
 }
 
+/* Such as dates or notes. */
+static gboolean holds_free_text(const VeilRows *rows, guint column)
+{
+    g_autoptr(GHashTable) words = g_hash_table_new(g_str_hash, g_str_equal);
+    guint32 filled = 0;
+    for (guint32 row = 0; row < rows->count && rows->words != NULL; row++) {
+        const char *word = rows->words[(size_t)row * rows->dictionary->rows->len + column];
+        filled += word != NULL;
+        if (word != NULL && isnan(veil_rows_get_numbers(rows, row)[column]))
+            g_hash_table_add(words, (gpointer)word);
+    }
+    return g_hash_table_size(words) > MAX(filled / 5, 2 * FEW_PATIENTS);
+}
+
+static void warn_of_free_text(const Reading *reading)
+{
+    const VeilRows *rows = reading->intake->rows;
+    g_autoptr(GString) names = g_string_new(NULL);
+    guint count = 0;
+    for (guint column = 0; column < rows->dictionary->rows->len; column++)
+        if (holds_free_text(rows, column))
+            add_name(names, &count, veil_ranges_get(rows->dictionary, column)->column);
+    if (count > 0)
+        veil_add_note(reading->warnings,
+                      _("Text whose values seldom recur, such as dates or notes, only adds noise. "
+                        "Leave out: %s."),
+                      names->str);
+}
+
 static void warn_of_small_classes(const Reading *reading)
 {
     const VeilRows *rows = reading->intake->rows;
@@ -222,6 +251,7 @@ static gboolean declare(Reading *reading, VeilJob *job, GError **error)
     reading->intake->rows->is_identified = is_identified(request);
     review_columns(reading, job);
     warn_of_small_classes(reading);
+    warn_of_free_text(reading);
     g_ptr_array_extend_and_steal(reading->warnings, g_steal_pointer(&unused));
     for (char **note = reading->table->notes; *note != NULL; note++)
         veil_add_note(reading->warnings, "%s", *note);

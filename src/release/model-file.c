@@ -334,7 +334,7 @@ static VeilColumnScale convert_scale(const double stored[SCALER_ROWS], const Vei
     const double noise =
         sqrt((double)released->weights.scaler.number_count / 0.045) / released->strength;
     return (VeilColumnScale){range->min + half + half * stored[1], half * stored[2],
-                             half * noise / fmax(stored[0], 1)};
+                             .centre_noise = half * noise / fmax(stored[0], 1)};
 }
 
 static const char *read_scaler(JsonObject *object, VeilReleased *released)
@@ -354,7 +354,8 @@ static const char *read_scaler(JsonObject *object, VeilReleased *released)
         const VeilColumnScale scale = scaler->columns[i++] =
             veil_json_get_number(object, "version") < 2
                 ? convert_scale(stored, range, released)
-                : (VeilColumnScale){stored[0], stored[1], isnan(stored[2]) ? INFINITY : stored[2]};
+                : (VeilColumnScale){stored[0], stored[1],
+                                    .centre_noise = isnan(stored[2]) ? INFINITY : stored[2]};
         if (!isfinite(scale.centre) || !isfinite(scale.spread) || scale.spread <= 0 ||
             scale.centre_noise < 0)
             return "scaler";

@@ -6,15 +6,13 @@
 #include "stand-in/shapes.h"
 
 enum {
-    MOST_CODES = 12 /* whole numbers in a range that is treated as a list of them */
+    MOST_CODES = 16 /* whole numbers in a range that is treated as a list of them */
 };
 
 static const double scaling_share = 0.16; /* if no column has a range; less if some do */
 static const double words_share = 0.13;
-static const double whole_share = 0.015;
-static const double kinds_share = 0.05;
+static const double kinds_shares[] = {0.02, 0.05}; /* with a range, and without */
 
-/* What a number is, in a column without a range. */
 typedef enum {
     UP_TO_1,
     UP_TO_4,
@@ -34,6 +32,7 @@ typedef struct {
     double high;
     VeilColumnScale scale; /* of a number without a range */
     gboolean is_whole;
+    gboolean seems_whole;
 } Finding;
 
 static double get_number(const VeilSurvey *survey, guint32 member, guint column)
@@ -91,25 +90,6 @@ static gboolean find_scales(const VeilSurvey *survey, Finding *findings, GError 
     return TRUE;
 }
 
-static void find_wholeness(const VeilSurvey *survey, guint column, double share, Finding *finding)
-{
-    g_auto(VeilExactSum) sum = veil_exact_sum_new(1, 1);
-    for (guint32 i = 0; i < survey->group->count; i++) {
-        const double number = get_number(survey, i, column);
-        /* A bound need not be whole, and cells beyond it were clamped. */
-        if (number > finding->low && number < finding->high)
-            veil_exact_sum_add(&sum, 0, 1, &(float){number == round(number) ? 1 : -1}, 1);
-        else if (number == round(number))
-            veil_exact_sum_count(&sum, 0);
-    }
-    float lead = 0;
-    const double deviation = veil_purse_release(survey->purse, share, &sum, &lead);
-    /* Rounding by mistake would ruin a narrow column, and do a wide one no harm. */
-    const double width = finding->high - finding->low;
-    finding->is_whole =
-        lead > (width < 50 ? 2.5 * deviation : 0) && floor(finding->high) > ceil(finding->low);
-}
-
 static Kind classify(double number)
 {
     if (number != round(number))
@@ -126,20 +106,36 @@ static void choose_bounds(gboolean has_negatives, Finding *finding)
     const VeilColumnScale scale = finding->scale;
     const double doubt = fmin(3 * scale.centre_noise, 3 * fabs(scale.centre) + 10 * scale.spread);
     const double spread = fmax(scale.spread, 1e-9 * fabs(scale.centre));
-    finding->low = scale.centre - doubt - (has_negatives ? 16 : 8) * spread;
-    finding->high = scale.centre + doubt + 16 * spread;
+    finding->low = scale.centre - fmax(doubt + (has_negatives ? 16 : 8) * spread, scale.reach);
+    finding->high = scale.centre + fmax(doubt + 16 * spread, scale.reach);
     if (!has_negatives && scale.centre > -spread)
         finding->low = fmax(finding->low, 0);
 }
 
-static void find_kinds(const VeilSurvey *survey, guint column, double share, Finding *finding)
+/* A cell beyond the range was clamped, and a bound need not be whole, so such a cell tells nothing.
+ */
+static double release_kinds(const VeilSurvey *survey, guint column, const Finding *finding,
+                            float counts[KIND_COUNT])
 {
     g_auto(VeilExactSum) sum = veil_exact_sum_new(KIND_COUNT, 1);
-    for (guint32 i = 0; i < survey->group->count; i++)
-        if (!isnan(get_number(survey, i, column)))
-            veil_exact_sum_count(&sum, classify(get_number(survey, i, column)));
+    const gboolean has_range = !isnan(finding->low);
+    for (guint32 i = 0; i < survey->group->count; i++) {
+        const double number = get_number(survey, i, column);
+        const gboolean is_whole = number == round(number);
+        if (is_whole || (!isnan(number) && number != finding->low && number != finding->high))
+            veil_exact_sum_count(&sum, !has_range ? classify(number)
+                                       : is_whole ? OTHER_WHOLE
+                                                  : FRACTION);
+    }
+    const double share = kinds_shares[!has_range] / survey->rows->dictionary->rows->len;
+    return veil_purse_release(survey->purse, share, &sum, counts);
+}
+
+static void find_kinds(const VeilSurvey *survey, guint column, Finding *finding)
+{
     float counts[KIND_COUNT];
-    const double least = 2.5 * veil_purse_release(survey->purse, share, &sum, counts);
+    const double least = 2.5 * release_kinds(survey, column, finding, counts);
+    finding->seems_whole = counts[OTHER_WHOLE] > fmax(2 * counts[FRACTION], 0);
     double wholes = 0;
     Kind highest = UP_TO_1;
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
@@ -147,14 +143,15 @@ static void find_kinds(const VeilSurvey *survey, guint column, double share, Fin
         wholes += kind < FRACTION ? counts[kind] : 0;
         highest = kind < FRACTION && counts[kind] > 0 ? kind : highest;
     }
+    finding->is_whole = 0.02 * wholes > counts[FRACTION] + counts[NEGATIVE_FRACTION];
+    if (!isnan(finding->low)) {
+        finding->is_whole &= floor(finding->high) > ceil(finding->low);
+        return;
+    }
     choose_bounds(counts[NEGATIVE_WHOLE] + counts[NEGATIVE_FRACTION] > 0, finding);
-    finding->is_whole = wholes > 10 * (counts[FRACTION] + counts[NEGATIVE_FRACTION]);
-    if (finding->is_whole && highest < OTHER_WHOLE) {
-        finding->low = 0;
-        finding->high = highest_codes[highest];
-    } else if (finding->is_whole) {
-        finding->low = floor(finding->low);
-        finding->high = ceil(finding->high);
+    if (finding->is_whole) {
+        finding->low = highest < OTHER_WHOLE ? 0 : floor(finding->low);
+        finding->high = highest < OTHER_WHOLE ? highest_codes[highest] : ceil(finding->high);
     }
 }
 
@@ -167,6 +164,7 @@ static void cut_numbers(const VeilSurvey *survey, guint column, const Finding *f
     margin->high = finding->is_whole ? floor(finding->high) + 0.5 : finding->high;
     margin->cell_count = is_coded ? (guint32)codes : VEIL_RANGE_CELLS;
     margin->is_whole = finding->is_whole;
+    margin->seems_whole = finding->seems_whole;
     margin->is_ordered = TRUE;
     margin->has_unsure_levels = is_coded;
     margin->levels = is_coded ? g_new0(char *, margin->cell_count + 1) : NULL;
@@ -228,10 +226,7 @@ gboolean veil_survey_columns(const VeilSurvey *survey, VeilMargin *margins, GErr
             veil_margin_find_words(margin, survey->rows, column, survey->group,
                                    words_share / unlisted, survey->delta / unlisted, survey->purse);
         } else {
-            if (isnan(finding->low))
-                find_kinds(survey, column, kinds_share / count, finding);
-            else
-                find_wholeness(survey, column, whole_share / count, finding);
+            find_kinds(survey, column, finding);
             cut_numbers(survey, column, finding, margin);
         }
     }

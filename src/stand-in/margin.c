@@ -7,6 +7,10 @@ enum {
     MOST_WAVES = 24, /* in one round */
 };
 
+static const double pile_share = 0.2; /* of a column's, where the noise lets a pile be seen */
+static const double most_blank = 0.9999;
+static const double least_first_pile = 0.25; /* of the patients */
+static const double least_further_pile = 0.03;
 static const double round_shares[ROUNDS] = {0.25, 0.3, 0.45};
 
 void veil_margin_clear(VeilMargin *margin)
@@ -14,6 +18,7 @@ void veil_margin_clear(VeilMargin *margin)
     g_strfreev(margin->levels);
     g_free(margin->real_cells);
     g_free(margin->shares);
+    g_free(margin->piles);
 }
 
 guint16 veil_margin_find_cell(const VeilMargin *margin, double number)
@@ -23,12 +28,38 @@ guint16 veil_margin_find_cell(const VeilMargin *margin, double number)
     return (guint16)(isnan(number) ? margin->cell_count : cell);
 }
 
+static double interpolate(const VeilMargin *margin, double place)
+{
+    const double share = CLAMP(place / margin->cell_count, 0, 1);
+    return (1 - share) * margin->low + share * margin->high;
+}
+
+/* People choose round numbers, so a pile is at the one in its cell that has the fewest digits. */
+static double find_pile_number(const VeilMargin *margin, guint32 cell)
+{
+    const double from = interpolate(margin, cell);
+    const double to = interpolate(margin, cell + 1);
+    if (from <= 0 && to >= 0)
+        return 0;
+    const int most = (int)ceil(log10(fmax(fabs(from), fabs(to))));
+    for (int exponent = most; exponent > most - 15; exponent--) {
+        const double scale = pow(10, abs(exponent));
+        const double middle = from / 2 + to / 2;
+        const double number =
+            exponent < 0 ? round(middle * scale) / scale : round(middle / scale) * scale;
+        if (number >= from && number <= to)
+            return number;
+    }
+    return from;
+}
+
 double veil_margin_find_number(const VeilMargin *margin, double place)
 {
-    const double share = CLAMP(place / margin->cell_count, 1e-9, 1 - 1e-9);
-    const double number = (1 - share) * margin->low + share * margin->high;
+    const double number = margin->piles != NULL && margin->piles[(guint32)place] > 0
+                              ? find_pile_number(margin, (guint32)place)
+                              : interpolate(margin, place);
     if (margin->is_whole)
-        return round(number) + 0.0;
+        return CLAMP(round(number), ceil(margin->low), floor(margin->high)) + 0.0;
     /* To a tenth of a cell or finer: more digits would only look precise. */
     const double digits = -floor(log10((margin->high / 2 - margin->low / 2) / 2500));
     const double scale = pow(10, fabs(digits));
@@ -58,10 +89,11 @@ double veil_margin_weigh(const VeilMargin *margin)
     return margin->levels != NULL ? 0.6 * sqrt(margin->cell_count / 2.0) : 1;
 }
 
-/* A count that noise could have made is taken for none. */
+/* A count that noise could have made is taken for none, be it of the blanks or of the others. */
 static void set_blanks(VeilMargin *margin, double blanks, double count)
 {
-    margin->blank_share = blanks > 3.2 * margin->deviation ? fmin(blanks / count, 0.98) : 0;
+    const double share = count - blanks > 2 * margin->deviation ? blanks / count : 1;
+    margin->blank_share = blanks > 3.2 * margin->deviation ? fmin(share, most_blank) : 0;
 }
 
 /* A term is a unit vector. Its first place is for a blank. */
@@ -135,8 +167,34 @@ static void add_features(const VeilMargin *margin, size_t first, size_t waves, V
     }
 }
 
-static void measure_numbers(VeilMargin *margin, const guint32 *histogram, double count,
-                            double share, VeilPurse *purse)
+/* No smooth shape fits a column in which many share one value, such as 0 or a full score. Where
+ * there is one such pile, there may be more. Returns the noisy number of the patients in them, whom
+ * it takes out of the histogram. */
+static double find_piles(VeilMargin *margin, guint32 *histogram, double count, double share,
+                         VeilPurse *purse)
+{
+    g_auto(VeilExactSum) sum = veil_exact_sum_new(VEIL_RANGE_CELLS, 1);
+    float counts[VEIL_RANGE_CELLS];
+    for (size_t cell = 0; cell < VEIL_RANGE_CELLS; cell++)
+        for (guint32 left = histogram[cell]; left > 0; left--)
+            veil_exact_sum_count(&sum, cell);
+    const double deviation = veil_purse_release(purse, share, &sum, counts);
+    double most = 0;
+    for (size_t cell = 0; cell < VEIL_RANGE_CELLS; cell++)
+        most = fmax(most, counts[cell]);
+    double total = 0;
+    for (size_t cell = 0; cell < VEIL_RANGE_CELLS && most > least_first_pile * count; cell++) {
+        if (counts[cell] > fmax(4.5 * deviation, least_further_pile * count)) {
+            total += margin->piles[cell] = counts[cell];
+            histogram[cell] = 0;
+        }
+    }
+    return total;
+}
+
+/* `count` is the noisy number of the patients in the histogram. */
+static void measure_shape(VeilMargin *margin, const guint32 *histogram, double count, double share,
+                          VeilPurse *purse)
 {
     double sums[ROUNDS * MOST_WAVES];
     double sum_noise[ROUNDS * MOST_WAVES];
@@ -178,6 +236,40 @@ static void measure_numbers(VeilMargin *margin, const guint32 *histogram, double
     }
 }
 
+/* From the first quartile to the third. */
+static double find_middle_width(const VeilMargin *margin)
+{
+    double below = 0;
+    guint cells = 0;
+    for (guint32 cell = 0; cell < margin->cell_count; below += margin->shares[cell++])
+        cells += below > 0.25 && below < 0.75;
+    return interpolate(margin, cells) - margin->low;
+}
+
+static void measure_numbers(VeilMargin *margin, guint32 *histogram, double count, double share,
+                            VeilPurse *purse)
+{
+    margin->piles = g_new0(double, VEIL_RANGE_CELLS);
+    double piled = 0;
+    if (count > 10 * veil_purse_get_deviation(purse, pile_share * share, 1)) {
+        piled = find_piles(margin, histogram, count, pile_share * share, purse);
+        share *= 1 - pile_share;
+    }
+    /* What the piles leave may be no more than their noise. */
+    const double left = fmax(count - piled, 1);
+    measure_shape(margin, histogram, left, share, purse);
+    margin->is_whole |= margin->seems_whole && piled == 0 && find_middle_width(margin) >= 8;
+    const gboolean is_left_unclear = piled > 0 && left < 4 * margin->deviation;
+    const double smooth = is_left_unclear ? 1e-3 : left * (1 - margin->blank_share);
+    margin->blank_share *= left / (left + piled);
+    for (size_t cell = 0; cell < VEIL_RANGE_CELLS; cell++)
+        margin->shares[cell] =
+            (smooth * margin->shares[cell] + margin->piles[cell]) / (smooth + piled);
+    /* A shape that is cut off at the lower bound has a pile there. */
+    if (margin->shares[0] > fmax(0.02, 3 * margin->shares[1]))
+        margin->piles[0] = margin->shares[0] * count;
+}
+
 void veil_margin_measure(VeilMargin *margin, guint32 patient_count, double count, double share,
                          VeilPurse *purse)
 {
@@ -189,4 +281,6 @@ void veil_margin_measure(VeilMargin *margin, guint32 patient_count, double count
         measure_levels(margin, histogram, count, share, purse);
     else
         measure_numbers(margin, histogram, count, share, purse);
+    if (margin->blank_share >= most_blank)
+        margin->blank_share = 1;
 }

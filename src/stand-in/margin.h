@@ -11,11 +11,13 @@ typedef struct {
     double low;                 /* of a number: the outer edges of its cells */
     double high;
     gboolean is_whole;
+    gboolean seems_whole; /* too noisy to be sure, so it is rounded only if that does no harm */
 
     guint16 *real_cells; /* for each real patient. All else here is public, or has noise. */
 
     double *shares; /* among the patients who are not blank */
     double blank_share;
+    double *piles; /* of a number: for each cell, how many patients share one value there, or 0 */
     double deviation; /* of the noise in a count */
 } VeilMargin;
 

@@ -88,7 +88,7 @@ static void count_classes(Making *making)
         making->count += shares[label] = noisy[label];
     making->count = CLAMP(making->count, LEAST_ROWS, VEIL_MAX_PATIENTS);
     veil_project_counts(shares, classes, making->count);
-    const double least = fmin(fmax(deviation / 2, 0.25), 0.04 * making->count / classes);
+    const double least = fmax(fmin(deviation / 2, 0.04 * making->count / classes), 2);
     double total = 0;
     for (guint32 label = 0; label < classes; label++)
         total += shares[label] = fmax(shares[label], least);

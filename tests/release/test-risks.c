@@ -174,6 +174,25 @@ static void test_names_are_enough(void)
     }
 }
 
+/* Seven in ten have the full score, and the risk rises with every point below it. */
+static void test_shared_value_hides_no_gradient(void)
+{
+    g_autoptr(VeilRandom) random = veil_random_new(5);
+    GString *csv = g_string_new("coma,outcome\n");
+    for (guint patient = 0; patient < PATIENTS; patient++) {
+        const guint lost =
+            veil_random_below(random, 10) < 7 ? 0 : 1 + veil_random_below(random, 12);
+        const gboolean is_ill = veil_random_uniform(random) < 1 / (1 + exp(3 - 0.45 * lost));
+        g_string_append_printf(csv, "%u,%s\n", 15 - lost, is_ill ? "ill" : "well");
+    }
+    g_auto(Made) made = {.csv = g_string_free(csv, FALSE)};
+    g_autoptr(VeilReleased) model = release(&made, "coma,,,\n" OUTCOME, NULL);
+    g_autoptr(VeilPredictions) predictions = predict(model, "coma\n15\n9\n3\n");
+    for (size_t row = 0; row < 3; row++)
+        g_assert_cmpfloat_with_epsilon(veil_matrix_row(predictions->probabilities, row)[1],
+                                       1 / (1 + exp(3 - 0.45 * 6 * (double)row)), 0.1);
+}
+
 static void test_three_classes(void)
 {
     g_auto(Made) made = make_patients(1, 3, 1);
@@ -191,6 +210,7 @@ int main(int argc, char **argv)
     g_test_add_func("/risks/rare-outcome", test_default_finds_a_rare_outcome);
     g_test_add_func("/risks/effects", test_effects_are_what_predictions_add);
     g_test_add_func("/risks/names-are-enough", test_names_are_enough);
+    g_test_add_func("/risks/shared-value", test_shared_value_hides_no_gradient);
     g_test_add_func("/risks/three-classes", test_three_classes);
     return g_test_run();
 }

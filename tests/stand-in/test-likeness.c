@@ -120,6 +120,45 @@ static void test_likeness(gconstpointer lines)
     g_assert_null(strstr(text, "seen by"));
 }
 
+static int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Columns in which most share one value: a trace that is mostly 0, a full score, a usual dose, a
+ * rating in halves, and one that nobody has. Each is given at its tenths. */
+static void test_piles(gconstpointer lines)
+{
+    static const double tenths[][10] = {
+        {0, 0, 0, 0, 0, 0, 0.05, 0.15, 0.25, 0.35},
+        {20, 50, 80, 100, 100, 100, 100, 100, 100, 100},
+        {250, 500, 500, 500, 500, 500, 500, 500, 1000, 2000},
+        {0, 0, 0, 0, 0.5, 0.5, 0.5, 1, 1, 2},
+    };
+    g_autoptr(VeilRandom) random = veil_random_new(1);
+    g_autoptr(GString) csv = g_string_new("trace,score,dose,rating,none,outcome\n");
+    for (guint i = 0; i < PATIENTS; i++) {
+        for (size_t column = 0; column < G_N_ELEMENTS(tenths); column++)
+            g_string_append_printf(
+                csv, "%s,", veil_number_print(tenths[column][veil_random_below(random, 10)]).text);
+        g_string_append(csv, i % 2 == 0 ? ",well\n" : ",ill\n");
+    }
+    g_autoptr(VeilIntake) intake = veil_test_take_in(csv->str, lines, "--label outcome", NULL);
+    g_autoptr(VeilStandIn) made =
+        veil_synthesise(intake->rows, &(VeilSynthesis){3, 1e-5, .random = random}, NULL, NULL);
+    g_autofree double *sorted = g_new(double, made->row_count);
+    for (guint32 column = 0; column < G_N_ELEMENTS(tenths); column++) {
+        for (guint32 row = 0; row < made->row_count; row++)
+            sorted[row] = veil_stand_in_get_cell(made, row, column);
+        qsort(sorted, made->row_count, sizeof *sorted, compare_doubles);
+        for (guint32 tenth = 0; tenth < 10; tenth++)
+            g_assert_cmpfloat(
+                fabs(sorted[(2 * tenth + 1) * made->row_count / 20] - tenths[column][tenth]), <=,
+                0.2 * tenths[column][tenth]);
+    }
+    g_assert_true(isnan(find_mean(made, -1, NULL, G_N_ELEMENTS(tenths))));
+}
+
 /* No other valid counts lie nearer. */
 static void test_projection(void)
 {
@@ -147,6 +186,13 @@ int main(int argc, char **argv)
     veil_test_init(&argc, &argv);
     g_test_add_data_func("/likeness/ranges", ranges, test_likeness);
     g_test_add_data_func("/likeness/names-alone", names_alone, test_likeness);
+    g_test_add_data_func("/likeness/piles/ranges",
+                         "trace,0,5,\nscore,0,100,\ndose,0,4000,\nrating,0,3,\nnone,0,9,\n"
+                         "outcome,,,well|ill\n",
+                         test_piles);
+    g_test_add_data_func("/likeness/piles/names-alone",
+                         "trace,,,\nscore,,,\ndose,,,\nrating,,,\nnone,,,\noutcome,,,well|ill\n",
+                         test_piles);
     g_test_add_func("/likeness/projection", test_projection);
     return g_test_run();
 }
