@@ -8,7 +8,7 @@
 #include "methods/fit.h"
 #include "methods/scaling.h"
 
-static const double doubt_of_risks = 0.4; /* in log odds, before calibration */
+static const VeilRawRisks raw_risks = {.exaggeration = 1, .doubt = 0.4};
 
 static gboolean predict(VeilModel *model, const guint32 *patients, VeilMatrix logits, VeilJob *job,
                         GError **error)
@@ -49,7 +49,7 @@ static gboolean fit_additive(const VeilFit *fit, VeilModel *model, GError **erro
                                           fit->job, error)) ||
         !find_terms(fit, model, error) ||
         !veil_additive_train(fit, &budget, training_share, count, model, error) ||
-        !veil_calibration_fit(fit, &budget, count, doubt_of_risks, predict, model, error))
+        !veil_calibration_fit(fit, &budget, count, raw_risks, predict, model, error))
         return FALSE;
     g_assert(!fit->is_exact || veil_noise_is_exact(budget.noise));
     veil_fit_conclude(model, budget.noise, VEIL_ASPECT(WEIGHTS), VEIL_ASPECT(OWN_PREDICTION));

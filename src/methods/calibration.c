@@ -1,5 +1,6 @@
-/* Noisy gradient steps on the logarithm of the slope and on the shifts, averaged. The slope turns
- * the logits about the prevalence, so a model that knows nothing ends up predicting that. */
+/* Noisy gradient steps on the logarithm of the slope and on the shifts, averaged. The logits are
+ * shifted first and then turned about the prevalence, so the two hardly interfere, and a model that
+ * knows nothing ends up predicting the prevalence. */
 #include "methods/calibration.h"
 
 #include "learn/residual.h"
@@ -18,8 +19,10 @@ typedef struct {
     const VeilFit *fit;
     const VeilGroup *group;
     size_t classes;
+    float exaggeration;
     VeilMatrix prior;  /* the logarithms of the prevalence */
-    VeilMatrix scores; /* for each of the group, the logits less the prior, with a mean of 0 */
+    VeilMatrix scores; /* for each of the group, the logits less their expected mean, adding to 0 */
+    VeilMatrix moved;  /* one patient's scores, shifted and turned */
     VeilMatrix state;  /* the slope's logarithm, then each shift times √2 */
 } Calibrating;
 
@@ -27,9 +30,19 @@ static void clear_calibrating(Calibrating *self)
 {
     veil_matrix_clear(&self->prior);
     veil_matrix_clear(&self->scores);
+    veil_matrix_clear(&self->moved);
     veil_matrix_clear(&self->state);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Calibrating, clear_calibrating)
+
+static void take_off_mean(float *values, size_t count)
+{
+    float mean = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += values[i] / (float)count;
+    for (size_t i = 0; i < count; i++)
+        values[i] -= mean;
+}
 
 static gboolean find_scores(Calibrating *self, VeilPredict predict, VeilModel *model,
                             GError **error)
@@ -40,13 +53,8 @@ static gboolean find_scores(Calibrating *self, VeilPredict predict, VeilModel *m
         self->prior.cells[label] = logf(model->prevalence.cells[label]);
     for (size_t row = 0; row < self->scores.rows; row++) {
         float *scores = veil_matrix_row(self->scores, row);
-        float mean = 0;
-        for (size_t label = 0; label < self->classes; label++) {
-            scores[label] -= self->prior.cells[label];
-            mean += scores[label] / (float)self->classes;
-        }
-        for (size_t label = 0; label < self->classes; label++)
-            scores[label] -= mean;
+        veil_add_scaled(scores, self->prior.cells, -self->exaggeration, self->classes);
+        take_off_mean(scores, self->classes);
     }
     return TRUE;
 }
@@ -57,15 +65,16 @@ static void find_term(const Calibrating *self, guint32 row, float slope, float *
 {
     const float *scores = veil_matrix_row(self->scores, row);
     float *residual = term + 1;
-    for (size_t label = 0; label < self->classes; label++)
-        residual[label] = slope * scores[label] + self->prior.cells[label] +
-                          self->state.cells[label + 1] / (float)G_SQRT2;
+    float *moved = self->moved.cells;
+    for (size_t label = 0; label < self->classes; label++) {
+        moved[label] = slope * (scores[label] + self->state.cells[label + 1] / (float)G_SQRT2);
+        residual[label] = moved[label] + self->prior.cells[label];
+    }
     const guint32 patient = self->group->patients[row];
     veil_bounded_residual(residual, self->classes, (guint32)self->fit->cohort->labels[patient]);
-    const double size = G_SQRT2 * slope;
     const double hypotenuse =
-        sqrt(usual_logit * usual_logit + size * size * veil_sum_squares(scores, self->classes));
-    term[0] = (float)(size * veil_dot(residual, scores, self->classes) / hypotenuse);
+        sqrt(usual_logit * usual_logit + 2 * veil_sum_squares(moved, self->classes));
+    term[0] = (float)(G_SQRT2 * veil_dot(residual, moved, self->classes) / hypotenuse);
     for (size_t label = 0; label < self->classes; label++)
         residual[label] *= (float)(usual_logit / hypotenuse);
 }
@@ -86,7 +95,8 @@ static gboolean release_gradient(const Calibrating *self, const VeilBudget *budg
 }
 
 gboolean veil_calibration_fit(const VeilFit *fit, const VeilBudget *budget, double count,
-                              double doubt, VeilPredict predict, VeilModel *model, GError **error)
+                              VeilRawRisks raw, VeilPredict predict, VeilModel *model,
+                              GError **error)
 {
     const size_t classes = fit->cohort->class_count;
     /* Patients who trained make a model look surer than it is, so others serve where they may. */
@@ -96,31 +106,37 @@ gboolean veil_calibration_fit(const VeilFit *fit, const VeilBudget *budget, doub
     g_auto(Calibrating) self = {.fit = fit,
                                 .group = group,
                                 .classes = classes,
+                                .exaggeration = raw.exaggeration,
                                 .prior = veil_matrix_new(1, classes),
                                 .scores = veil_matrix_new(group->count, classes),
+                                .moved = veil_matrix_new(1, classes),
                                 .state = veil_matrix_new(1, classes + 1)};
     if (!find_scores(&self, predict, model, error))
         return FALSE;
     /* The model as it stands counts for more, the fewer the patients and the greater the noise. */
     const double noise = veil_budget_get_deviation(budget, VEIL_CALIBRATION_SHARE, 1) / count;
-    const double ridge = (noise * noise / usual_curvature + 1 / count) / (doubt * doubt);
-    const double rate = 1 / (0.25 + 25 * noise + ridge);
+    const double ridge = (noise * noise / usual_curvature + 1 / count) / (raw.doubt * raw.doubt);
     g_auto(VeilMatrix) gradient = veil_matrix_new(1, classes + 1);
     g_auto(VeilMatrix) mean = veil_matrix_new(1, classes + 1);
     float *state = self.state.cells;
     for (guint step = 0; step < STEPS; step++) {
         if (!release_gradient(&self, budget, gradient, error))
             return FALSE;
+        /* Long steps get there, and shorter ones then let less noise in. */
+        const double rate = 1 / (0.25 + ridge + noise * (4 + 0.6 * step));
+        take_off_mean(gradient.cells + 1, classes);
+        const double steepness = exp(fmax(state[0], -0.7));
         for (size_t i = 0; i <= classes; i++)
-            state[i] += (float)(rate * (gradient.cells[i] / count - ridge * state[i]));
+            state[i] += (float)(rate * (gradient.cells[i] / count / (i > 0 ? steepness : 1) -
+                                        ridge * state[i]));
         state[0] = (float)CLAMP(state[0], -most_log_slope, most_log_slope);
         if (step >= WARM_UP_STEPS)
             veil_add_scaled(mean.cells, state, 1.0F / (STEPS - WARM_UP_STEPS), classes + 1);
     }
     const float slope = mean.cells[0] = expf(mean.cells[0]);
     for (size_t label = 0; label < classes; label++)
-        mean.cells[label + 1] =
-            mean.cells[label + 1] / (float)G_SQRT2 + (1 - slope) * self.prior.cells[label];
+        mean.cells[label + 1] = slope * mean.cells[label + 1] / (float)G_SQRT2 +
+                                (1 - slope * raw.exaggeration) * self.prior.cells[label];
     model->calibration = veil_matrix_copy(mean);
     return veil_fit_observe_model(fit, predict, model, model->recipe.steps, error);
 }

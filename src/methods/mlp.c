@@ -8,7 +8,8 @@
 #include "methods/fit.h"
 #include "methods/scaling.h"
 
-static const double doubt_of_risks = 1.5; /* in log odds, before calibration */
+/* Clipping shortens the gradients of a rare outcome most, which about doubles its log odds. */
+static const VeilRawRisks raw_risks = {.exaggeration = 2, .doubt = 1.5};
 
 VeilNetwork *veil_mlp_new_network(VeilMatrix inputs, const VeilRecipe *recipe, guint32 class_count)
 {
@@ -54,10 +55,9 @@ gboolean veil_mlp_train(const VeilFit *fit, const VeilBudget *budget, double cou
         veil_stack_pack_inputs(model->network);
     model->parameter_count = model->network->parameter_count;
     model->parameters = veil_fit_train(fit, &stage, error);
-    /* Clipping shortens the gradients of a rare outcome most, which lowers its risk. */
     if (model->parameters == NULL ||
         (veil_fit_is_private(fit) &&
-         !veil_calibration_fit(fit, budget, count, doubt_of_risks, veil_mlp_predict, model, error)))
+         !veil_calibration_fit(fit, budget, count, raw_risks, veil_mlp_predict, model, error)))
         return FALSE;
     g_assert(!fit->is_exact || veil_noise_is_exact(budget->noise));
     veil_fit_conclude(model, budget->noise, covers | VEIL_ASPECT(WEIGHTS),
