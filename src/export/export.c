@@ -41,9 +41,12 @@ const char *veil_export_format_title(VeilExportFormat format)
 
 gboolean veil_export_format_for_path(const char *path, VeilExportFormat *format, GError **error)
 {
-    for (*format = 0; *format < VEIL_EXPORT_FORMAT_COUNT; ++*format)
-        if (veil_file_has_suffix(path, formats[*format].suffix))
+    for (VeilExportFormat tried = 0; tried < VEIL_EXPORT_FORMAT_COUNT; tried++) {
+        if (veil_file_has_suffix(path, formats[tried].suffix)) {
+            *format = tried;
             return TRUE;
+        }
+    }
     g_autofree char *name = g_filename_display_basename(path);
     return veil_fail(error, VEIL_ERROR_SETTING,
                      _("The ending of “%s” does not say what to export. End the name in .html for "
