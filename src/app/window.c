@@ -29,6 +29,7 @@ struct _VeilWindow {
     AdwApplicationWindow parent;
     GtkWidget *header;
     AdwViewSwitcherTitle *switcher;
+    AdwViewSwitcherBar *switcher_bar;
     GtkWidget *to_welcome;
     GtkWidget *to_pages;
     GtkWidget *lesson_tools;
@@ -56,21 +57,61 @@ static void offer_pages(VeilWindow *self)
     }
 }
 
-/* The view switcher would squeeze the project's name, so the name gets a minimum width. */
+/* The view switcher would squeeze the project's name, so the name gets a minimum width: no more
+ * than leaves room for the switcher in a window of 1024 pixels. */
 static void make_room_for_name(GtkWidget *name)
 {
-    const int most = 200;
+    const int most = 140;
     int natural = 0;
     gtk_widget_set_size_request(name, -1, -1);
     gtk_widget_measure(name, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &natural, NULL, NULL);
     gtk_widget_set_size_request(name, MIN(natural, most), -1);
 }
 
+/* Left to itself, the stack gives the focus back to the control that last had it on that screen,
+ * even if another page has come in front of that control since. */
+static void turn_to_screen(VeilWindow *self, const char *name)
+{
+    GtkWidget *screen = gtk_stack_get_child_by_name(self->screens, name);
+    if (screen == gtk_stack_get_visible_child(self->screens))
+        return;
+    GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(self));
+    const gboolean has_focus =
+        focus != NULL && gtk_widget_is_ancestor(focus, GTK_WIDGET(self->screens));
+    if (has_focus)
+        gtk_window_set_focus(GTK_WINDOW(self), NULL);
+    gtk_stack_set_visible_child(self->screens, screen);
+    if (has_focus)
+        gtk_widget_child_focus(screen, GTK_DIR_TAB_FORWARD);
+}
+
+/* A header that is too narrow for the switcher hands it to a bar at the bottom. */
+static void place_switcher(VeilWindow *self)
+{
+    const gboolean is_needed =
+        g_strcmp0(gtk_stack_get_visible_child_name(self->screens), "pages") == 0 &&
+        adw_view_switcher_title_get_title_visible(self->switcher);
+    adw_view_switcher_bar_set_reveal(self->switcher_bar, is_needed);
+}
+
+static gboolean place_switcher_on_tick(GtkWidget *window, G_GNUC_UNUSED GdkFrameClock *clock,
+                                       G_GNUC_UNUSED gpointer data)
+{
+    place_switcher(VEIL_WINDOW(window));
+    return G_SOURCE_REMOVE;
+}
+
+/* The header finds out in the middle of a layout, when no other widget may change its size. */
+static void on_switcher_squeezed(GtkWidget *window)
+{
+    gtk_widget_add_tick_callback(window, place_switcher_on_tick, NULL, NULL);
+}
+
 static void show_screen(VeilWindow *self, gboolean shows_pages)
 {
     offer_pages(self);
     self->has_work |= shows_pages;
-    gtk_stack_set_visible_child_name(self->screens, shows_pages ? "pages" : "welcome");
+    turn_to_screen(self, shows_pages ? "pages" : "welcome");
     adw_view_switcher_title_set_view_switcher_enabled(self->switcher, shows_pages);
     /* A page that is alone has no switcher to name it. */
     GtkWidget *shown = adw_view_stack_get_visible_child(self->pages);
@@ -105,6 +146,7 @@ static void on_screen_changed(VeilWindow *self)
     GtkWidget *screen = gtk_stack_get_visible_child(self->screens);
     if (screen == NULL)
         return;
+    place_switcher(self);
     gtk_widget_set_visible(self->header, !VEIL_IS_SHARE_FLOW(screen));
     if (VEIL_IS_SHARE_FLOW(screen)) {
         self->has_work = TRUE;
@@ -379,6 +421,7 @@ static void dispose(GObject *object)
     if (self->workspace != NULL) {
         g_signal_handlers_disconnect_by_data(self->workspace, self);
         g_signal_handlers_disconnect_by_func(self->screens, on_screen_changed, self);
+        g_signal_handlers_disconnect_by_func(self->switcher, on_switcher_squeezed, self);
     }
     if (self->project_controller != NULL)
         g_object_run_dispose(G_OBJECT(self->project_controller));
@@ -406,6 +449,7 @@ static void veil_window_class_init(VeilWindowClass *class)
     g_type_ensure(VEIL_TYPE_WELCOME_PAGE);
     veil_class_set_template(class, "window");
     veil_class_bind(class, VeilWindow, switcher);
+    veil_class_bind(class, VeilWindow, switcher_bar);
     veil_class_bind(class, VeilWindow, to_welcome);
     veil_class_bind(class, VeilWindow, to_pages);
     veil_class_bind(class, VeilWindow, lesson_tools);
@@ -448,6 +492,8 @@ static void veil_window_init(VeilWindow *self)
     g_signal_connect_swapped(self->workspace, "error", G_CALLBACK(on_error), self);
     g_signal_connect_swapped(self->screens, "notify::visible-child", G_CALLBACK(on_screen_changed),
                              self);
+    g_signal_connect_swapped(self->switcher, "notify::title-visible",
+                             G_CALLBACK(on_switcher_squeezed), self);
 
     veil_share_actions_add(GTK_WINDOW(self), self->workspace, self->screens);
     veil_project_controller_set_hold(self->project_controller, veil_share_actions_hold_work);

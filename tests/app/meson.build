@@ -3,6 +3,7 @@ names = [
   'audit/audit-page',
   'cohort/cohort-page',
   'cohort/stand-in',
+  'frame/window',
   'generate/generate-page',
   'generate/stand-in-panel',
   'import/opening',
