@@ -200,6 +200,13 @@ def list_parts(root, class_name, builder_id):
     return [node for node, id_ in zip(nodes, ids) if node.name == class_name or id_ == builder_id]
 
 
+def show_view(root, name):
+    """A button that is activated stays down for a moment before it acts."""
+    button = find(root, name, "button")
+    button.activate()
+    wait_for(lambda: button.has_state(PRESSED), f"the view “{name}”")
+
+
 class Page:
     def __init__(self, node):
         self.node = node
@@ -210,12 +217,6 @@ class Page:
 
     def wait_for_status(self, *texts):
         wait_for(lambda: self.status.read() in texts, f"the status {texts}")
-
-    def show_view(self, name):
-        """A button that is activated stays down for a moment before it acts."""
-        button = find(self.node, name, "button")
-        button.activate()
-        wait_for(lambda: button.has_state(PRESSED), f"the view “{name}”")
 
 
 class Program:
@@ -284,9 +285,13 @@ class Program:
     def wait_for_title(self, part):
         wait_for(lambda: part in self.window.read(), f"the title “{part}”")
 
+    def list_pages(self):
+        """In GTK 4.8 each page's frame, the stand-in's last. In GTK 4.22 the stack of them."""
+        return wait_for(lambda: list_parts(self.window, PAGE, "pages"), "the pages")
+
     def show_page(self, number):
         self.press(f"alt+{number}")
-        found = wait_for(lambda: list_parts(self.window, PAGE, "pages"), "the pages")
+        found = self.list_pages()
         if found[0].name == PAGE:
             return Page(found[number - 1])
         tab = find(self.window, PAGE_TITLES[number - 1], "tab")

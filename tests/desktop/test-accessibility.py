@@ -17,9 +17,11 @@ from program import (
     is_on_top,
     list_shown,
     run_tests,
+    show_view,
     shown,
     wait_for,
     walk,
+    xdotool,
 )
 
 SOURCE = pathlib.Path(__file__).parents[2]
@@ -48,6 +50,7 @@ VIEWS = [
     ["Graph"],
     ["Statistics", "Scores", "Graphs"],
 ]
+STAND_IN_VIEWS = ["Columns", "Correlations", "Homophily", "Model"]
 LESS_WORK = {"Repeats": 1, "Patients": 100, "Shadow models": 4}
 MOST_TAB_STOPS = 80
 
@@ -123,6 +126,23 @@ def check_tab_stops(program, *wanted):
         assert part in listed, f"Tab never reaches {part}:\n{listed}"
 
 
+def check_stand_in(program):
+    """Generate opens on it. This leaves the page on its graph sets."""
+    program.press("alt+5")
+    panel = wait_for(
+        lambda: (last := program.list_pages()[-1]) and list_shown(last, "Draw Again") and last,
+        "the stand-in",
+    )
+    find(panel, "The population graph, real and made up", "image")
+    check(panel)
+    check_tab_stops(program, "slider “Privacy loss", "button “Release a Stand-in", "“Draw Again”")
+    for view in STAND_IN_VIEWS:
+        show_view(panel, view)
+        check(panel)
+    find(panel, "Graph Sets", "button").activate()
+    wait_for(lambda: any(list_shown(p, "Learn from") for p in program.list_pages()[-2:]), "graphs")
+
+
 def test_pages():
     with Program() as program:
         find(program.window, "Breast cancer", "button")
@@ -132,6 +152,8 @@ def test_pages():
         program.wait_for_title("Breast cancer")
 
         for number, views in enumerate(VIEWS, 1):
+            if number == len(VIEWS):
+                check_stand_in(program)
             page = program.show_page(number)
             wait_for(lambda: page.status.read() != "Ready", "the page to start")
             program.press("ctrl+period")
@@ -145,7 +167,7 @@ def test_pages():
             page.wait_for_status("Finished")
             check_tab_stops(program, "button “Run”", "button “Export”", "image “")
             for view in views:
-                page.show_view(view)
+                show_view(page.node, view)
                 check(page.node)
             if not views:
                 check(page.node)
@@ -179,37 +201,61 @@ def test_dialogs():
 def test_sharing():
     with Program("sample:breast-cancer") as program:
         program.wait_for_title("Breast cancer")
-        dialog = program.open_dialog("ctrl+h")
-        forward = find(dialog, "Next", "button")
+        program.press("ctrl+h")
+        forward = find(program.window, "Next", "button")
+        # Current GTK does not name it, but also leaves out the screens that are hidden.
+        flow = next((n for n in forward.lineage() if n.name == "VeilShareFlow"), program.window)
+        main = program.top_window()
 
         def go_on(landmark):
             wait_for(forward.is_sensitive, "Next")
-            check(dialog)
+            check(flow)
             forward.activate()
-            find(dialog, landmark)
+            find(flow, landmark)
 
         def choose_second(mnemonic):
             """Current GTK starts in the search box, if there is one, and 4.8 on the first item."""
-            before = {node.place for node in list_shown(dialog, "", "list item")}
+            before = {node.place for node in list_shown(flow, "", "list item")}
             program.press(mnemonic)
             items = wait_for(
-                lambda: [n for n in list_shown(dialog, "", "list item") if n.place not in before],
+                lambda: [n for n in list_shown(flow, "", "list item") if n.place not in before],
                 "the list",
             )
             program.press("Down")
             wait_for(lambda: any(item.has_state(FOCUSED) for item in items[:2]), "an item")
             program.press(*["Down"] * items[0].has_state(FOCUSED), "Return")
 
-        find(dialog, "mean radius", "label")
+        def choose_file(button, name):
+            find(flow, button, "button").activate()
+            program.wait_for_windows(2)
+            wait_for(lambda: program.top_window() != main, "the file chooser")
+            program.press("ctrl+a")
+            xdotool("type", pathlib.Path(os.environ["HOME"], name))
+            program.press("Return")
+            wait_for(lambda: len(program.windows()) == 1, "the file chooser to close")
+
+        model = find(flow, "A model", "checkbox")
+        check_tab_stops(program, "“A model”", "“Next”", "“Leave”")
+        wait_for(lambda: program.press("Tab") or model.has_state(FOCUSED), "“A model”")
+        program.press("Right", "Right")  # Both
+        go_on("mean radius")
         choose_second("alt+i")
         go_on("Use the Sample")
-        find(dialog, "Use the Sample", "button").activate()
-        find(dialog, "The model will use 30", "label")
-        go_on("No graph")
-        go_on("Run")
+        find(flow, "Use the Sample", "button").activate()
+        go_on("How private?")
+        go_on("Must not be missed")
         choose_second("alt+m")
-        go_on("Choose")
-        check(dialog)
+        go_on("The population graph, real and made up")
+        go_on("Where does it go?")
+        choose_file("Choose the model’s file", "a.veilmodel")
+        choose_file("Choose the stand-in’s file", "a.csv")
+        release = find(flow, "Release", "button")
+        wait_for(release.is_sensitive, "Release")
+        check(flow)
+        release.activate()
+        find(flow, "Save Model As")
+        go_on("Save CSV As")
+        check(flow)
 
 
 def test_faults_are_found():
