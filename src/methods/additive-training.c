@@ -11,6 +11,8 @@ enum {
     LEAST_STEPS = 40,
     MOST_STEPS = 300,
     ROWS_AT_ONCE = 1024,
+    ROWS_PER_LANE = 8 * ROWS_AT_ONCE, /* at least */
+    MOST_LANES = 4,
     LOOKS = 20, /* at the model so far, for the curves and to stop early */
 };
 
@@ -68,21 +70,46 @@ static void start(Training *self)
         veil_matrix_row(self->weights, contrast)[0] = veil_matrix_row(prior, 1)[contrast];
 }
 
+/* Whole numbers add up the same in any order, so threads may share the patients. */
+typedef struct {
+    const Training *training;
+    guint count;
+    VeilExactSum sums[MOST_LANES];
+} Lanes;
+
+static gboolean add_lane(VeilJob *job, size_t lane, gpointer data, GError **error)
+{
+    Lanes *lanes = data;
+    const Training *self = lanes->training;
+    const guint32 count = self->patients.count;
+    for (size_t first = lane * ROWS_AT_ONCE; first < count;
+         first += (size_t)lanes->count * ROWS_AT_ONCE) {
+        if (!veil_job_check(job, error))
+            return FALSE;
+        veil_additive_rows_add_gradients(self->rows, self->ahead, first,
+                                         MIN(count - first, ROWS_AT_ONCE), &lanes->sums[lane]);
+    }
+    return TRUE;
+}
+
 static gboolean add_gradients(const Training *self, VeilExactSum *sum, GError **error)
 {
     const VeilFit *fit = self->fit;
     const guint32 count = self->patients.count;
-    for (guint32 first = 0; first < count; first += ROWS_AT_ONCE) {
-        if (!veil_job_check(fit->job, error))
-            return FALSE;
-        veil_additive_rows_add_gradients(self->rows, self->ahead, first,
-                                         MIN(count - first, ROWS_AT_ONCE), sum);
+    Lanes lanes = {self, CLAMP(count / ROWS_PER_LANE, 1, MOST_LANES), {*sum}};
+    for (guint lane = 1; lane < lanes.count; lane++)
+        lanes.sums[lane] = veil_exact_sum_new(sum->length, sum->sensitivity);
+    const gboolean is_whole = veil_job_for_each(fit->job, lanes.count, add_lane, &lanes, error);
+    for (guint lane = 1; lane < lanes.count; lane++) {
+        for (size_t i = 0; i < sum->length; i++)
+            sum->units[i] += lanes.sums[lane].units[i];
+        veil_exact_sum_clear(&lanes.sums[lane]);
     }
     for (guint32 i = count; i < fit->split->train.count; i++)
         veil_exact_sum_add(
             sum, self->model->parameter_count + fit->split->train.patients[i] - fit->canaries.first,
             1, &fit->canaries.size, 1);
-    return veil_job_check(fit->job, error);
+    return is_whole && veil_job_check(fit->job, error);
 }
 
 static gboolean take_step(const Training *self, const VeilBudget *budget, guint share, guint step,

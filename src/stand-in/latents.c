@@ -11,6 +11,18 @@ static double find_density(double z)
     return exp(-z * z / 2) / sqrt(2 * G_PI);
 }
 
+/* The point that a normal number exceeds with this chance. Neighbouring cells have points so near
+ * each other that Newton's method needs a step or two from `start`. */
+static double find_point(double chance, double start)
+{
+    double point = start;
+    for (double step = 1; fabs(step) > 1e-6;) {
+        step = (veil_normal_tail(point) - chance) / find_density(point);
+        point += CLAMP(step, -0.5, 0.5);
+    }
+    return point;
+}
+
 /* The mean of a normal number, given that it falls in each cell. */
 static void find_normal_scores(const double *shares, guint32 count, double *scores)
 {
@@ -18,7 +30,7 @@ static void find_normal_scores(const double *shares, guint32 count, double *scor
     double lower = -6;
     for (guint32 cell = 0; cell < count; cell++) {
         above -= shares[cell];
-        const double upper = veil_normal_tail_point(CLAMP(above, 1e-9, 1 - 1e-9));
+        const double upper = find_point(fmin(fmax(above, 1e-9), 1 - 1e-9), lower);
         const double score = shares[cell] > 1e-6
                                  ? (find_density(lower) - find_density(upper)) / shares[cell]
                                  : upper;

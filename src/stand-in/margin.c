@@ -202,7 +202,7 @@ static void measure_shape(VeilMargin *margin, const guint32 *histogram, double c
     double deviations[ROUNDS * MOST_WAVES];
     g_auto(VeilMatrix) features = veil_matrix_new(VEIL_RANGE_CELLS, G_N_ELEMENTS(sums));
     VeilMeasured measured = {features, 0, means, deviations};
-    veil_shapes_fit(&measured, FALSE, margin->shares);
+    memcpy(margin->shares, veil_shapes_get_prior(), VEIL_RANGE_CELLS * sizeof *margin->shares);
     double blanks = 0;
     double precision = 0;
     for (int turn = 0; turn < ROUNDS; turn++) {

@@ -110,7 +110,7 @@ static void pick_shapes(const VeilMeasured *measured, const Shape **picks)
     g_autofree double *weights = g_new(double, shapes->len);
     const size_t width = (measured->count + VEIL_LANES - 1) / VEIL_LANES * VEIL_LANES;
     g_auto(VeilMatrix) terms = veil_matrix_new(CELLS, width);
-    for (size_t cell = 0; cell < CELLS; cell++)
+    for (size_t cell = 0; cell < CELLS && width > 0; cell++)
         veil_add_scaled(veil_matrix_row(terms, cell), veil_matrix_row(measured->features, cell),
                         1.0F / POINTS, measured->count);
     g_autofree float *sums = g_new(float, width + 1);
@@ -128,7 +128,7 @@ static void pick_shapes(const VeilMeasured *measured, const Shape **picks)
     }
     double total = 0;
     for (guint i = 0; i < shapes->len; i++)
-        weights[i] = total += exp(weights[i] - best);
+        weights[i] = total += weights[i] > best - 20 ? exp(weights[i] - best) : 0;
     for (guint i = 0, pick = 0; pick < PICKS; pick++) {
         while (i + 1 < shapes->len && weights[i] < total * (pick + 0.5) / PICKS)
             i++;
@@ -293,6 +293,20 @@ void veil_shapes_fit(const VeilMeasured *measured, gboolean is_final, double *sh
     const Shape *picks[PICKS];
     pick_shapes(measured, picks);
     mix_shapes(picks, is_final, shares);
-    if (measured->count > 0)
-        bend(measured, shares);
+    bend(measured, shares);
+}
+
+static gpointer mix_prior(G_GNUC_UNUSED gpointer data)
+{
+    const Shape *picks[PICKS];
+    pick_shapes(&(VeilMeasured){.count = 0}, picks);
+    double *shares = g_new(double, CELLS);
+    mix_shapes(picks, FALSE, shares);
+    return shares;
+}
+
+const double *veil_shapes_get_prior(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, mix_prior, NULL);
 }

@@ -20,5 +20,8 @@ typedef struct {
  * looks everywhere. */
 void veil_shapes_fit(const VeilMeasured *measured, gboolean is_final, double *shares);
 
+/* Each cell's share before any measurement. */
+const double *veil_shapes_get_prior(void);
+
 /* Writes cos(π j u) for j from 1 to `count`. */
 void veil_cosines(double u, size_t count, double *cosines);
