@@ -198,9 +198,11 @@ static void place_in_ring(const Search *search, double number, G_GNUC_UNUSED gin
                           float *term)
 {
     int ring = 0;
-    for (double edge = 3 * search->width; ring + 1 < RINGS && fabs(number - search->centre) > edge;
-         edge *= 3)
+    double edge = 3 * search->width;
+    while (ring + 1 < RINGS && fabs(number - search->centre) > edge) {
         ring++;
+        edge *= 3;
+    }
     memset(term, 0, RINGS * sizeof *term);
     term[ring] = !isnan(number);
 }
@@ -212,7 +214,7 @@ static void look_outward(Search *search, const float *counts, double deviation)
     double outside = 0;
     double rings = 0;
     for (int ring = 1; ring < RINGS; ring++) {
-        if (counts[ring] <= 3.5 * deviation)
+        if (counts[ring] <= 5 * deviation)
             continue;
         outside += counts[ring];
         rings += counts[ring] * (ring - 0.5);

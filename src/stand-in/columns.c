@@ -59,7 +59,7 @@ static VeilRows *keep_unscaled(const VeilRows *whole)
     rows->count = whole->count;
     rows->numbers = g_new(double, cells + 1);
     rows->codes = g_new(gint16, cells + 1);
-    for (size_t from = 0, to = 0; to < cells; from++) {
+    for (size_t from = 0, to = 0; width > 0 && to < cells; from++) {
         if (!needs_scaling(veil_ranges_get(whole->dictionary, from % width)))
             continue;
         rows->numbers[to] = whole->numbers[from];
@@ -106,8 +106,10 @@ static void choose_bounds(gboolean has_negatives, Finding *finding)
     const VeilColumnScale scale = finding->scale;
     const double doubt = fmin(3 * scale.centre_noise, 3 * fabs(scale.centre) + 10 * scale.spread);
     const double spread = fmax(scale.spread, 1e-9 * fabs(scale.centre));
-    finding->low = scale.centre - fmax(doubt + (has_negatives ? 16 : 8) * spread, scale.reach);
-    finding->high = scale.centre + fmax(doubt + 16 * spread, scale.reach);
+    /* Further out, the cells would be too coarse for most patients. */
+    const double reach = fmin(scale.reach, 64 * spread);
+    finding->low = scale.centre - fmax(doubt + (has_negatives ? 16 : 8) * spread, reach);
+    finding->high = scale.centre + fmax(doubt + 16 * spread, reach);
     if (!has_negatives && scale.centre > -spread)
         finding->low = fmax(finding->low, 0);
 }

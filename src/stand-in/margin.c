@@ -149,8 +149,10 @@ static void add_features(const VeilMargin *margin, size_t first, size_t waves, V
 {
     double quantiles[VEIL_RANGE_CELLS];
     double below = 0;
-    for (size_t cell = 0; cell < VEIL_RANGE_CELLS; below += margin->shares[cell++])
+    for (size_t cell = 0; cell < VEIL_RANGE_CELLS; cell++) {
         quantiles[cell] = below + margin->shares[cell] / 2;
+        below += margin->shares[cell];
+    }
     veil_margin_merge_ties(margin, quantiles);
     double weights[MOST_WAVES];
     for (size_t j = 0; j < waves; j++)
@@ -241,8 +243,10 @@ static double find_middle_width(const VeilMargin *margin)
 {
     double below = 0;
     guint cells = 0;
-    for (guint32 cell = 0; cell < margin->cell_count; below += margin->shares[cell++])
+    for (guint32 cell = 0; cell < margin->cell_count; cell++) {
         cells += below > 0.25 && below < 0.75;
+        below += margin->shares[cell];
+    }
     return interpolate(margin, cells) - margin->low;
 }
 

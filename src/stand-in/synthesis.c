@@ -51,7 +51,7 @@ gboolean veil_synthesis_check(const VeilRows *rows, GError **error)
               "list %s. Keep those that matter most: each column makes the others "
               "rougher."),
             VEIL_MAX_STAND_IN_COLUMNS, veil_number_show_count(columns).text);
-    const double bytes_per_cell = 40 + 2 * MOST_LATENTS * sizeof(float);
+    const double bytes_per_cell = 40 + 2.0 * MOST_LATENTS * sizeof(float);
     return veil_check_memory(bytes_per_cell * columns * rows->count, _("This stand-in"), error);
 }
 

@@ -112,7 +112,8 @@ static void test_replay(gconstpointer method)
         watch.replay.is_replaying = TRUE;
         g_autoptr(VeilReleased) other =
             veil_release_train(with->rows, &settings, random, &tap, NULL, NULL);
-        g_assert_cmpint(watch.counts_moved + (watch.training_moved > 0), ==, 1 + one->counted_trained);
+        g_assert_cmpint(watch.counts_moved + (watch.training_moved > 0), ==,
+                        1 + one->counted_trained);
         g_assert_cmpfloat(sqrt(watch.strength), <=, veil_gaussian_strength(5, 1e-5) * (1 + 1e-12));
         tested += watch.counts_moved;
         trained += watch.training_moved > 0;
