@@ -57,14 +57,33 @@ static char *make_fingerprint(const VeilTable *table, VeilJob *job)
     return g_strdup_printf("%016" G_GINT64_MODIFIER "x", sum);
 }
 
+typedef struct {
+    const VeilTable *table;
+    const VeilTable *guessed;
+    VeilPatientMarks *marks;
+} Marking;
+
+/* The sketch takes about as long as both fingerprints. */
+static gboolean make_part(VeilJob *job, size_t part, gpointer data, GError **error)
+{
+    const Marking *self = data;
+    VeilPatientMarks *marks = self->marks;
+    if (part == 0) {
+        marks->sketch =
+            make_sketch(self->table->file != NULL ? self->table->file : self->table, job);
+    } else {
+        marks->fingerprint = make_fingerprint(self->guessed, job);
+        marks->file_fingerprint = self->guessed->file != NULL
+                                      ? make_fingerprint(self->guessed->file, job)
+                                      : g_strdup(marks->fingerprint);
+    }
+    return veil_job_check(job, error);
+}
+
 gboolean veil_table_mark_patients(const VeilTable *table, const VeilTable *guessed,
                                   VeilPatientMarks *marks, VeilJob *job, GError **error)
 {
-    marks->sketch = make_sketch(table->file != NULL ? table->file : table, job);
-    marks->fingerprint = make_fingerprint(guessed, job);
-    marks->file_fingerprint =
-        make_fingerprint(guessed->file != NULL ? guessed->file : guessed, job);
-    return veil_job_check(job, error);
+    return veil_job_for_each(job, 2, make_part, &(Marking){table, guessed, marks}, error);
 }
 
 void veil_patient_marks_clear(VeilPatientMarks *marks)
