@@ -174,7 +174,17 @@ static VeilRows *declare_again(const VeilCohort *cohort)
                                          .outcome = VEIL_UNSET,
                                          .is_dropped = is_dropped,
                                          .misfits = misfits};
-    return veil_table_declare(cohort->table, &declaration, NULL, NULL);
+    VeilRows *rows = veil_table_declare(cohort->table, &declaration, NULL, NULL);
+    if (rows == NULL)
+        return NULL;
+    /* The outcomes are stored, and a stand-in's rehearsal reads them from the rows. */
+    rows->outcome = g_strdup(cohort->table->columns[cohort->outcome_column].name);
+    for (guint i = 0; i < MIN(columns->len, rows->dictionary->rows->len); i++)
+        rows->outcome_place += g_array_index(columns, guint32, i) < cohort->outcome_column;
+    rows->class_count = cohort->class_count;
+    rows->class_names = g_strdupv(cohort->class_names);
+    rows->labels = g_memdup2(cohort->labels, cohort->patient_count * sizeof *rows->labels);
+    return rows;
 }
 
 static void describe_declared(VeilArchive *archive, VeilCohort *cohort)

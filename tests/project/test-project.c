@@ -402,6 +402,9 @@ static void test_version_1(void)
     g_assert_cmpuint(cohort->settings.distance, ==, VEIL_DISTANCE_GOWER);
     g_assert_cmpfloat(g_array_index(cohort->declared.ranges->rows, VeilRange, 0).max, ==, 110);
     g_assert_cmpuint(cohort->declared.rows->count, ==, 40);
+    g_assert_cmpstrv(cohort->declared.rows->class_names, cohort->class_names);
+    g_assert_cmpmem(cohort->declared.rows->labels, 40 * sizeof(gint32), cohort->labels,
+                    40 * sizeof(gint32));
     g_assert_cmpstr(cohort->table->columns[1].name, ==, "age");
     g_assert_cmpstr(veil_table_cell(cohort->table, 7, 1), ==, "999");
     g_assert_true(isnan(cohort->table->columns[1].numbers[7]));
