@@ -85,6 +85,18 @@ static void turn_to_screen(VeilWindow *self, const char *name)
         gtk_widget_child_focus(screen, GTK_DIR_TAB_FORWARD);
 }
 
+/* The stack of pages does the same, and a page may have turned to another view meanwhile. */
+static void keep_focus_in_sight(VeilWindow *self)
+{
+    GtkWidget *page = adw_view_stack_get_visible_child(self->pages);
+    GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(self));
+    if (page == NULL || focus == NULL || gtk_widget_get_mapped(focus) ||
+        !gtk_widget_is_ancestor(focus, page))
+        return;
+    gtk_window_set_focus(GTK_WINDOW(self), NULL);
+    gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
+}
+
 /* A header that is too narrow for the switcher hands it to a bar at the bottom. */
 static void place_switcher(VeilWindow *self)
 {
@@ -421,6 +433,7 @@ static void dispose(GObject *object)
     if (self->workspace != NULL) {
         g_signal_handlers_disconnect_by_data(self->workspace, self);
         g_signal_handlers_disconnect_by_func(self->screens, on_screen_changed, self);
+        g_signal_handlers_disconnect_by_func(self->pages, keep_focus_in_sight, self);
         g_signal_handlers_disconnect_by_func(self->switcher, on_switcher_squeezed, self);
     }
     if (self->project_controller != NULL)
@@ -491,6 +504,8 @@ static void veil_window_init(VeilWindow *self)
     g_signal_connect_swapped(self->workspace, "toast", G_CALLBACK(on_toast), self);
     g_signal_connect_swapped(self->workspace, "error", G_CALLBACK(on_error), self);
     g_signal_connect_swapped(self->screens, "notify::visible-child", G_CALLBACK(on_screen_changed),
+                             self);
+    g_signal_connect_swapped(self->pages, "notify::visible-child", G_CALLBACK(keep_focus_in_sight),
                              self);
     g_signal_connect_swapped(self->switcher, "notify::title-visible",
                              G_CALLBACK(on_switcher_squeezed), self);
