@@ -181,8 +181,8 @@ static char *describe_winner(const Reading *reading, const VeilStudyPoint *best)
     const VeilStudyPoint *second = find_best(reading, best->epsilon, best);
     if (!beats_guessing(reading, best))
         return g_strdup_printf(
-            _("At ε = %s the best result, %s for %s, is no better than guessing (%s)"), epsilon,
-            score.text, best->label,
+            _("At ε = %s the best result, %s for %s, is not clearly better than guessing (%s)"),
+            epsilon, score.text, best->label,
             show_score(reading, reading->study->guessing[reading->score]).text);
     if (second == NULL)
         return g_strdup_printf(_("At ε = %s, %s scores %s"), epsilon, best->label, score.text);
@@ -315,8 +315,8 @@ static char *describe_standing(const Reading *reading, const VeilStudyPoint *poi
     const VeilNumberText score = show_score(reading, get_mean(reading, point));
     const VeilNumberText homophily = veil_number_show(point->target_homophily, 3);
     if (!beats_guessing(reading, point))
-        return g_strdup_printf(_("%s at homophily %s, no better than guessing"), score.text,
-                               homophily.text);
+        return g_strdup_printf(_("%s at homophily %s, not clearly better than guessing"),
+                               score.text, homophily.text);
     if (baseline == NULL)
         return g_strdup_printf(_("%s at homophily %s"), score.text, homophily.text);
     const VeilNumberText other = show_score(reading, get_mean(reading, baseline));
@@ -485,7 +485,8 @@ static void describe_price(GString *text, const Reading *reading, const VeilStud
                                show_score(reading, logistic).text);
     const double useless = find_useless_epsilon(reading, focus->epsilon);
     if (useless > 0 && beats_guessing(reading, focus))
-        g_string_append_printf(text, _("; at ε = %s the results are no better than guessing"),
+        g_string_append_printf(text,
+                               _("; at ε = %s the results are not clearly better than guessing"),
                                veil_number_show(useless, 3).text);
     end_sentence(text, focus);
 }

@@ -63,7 +63,7 @@ static void check_summary(const char *options, const char *part)
 
 static void test_summary_tells_the_truth(void)
 {
-    check_summary("method mlp epsilon 0.001", "no better than guessing");
+    check_summary("method mlp epsilon 0.001", "not clearly better than guessing");
     check_summary("method gap epsilon 100 hops 1,2 repeats 2", "too close to call");
     check_summary("method gcn,gap epsilon 30 repeats 2", "per node, gap (");
     check_summary("method gcn,gap epsilon 30 repeats 2", "is ahead of gcn");

@@ -125,7 +125,7 @@ static void test_sentence(void)
             study->points[i].guarantee.caveats = VEIL_CAVEAT_REBUILDABLE_EDGES;
     g_autofree char *second = veil_study_summarise(study, VEIL_SCORE_ACCURACY);
     veil_assert_contains(second, "gcn scores 90.0% at homophily 0.9");
-    veil_assert_contains(second, "50.0% at homophily 0.5, no better than guessing");
+    veil_assert_contains(second, "50.0% at homophily 0.5, not clearly better than guessing");
 }
 
 int main(int argc, char **argv)
