@@ -2,6 +2,7 @@
  * iterates. */
 #include "methods/additive-training.h"
 
+#include "base/vector.h"
 #include "learn/residual.h"
 #include "learn/scores.h"
 #include "methods/additive-rows.h"
@@ -96,11 +97,12 @@ static gboolean add_gradients(const Training *self, VeilExactSum *sum, GError **
 {
     const VeilFit *fit = self->fit;
     const guint32 count = self->patients.count;
-    Lanes lanes = {self, CLAMP(count / ROWS_PER_LANE, 1, MOST_LANES), {*sum}};
-    for (guint lane = 1; lane < lanes.count; lane++)
-        lanes.sums[lane] = veil_exact_sum_new(sum->length, sum->sensitivity);
+    Lanes lanes = {self, .count = CLAMP(count / ROWS_PER_LANE, 1, MOST_LANES)};
+    /* The spare cells keep two threads from writing to one cache line. */
+    for (guint lane = 0; lane < lanes.count; lane++)
+        lanes.sums[lane] = veil_exact_sum_new(sum->length + VEIL_CACHE_LINE, sum->sensitivity);
     const gboolean is_whole = veil_job_for_each(fit->job, lanes.count, add_lane, &lanes, error);
-    for (guint lane = 1; lane < lanes.count; lane++) {
+    for (guint lane = 0; lane < lanes.count; lane++) {
         for (size_t i = 0; i < sum->length; i++)
             sum->units[i] += lanes.sums[lane].units[i];
         veil_exact_sum_clear(&lanes.sums[lane]);

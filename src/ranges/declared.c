@@ -5,6 +5,10 @@
 #include "base/i18n.h"
 #include "base/number.h"
 
+enum {
+    COLUMNS_AT_ONCE = 4
+};
+
 typedef struct {
     const VeilTable *table;
     const VeilDeclaration *declaration;
@@ -145,17 +149,13 @@ static void take_words(const Reading *reading, const VeilColumnValues *values)
         rows->words[row * reading->width + rows->dictionary->rows->len] = kept[tally->of_rows[row]];
 }
 
-static gboolean read_column(Reading *reading, guint32 column, VeilJob *job, GError **error)
+static gboolean take_column(Reading *reading, const VeilColumnValues *values, GError **error)
 {
     const VeilDeclaration *declaration = reading->declaration;
-    g_autoptr(VeilColumnValues) values = veil_values_read(reading->table, &reading->rules, column,
-                                                          reading->matches[column], job, error);
-    if (values == NULL)
-        return FALSE;
     if (declaration->review != NULL)
         declaration->review(values, declaration->review_data);
     veil_misfits_collect(declaration->misfits, values);
-    if (column == declaration->outcome) {
+    if (values->tally->column == declaration->outcome) {
         take_outcome(reading->rows, values);
         return TRUE;
     }
@@ -168,6 +168,35 @@ static gboolean read_column(Reading *reading, guint32 column, VeilJob *job, GErr
     entry.line = 0;
     entry.missing = (GStrv)values->codes->pdata;
     return veil_ranges_add_known(reading->rows->dictionary, &entry, error);
+}
+
+/* A few columns, whose cells are judged side by side. */
+typedef struct {
+    const Reading *reading;
+    const guint32 *columns;
+    VeilColumnValues *values[COLUMNS_AT_ONCE];
+} Batch;
+
+static gboolean judge_column(VeilJob *job, size_t index, gpointer data, GError **error)
+{
+    Batch *batch = data;
+    const Reading *reading = batch->reading;
+    const guint32 column = batch->columns[index];
+    batch->values[index] = veil_values_read(reading->table, &reading->rules, column,
+                                            reading->matches[column], job, error);
+    return batch->values[index] != NULL;
+}
+
+static gboolean read_columns(Reading *reading, guint first, VeilJob *job, GError **error)
+{
+    const guint count = MIN(reading->wanted->len - first, COLUMNS_AT_ONCE);
+    Batch batch = {reading, .columns = &g_array_index(reading->wanted, guint32, first)};
+    gboolean is_read = veil_job_for_each(job, count, judge_column, &batch, error);
+    for (guint i = 0; i < count; i++) {
+        g_autoptr(VeilColumnValues) values = batch.values[i];
+        is_read = is_read && values != NULL && take_column(reading, values, error);
+    }
+    return is_read;
 }
 
 VeilRows *veil_table_declare(const VeilTable *table, const VeilDeclaration *declaration,
@@ -187,8 +216,8 @@ VeilRows *veil_table_declare(const VeilTable *table, const VeilDeclaration *decl
     choose_columns(&reading);
     if (!make_room(&reading, error) || !veil_rules_init(&reading.rules, table, error))
         return NULL;
-    for (guint i = 0; i < reading.wanted->len; i++)
-        if (!read_column(&reading, g_array_index(reading.wanted, guint32, i), job, error))
+    for (guint first = 0; first < reading.wanted->len; first += COLUMNS_AT_ONCE)
+        if (!read_columns(&reading, first, job, error))
             return NULL;
     veil_misfits_finish(declaration->misfits, table->grid->separator);
     return veil_rows_make_keys(reading.rows, job, error) ? g_steal_pointer(&reading.rows) : NULL;
