@@ -194,7 +194,7 @@ static gboolean run(VeilInvocation *invocation, VeilJob *job, GError **error)
     if (intake == NULL || !veil_synthesis_check(intake->rows, error))
         return FALSE;
     const VeilStandInAdvice advice =
-        veil_stand_in_advise(intake->rows->count, intake->rows->dictionary->rows->len,
+        veil_stand_in_advise(intake->rows->count, intake->rows->dictionary,
                              options->stand_in.epsilon, options->stand_in.delta);
     if (options->common.rehearse)
         return rehearse(invocation, intake->rows, &advice, job, error);

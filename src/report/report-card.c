@@ -217,8 +217,9 @@ static void add_odds(const VeilReportLedger *ledger, VeilDocument *document)
 
 VeilStandInAdvice veil_report_advise(const VeilStandInCard *card)
 {
-    return veil_stand_in_advise(card->rows, g_strv_length(card->columns) - 1,
-                                card->guarantee.epsilon, card->guarantee.delta);
+    return veil_stand_in_advise_at(fmax(card->power, 1e-9), card->rows,
+                                   g_strv_length(card->columns) - 1, card->guarantee.epsilon,
+                                   card->guarantee.delta);
 }
 
 static void add_model(const VeilReleased *released, VeilDocument *document)

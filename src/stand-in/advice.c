@@ -3,9 +3,12 @@
 #include "base/i18n.h"
 #include "privacy/gaussian.h"
 #include "privacy/ledger-account.h"
-#include "stand-in/stand-in.h"
 
 #include <math.h>
+
+static const double useless_power = 15; /* below it, correlations are little better than none */
+static const double rough_power = 30;
+static const double cost_of_no_ranges = 0.2; /* of the strength */
 
 /* To two significant digits. */
 static double round_up(double value)
@@ -14,25 +17,36 @@ static double round_up(double value)
     return ceil(value * scale) / scale;
 }
 
-VeilStandInAdvice veil_stand_in_advise(guint32 patients, guint columns, double epsilon,
-                                       double delta)
+VeilStandInAdvice veil_stand_in_advise_at(double power, guint32 patients, guint columns,
+                                          double epsilon, double delta)
 {
-    const double power = veil_stand_in_power(patients, columns, epsilon, delta);
-    const double strength = VEIL_POWER_ROUGH * sqrt(columns) / MAX(patients, 1);
+    const double shortfall = rough_power / power;
+    const double strength = shortfall * veil_gaussian_strength(epsilon, delta);
     const double enough_epsilon = round_up(fmax(veil_gaussian_epsilon(strength, delta), 0.001));
     return (VeilStandInAdvice){
         .patients = patients,
         .columns = columns,
         .epsilon = epsilon,
         .power = power,
-        .quality = power < VEIL_POWER_USELESS ? VEIL_QUALITY_USELESS
-                   : power < VEIL_POWER_ROUGH ? VEIL_QUALITY_ROUGH
-                                              : VEIL_QUALITY_FAIR,
+        .quality = power < useless_power ? VEIL_QUALITY_USELESS
+                   : power < rough_power ? VEIL_QUALITY_ROUGH
+                                         : VEIL_QUALITY_FAIR,
         .enough_epsilon = enough_epsilon <= VEIL_DEFAULT_BUDGET ? enough_epsilon : INFINITY,
-        .few_columns = (guint)fmin(columns * pow(power / VEIL_POWER_ROUGH, 2), columns),
-        .enough_patients =
-            round(round_up(VEIL_POWER_ROUGH / veil_stand_in_power(1, columns, epsilon, delta))),
+        .few_columns = (guint)fmin(columns * pow(power / rough_power, 2), columns),
+        .enough_patients = round(round_up(shortfall * MAX(patients, 1))),
     };
+}
+
+VeilStandInAdvice veil_stand_in_advise(guint32 patients, const VeilRanges *dictionary,
+                                       double epsilon, double delta)
+{
+    const guint columns = dictionary->rows->len;
+    double strength = veil_gaussian_strength(epsilon, delta);
+    const double cost_of_one = strength * cost_of_no_ranges / columns;
+    for (guint i = 0; i < columns; i++)
+        strength -= veil_range_is_complete(veil_ranges_get(dictionary, i)) ? 0 : cost_of_one;
+    return veil_stand_in_advise_at(MAX(patients, 1) * strength / sqrt(columns), patients, columns,
+                                   epsilon, delta);
 }
 
 static char *describe_columns(guint count)

@@ -2,8 +2,10 @@
  * help. Advice from the exact number of patients is for the data holder alone. */
 #pragma once
 
-#include <glib.h>
+#include "ranges/ranges.h"
 
+/* Quality follows the power: the patients, times the strength that is left once any missing ranges
+ * are found, over the root of the number of columns. */
 typedef enum {
     VEIL_QUALITY_USELESS, /* better not released */
     VEIL_QUALITY_ROUGH,   /* deserves a warning */
@@ -24,8 +26,11 @@ typedef struct {
     double enough_patients;
 } VeilStandInAdvice;
 
-VeilStandInAdvice veil_stand_in_advise(guint32 patients, guint columns, double epsilon,
-                                       double delta);
+VeilStandInAdvice veil_stand_in_advise(guint32 patients, const VeilRanges *dictionary,
+                                       double epsilon, double delta);
+/* The same where the power is known, as on a card. */
+VeilStandInAdvice veil_stand_in_advise_at(double power, guint32 patients, guint columns,
+                                          double epsilon, double delta);
 
 /* One sentence on the quality to expect. The caller frees it. */
 char *veil_stand_in_describe_quality(const VeilStandInAdvice *advice);

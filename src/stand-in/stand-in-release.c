@@ -55,8 +55,8 @@ static VeilReleasedStandIn *write_up(const VeilStandIn *stand_in, const VeilRang
     g_assert(!stand_in->is_rehearsal);
     char *text = veil_stand_in_to_csv(stand_in);
     GBytes *csv = g_bytes_new_take(text, strlen(text));
-    const VeilStandInAdvice advice = veil_stand_in_advise(
-        stand_in->row_count, stand_in->column_count - 1, entry->epsilon, entry->delta);
+    const VeilStandInAdvice advice =
+        veil_stand_in_advise(stand_in->row_count, dictionary, entry->epsilon, entry->delta);
     const double caught = veil_odds_for_epsilon(entry->epsilon, entry->delta - entry->own_delta,
                                                 VEIL_USUAL_FALSE_ALARMS);
     VeilStandInCard *card = veil_stand_in_card_new();

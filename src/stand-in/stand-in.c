@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "privacy/gaussian.h"
 
 #include <math.h>
 
@@ -51,9 +50,4 @@ char *veil_stand_in_to_csv(const VeilStandIn *stand_in)
         g_string_append_c(csv, '\n');
     }
     return g_string_free(csv, FALSE);
-}
-
-double veil_stand_in_power(double patients, guint columns, double epsilon, double delta)
-{
-    return patients * veil_gaussian_strength(epsilon, delta) / sqrt(columns);
 }

@@ -18,7 +18,6 @@ typedef struct {
     double *cells;     /* row by row: a number, or the place of a level; NaN for a blank */
 
     VeilGuarantee guarantee;
-    double power;          /* see veil_stand_in_power(); from the noisy count */
     gboolean is_rehearsal; /* its noise was seeded, so it is as secret as the real table */
 } VeilStandIn;
 
@@ -34,10 +33,3 @@ static inline double veil_stand_in_get_cell(const VeilStandIn *stand_in, guint32
 
 /* A header and the rows. The caller frees it. */
 char *veil_stand_in_to_csv(const VeilStandIn *stand_in);
-
-/* A stand-in's quality follows this figure: the patients, times the release's strength, over the
- * root of the number of columns besides the outcome. */
-double veil_stand_in_power(double patients, guint columns, double epsilon, double delta);
-
-#define VEIL_POWER_USELESS 15.0 /* below this, its correlations are little better than none */
-#define VEIL_POWER_ROUGH 30.0

@@ -232,8 +232,6 @@ VeilStandIn *veil_synthesise(const VeilRows *rows, const VeilSynthesis *synthesi
     if (stand_in == NULL)
         return NULL;
     stand_in->guarantee = make_guarantee(&making);
-    stand_in->power =
-        veil_stand_in_power(making.count, columns, synthesis->epsilon, synthesis->delta);
     stand_in->is_rehearsal = synthesis->is_rehearsal;
     return stand_in;
 }

@@ -3,9 +3,19 @@
 
 #include <math.h>
 
+static VeilStandInAdvice advise(guint32 patients, guint columns, gboolean has_ranges,
+                                double epsilon)
+{
+    g_autoptr(VeilRanges) dictionary = veil_ranges_new("ranges");
+    const VeilTypedRange line = {"x", has_ranges ? "0" : NULL, .max = has_ranges ? "9" : NULL};
+    for (guint i = 0; i < columns; i++)
+        veil_ranges_add(dictionary, &line, NULL);
+    return veil_stand_in_advise(patients, dictionary, epsilon, 1e-5);
+}
+
 static VeilStandInQuality rate(double patients, guint columns, double epsilon)
 {
-    return veil_stand_in_advise((guint32)patients, columns, epsilon, 1e-5).quality;
+    return advise((guint32)patients, columns, TRUE, epsilon).quality;
 }
 
 /* At epsilon 1, mu is 0.268, so 12 columns reach a power of 15 at 194 patients and 30 at 388. */
@@ -15,12 +25,14 @@ static void test_limits(void)
     g_assert_cmpint(rate(195, 12, 1), ==, VEIL_QUALITY_ROUGH);
     g_assert_cmpint(rate(386, 12, 1), ==, VEIL_QUALITY_ROUGH);
     g_assert_cmpint(rate(389, 12, 1), ==, VEIL_QUALITY_FAIR);
+    g_assert_cmpint(advise(480, 12, FALSE, 1).quality, ==, VEIL_QUALITY_ROUGH);
+    g_assert_cmpint(advise(490, 12, FALSE, 1).quality, ==, VEIL_QUALITY_FAIR);
 }
 
 static void test_each_way_is_just_enough(void)
 {
     for (guint32 patients = 120; patients < 380; patients += 37) {
-        const VeilStandInAdvice advice = veil_stand_in_advise(patients, 12, 1, 1e-5);
+        const VeilStandInAdvice advice = advise(patients, 12, TRUE, 1);
         g_assert_cmpint(rate(patients, 12, advice.enough_epsilon), ==, VEIL_QUALITY_FAIR);
         g_assert_cmpint(rate(patients, 12, 0.9 * advice.enough_epsilon), !=, VEIL_QUALITY_FAIR);
         g_assert_cmpint(rate(patients, advice.few_columns, 1), ==, VEIL_QUALITY_FAIR);
@@ -31,7 +43,7 @@ static void test_each_way_is_just_enough(void)
 
 static void assert_advice(guint32 patients, guint count, const char *second)
 {
-    const VeilStandInAdvice advice = veil_stand_in_advise(patients, 12, 1, 1e-5);
+    const VeilStandInAdvice advice = advise(patients, 12, TRUE, 1);
     g_auto(GStrv) sentences = veil_stand_in_list_advice(&advice);
     g_assert_cmpuint(g_strv_length(sentences), ==, count);
     veil_assert_contains(sentences[1], second);

@@ -45,9 +45,8 @@ static void show_advice(VeilStandInPanel *self)
     gtk_widget_set_visible(GTK_WIDGET(self->advice), has_advice);
     if (!has_advice)
         return;
-    const VeilStandInAdvice advice =
-        veil_stand_in_advise(self->rows->count, self->rows->dictionary->rows->len,
-                             get_epsilon(self), VEIL_DEFAULT_BUDGET_DELTA);
+    const VeilStandInAdvice advice = veil_stand_in_advise(
+        self->rows->count, self->rows->dictionary, get_epsilon(self), VEIL_DEFAULT_BUDGET_DELTA);
     g_autofree char *quality = veil_stand_in_describe_quality(&advice);
     g_autofree char *help = veil_stand_in_describe_help(&advice);
     g_autofree char *text = g_strjoin(" ", quality, help, NULL);

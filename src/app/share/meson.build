@@ -10,6 +10,7 @@ app_sources += files(
   'model-rehearsal.c',
   'model-result.c',
   'order.c',
+  'range-draft.c',
   'ranges-editor.c',
   'result-files.c',
   'share-actions.c',

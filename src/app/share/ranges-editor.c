@@ -1,37 +1,17 @@
 #include "app/share/ranges-editor.h"
 
 #include "app/share/class-ticks.h"
+#include "app/share/range-draft.h"
 #include "app/widgets/focus.h"
 #include "app/widgets/label.h"
 #include "app/widgets/name-search.h"
 #include "app/widgets/template.h"
-#include "base/capacity.h"
 #include "base/error.h"
 #include "base/i18n.h"
 #include "base/number.h"
 
 #define DRAFT_KEY "veil-draft"
 #define LEAST_ROW_WIDTH 260
-
-enum {
-    FIELD_MIN,
-    FIELD_MAX,
-    FIELD_CATEGORIES,
-    FIELD_UNIT,
-    FIELD_MISSING,
-    FIELD_COUNT
-};
-
-/* What has been typed for one column. Its item in the list owns it. */
-typedef struct {
-    const char *column;
-    guint place; /* the outcome's is 0 */
-    char *fields[FIELD_COUNT];
-    guint type; /* counts until a range settles it; or VEIL_UNSET */
-    gboolean is_used;
-    GtkCheckButton *check; /* these two while it has a row */
-    GtkLabel *summary;
-} Draft;
 
 /* In the order of the template's list. */
 static const guint types[] = {VEIL_UNSET, VEIL_COLUMN_NUMBER, VEIL_COLUMN_CATEGORY};
@@ -67,100 +47,6 @@ struct _VeilRangesEditor {
 
 G_DEFINE_FINAL_TYPE(VeilRangesEditor, veil_ranges_editor, ADW_TYPE_BIN)
 
-/* ---- Drafts ---- */
-
-static void free_draft(gpointer data)
-{
-    Draft *draft = data;
-    for (int field = 0; field < FIELD_COUNT; field++)
-        g_free(draft->fields[field]);
-    g_free(draft);
-}
-
-static gboolean is_blank(const Draft *draft)
-{
-    return *draft->fields[FIELD_MIN] == '\0' && *draft->fields[FIELD_MAX] == '\0' &&
-           *draft->fields[FIELD_CATEGORIES] == '\0';
-}
-
-static VeilTypedRange get_typed(const Draft *draft)
-{
-    return (VeilTypedRange){
-        .column = draft->column,
-        .min = draft->fields[FIELD_MIN],
-        .max = draft->fields[FIELD_MAX],
-        .categories = draft->fields[FIELD_CATEGORIES],
-        .type = is_blank(draft) && draft->type != VEIL_UNSET ? veil_column_type_name(draft->type)
-                                                             : NULL,
-        .unit = draft->fields[FIELD_UNIT],
-        .missing = draft->fields[FIELD_MISSING],
-    };
-}
-
-static gboolean add_draft(VeilRanges *ranges, const Draft *draft, GError **error)
-{
-    const VeilTypedRange typed = get_typed(draft);
-    if (draft->place > 0)
-        return veil_ranges_add(ranges, &typed, error);
-    const char *bar = strchr(typed.categories, '|');
-    if (bar != NULL && !veil_ranges_add(ranges, &typed, error))
-        return FALSE;
-    return (bar != NULL &&
-            g_array_index(ranges->rows, VeilRange, 0).category_count <= VEIL_MAX_CLASSES) ||
-           veil_fail(error, VEIL_ERROR_INPUT,
-                     _("Give the outcome’s values, from 2 to %d of them, separated by “|”."),
-                     VEIL_MAX_CLASSES);
-}
-
-/* For a file or a project, in which the outcome may still lack its classes. */
-static gboolean add_to_keep(VeilRanges *ranges, const Draft *draft, GError **error)
-{
-    const VeilTypedRange typed = get_typed(draft);
-    return is_blank(draft) ? veil_ranges_add(ranges, &typed, error)
-                           : add_draft(ranges, draft, error);
-}
-
-static char *summarise(const Draft *draft, gboolean *needs_work)
-{
-    g_autoptr(VeilRanges) ranges = veil_ranges_new(NULL);
-    if (!draft->is_used)
-        return g_strdup(_("Left out"));
-    *needs_work = !add_draft(ranges, draft, NULL);
-    if (*needs_work)
-        return g_strdup(draft->place == 0 ? _("Outcome: give its values") : _("Not finished"));
-    const VeilRange *range = veil_ranges_get(ranges, 0);
-    if (range->categories != NULL)
-        return g_strjoinv(" | ", range->categories);
-    if (is_blank(draft))
-        return g_strdup(range->type == VEIL_COLUMN_NUMBER     ? _("Any number")
-                        : range->type == VEIL_COLUMN_CATEGORY ? _("Any category")
-                                                              : _("Any value"));
-    /* Translators: a range of numbers. */
-    return g_strdup_printf(_("%s to %s"), veil_number_show(range->min, 15).text,
-                           veil_number_show(range->max, 15).text);
-}
-
-static void show_summary(const Draft *draft)
-{
-    if (draft->summary == NULL)
-        return;
-    gboolean needs_work = FALSE;
-    g_autofree char *text = summarise(draft, &needs_work);
-    const char *classes[] = {needs_work                           ? "warning"
-                             : is_blank(draft) || !draft->is_used ? "dim-label"
-                                                                  : "numeric",
-                             NULL};
-    gtk_label_set_text(draft->summary, text);
-    gtk_widget_set_css_classes(GTK_WIDGET(draft->summary), classes);
-    gtk_check_button_set_active(draft->check, draft->is_used);
-}
-
-static void store_field(Draft *draft, int field, const char *text)
-{
-    g_free(draft->fields[field]);
-    draft->fields[field] = g_strstrip(g_strdup(text));
-}
-
 /* ---- The form ---- */
 
 /* The outcome cannot share a range with other columns, so it is listed only if selected alone. */
@@ -172,7 +58,7 @@ static GPtrArray *list_selected(VeilRangesEditor *self)
     for (guint i = 0; i < count; i++) {
         g_autoptr(GObject) item =
             g_list_model_get_item(G_LIST_MODEL(self->selection), gtk_bitset_get_nth(positions, i));
-        Draft *draft = g_object_get_data(item, DRAFT_KEY);
+        VeilRangeDraft *draft = g_object_get_data(item, DRAFT_KEY);
         if (draft != NULL && (draft->place > 0 || count == 1))
             g_ptr_array_add(drafts, draft);
     }
@@ -185,7 +71,7 @@ static GPtrArray *list_shown(VeilRangesEditor *self)
     GPtrArray *drafts = g_ptr_array_new();
     for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->selection)); i++) {
         g_autoptr(GObject) item = g_list_model_get_item(G_LIST_MODEL(self->selection), i);
-        Draft *draft = g_object_get_data(item, DRAFT_KEY);
+        VeilRangeDraft *draft = g_object_get_data(item, DRAFT_KEY);
         if (draft != NULL && draft->place > 0)
             g_ptr_array_add(drafts, draft);
     }
@@ -196,7 +82,7 @@ static void show_inclusion(VeilRangesEditor *self, GtkCheckButton *check, const 
 {
     guint used = 0;
     for (guint i = 0; i < drafts->len; i++)
-        used += ((const Draft *)drafts->pdata[i])->is_used;
+        used += ((const VeilRangeDraft *)drafts->pdata[i])->is_used;
     self->is_showing = TRUE;
     gtk_check_button_set_active(check, used > 0 && used == drafts->len);
     gtk_check_button_set_inconsistent(check, used > 0 && used < drafts->len);
@@ -213,7 +99,7 @@ static void show_tally(VeilRangesEditor *self)
 {
     guint count = 0;
     for (guint i = 1; i < self->drafts->len; i++)
-        count += ((Draft *)self->drafts->pdata[i])->is_used;
+        count += ((VeilRangeDraft *)self->drafts->pdata[i])->is_used;
     g_autofree char *text = g_strdup_printf(
         ngettext("%u of %u column is included, besides the outcome.",
                  "%u of %u columns are included, besides the outcome.", self->drafts->len - 1),
@@ -224,18 +110,18 @@ static void show_tally(VeilRangesEditor *self)
 
 static const char *get_common_text(const GPtrArray *drafts, int field)
 {
-    const char *common = drafts->len > 0 ? ((Draft *)drafts->pdata[0])->fields[field] : "";
+    const char *common = drafts->len > 0 ? ((VeilRangeDraft *)drafts->pdata[0])->fields[field] : "";
     for (guint i = 1; i < drafts->len; i++)
-        if (!g_str_equal(common, ((Draft *)drafts->pdata[i])->fields[field]))
+        if (!g_str_equal(common, ((VeilRangeDraft *)drafts->pdata[i])->fields[field]))
             return "";
     return common;
 }
 
-static guint find_type_item(const Draft *draft)
+static guint find_type_item(const VeilRangeDraft *draft)
 {
-    const guint type = *draft->fields[FIELD_CATEGORIES] != '\0' ? VEIL_COLUMN_CATEGORY
-                       : !is_blank(draft)                       ? VEIL_COLUMN_NUMBER
-                                                                : draft->type;
+    const guint type = *draft->fields[VEIL_DRAFT_CATEGORIES] != '\0' ? VEIL_COLUMN_CATEGORY
+                       : !veil_range_draft_is_blank(draft)           ? VEIL_COLUMN_NUMBER
+                                                                     : draft->type;
     guint item = G_N_ELEMENTS(types) - 1;
     while (item > 0 && types[item] != type)
         item--;
@@ -248,8 +134,8 @@ static void show_choices(VeilRangesEditor *self, const GPtrArray *drafts)
     guint blank = 0;
     guint item = drafts->len > 0 ? find_type_item(drafts->pdata[0]) : 0;
     for (guint i = 0; i < drafts->len; i++) {
-        const Draft *draft = drafts->pdata[i];
-        blank += is_blank(draft);
+        const VeilRangeDraft *draft = drafts->pdata[i];
+        blank += veil_range_draft_is_blank(draft);
         item = find_type_item(draft) == item ? item : 0;
     }
     show_inclusion(self, self->used, drafts);
@@ -262,7 +148,7 @@ static void show_choices(VeilRangesEditor *self, const GPtrArray *drafts)
 static void show_form(VeilRangesEditor *self)
 {
     g_autoptr(GPtrArray) drafts = list_selected(self);
-    const Draft *only = drafts->len == 1 ? drafts->pdata[0] : NULL;
+    const VeilRangeDraft *only = drafts->len == 1 ? drafts->pdata[0] : NULL;
     const gboolean is_outcome = drafts->len == 1 && only->place == 0;
     g_autofree char *many = g_strdup_printf(
         ngettext("%u selected column", "%u selected columns", drafts->len), drafts->len);
@@ -280,33 +166,33 @@ static void show_form(VeilRangesEditor *self)
     veil_focus_set_sensitive(self->form, drafts->len > 0);
     gtk_label_set_text(self->mistake, "");
     self->is_showing = TRUE;
-    gtk_editable_set_text(self->lowest, get_common_text(drafts, FIELD_MIN));
-    gtk_editable_set_text(self->highest, get_common_text(drafts, FIELD_MAX));
-    gtk_editable_set_text(self->values, get_common_text(drafts, FIELD_CATEGORIES));
-    gtk_editable_set_text(self->unit, get_common_text(drafts, FIELD_UNIT));
-    gtk_editable_set_text(self->missing, get_common_text(drafts, FIELD_MISSING));
+    gtk_editable_set_text(self->lowest, get_common_text(drafts, VEIL_DRAFT_MIN));
+    gtk_editable_set_text(self->highest, get_common_text(drafts, VEIL_DRAFT_MAX));
+    gtk_editable_set_text(self->values, get_common_text(drafts, VEIL_DRAFT_CATEGORIES));
+    gtk_editable_set_text(self->unit, get_common_text(drafts, VEIL_DRAFT_UNIT));
+    gtk_editable_set_text(self->missing, get_common_text(drafts, VEIL_DRAFT_MISSING));
     self->is_showing = FALSE;
     show_choices(self, drafts);
 }
 
 /* Gives the draft what the form's `control` holds. Columns that share a range keep their own units
  * and codes, until one is typed for them all. */
-static void take(VeilRangesEditor *self, Draft *draft, gpointer control)
+static void take(VeilRangesEditor *self, VeilRangeDraft *draft, gpointer control)
 {
     if (control == self->used) {
         draft->is_used = draft->place == 0 || gtk_check_button_get_active(self->used);
     } else if (control == self->type) {
         draft->type = types[gtk_drop_down_get_selected(self->type)];
     } else if (control == self->unit || control == self->missing) {
-        store_field(draft, control == self->unit ? FIELD_UNIT : FIELD_MISSING,
-                    gtk_editable_get_text(control));
+        veil_range_draft_store(draft, control == self->unit ? VEIL_DRAFT_UNIT : VEIL_DRAFT_MISSING,
+                               gtk_editable_get_text(control));
     } else {
-        store_field(draft, FIELD_MIN, gtk_editable_get_text(self->lowest));
-        store_field(draft, FIELD_MAX, gtk_editable_get_text(self->highest));
-        store_field(draft, FIELD_CATEGORIES, gtk_editable_get_text(self->values));
-        draft->is_used |= !is_blank(draft);
+        veil_range_draft_store(draft, VEIL_DRAFT_MIN, gtk_editable_get_text(self->lowest));
+        veil_range_draft_store(draft, VEIL_DRAFT_MAX, gtk_editable_get_text(self->highest));
+        veil_range_draft_store(draft, VEIL_DRAFT_CATEGORIES, gtk_editable_get_text(self->values));
+        draft->is_used |= !veil_range_draft_is_blank(draft);
     }
-    show_summary(draft);
+    veil_range_draft_show(draft);
 }
 
 static void note_change(VeilRangesEditor *self)
@@ -351,8 +237,8 @@ static void go_to_next(VeilRangesEditor *self)
     g_autoptr(GPtrArray) drafts = list_selected(self);
     g_autoptr(VeilRanges) ranges = veil_ranges_new(NULL);
     g_autoptr(GError) error = NULL;
-    if (drafts->len > 0 && !is_blank(drafts->pdata[0]) &&
-        !add_draft(ranges, drafts->pdata[0], &error)) {
+    if (drafts->len > 0 && !veil_range_draft_is_blank(drafts->pdata[0]) &&
+        !veil_range_draft_add(ranges, drafts->pdata[0], &error)) {
         gtk_label_set_text(self->mistake, error->message);
         return;
     }
@@ -386,9 +272,9 @@ static void on_all_shown_toggled(VeilRangesEditor *self)
         return;
     g_autoptr(GPtrArray) drafts = list_shown(self);
     for (guint i = 0; i < drafts->len; i++) {
-        Draft *draft = drafts->pdata[i];
+        VeilRangeDraft *draft = drafts->pdata[i];
         draft->is_used = gtk_check_button_get_active(self->all_shown);
-        show_summary(draft);
+        veil_range_draft_show(draft);
     }
     note_change(self);
 }
@@ -405,11 +291,11 @@ static void select_all(VeilRangesEditor *self)
 static void on_ticked(GtkCheckButton *check, GtkListItem *item)
 {
     GtkWidget *editor = gtk_widget_get_ancestor(GTK_WIDGET(check), VEIL_TYPE_RANGES_EDITOR);
-    Draft *draft = g_object_get_data(gtk_list_item_get_item(item), DRAFT_KEY);
+    VeilRangeDraft *draft = g_object_get_data(gtk_list_item_get_item(item), DRAFT_KEY);
     if (editor == NULL || draft->is_used == gtk_check_button_get_active(check))
         return;
     draft->is_used = !draft->is_used;
-    show_summary(draft);
+    veil_range_draft_show(draft);
     note_change(VEIL_RANGES_EDITOR(editor));
 }
 
@@ -432,7 +318,7 @@ static void set_up_row(G_GNUC_UNUSED VeilRangesEditor *self, GtkListItem *item)
 
 static void bind_row(G_GNUC_UNUSED VeilRangesEditor *self, GtkListItem *item)
 {
-    Draft *draft = g_object_get_data(gtk_list_item_get_item(item), DRAFT_KEY);
+    VeilRangeDraft *draft = g_object_get_data(gtk_list_item_get_item(item), DRAFT_KEY);
     GtkWidget *check = gtk_widget_get_first_child(gtk_list_item_get_child(item));
     GtkWidget *name = gtk_widget_get_next_sibling(check);
     gtk_label_set_text(GTK_LABEL(name), draft->column);
@@ -440,12 +326,12 @@ static void bind_row(G_GNUC_UNUSED VeilRangesEditor *self, GtkListItem *item)
     gtk_widget_set_sensitive(check, draft->place > 0);
     draft->check = GTK_CHECK_BUTTON(check);
     draft->summary = GTK_LABEL(gtk_widget_get_next_sibling(name));
-    show_summary(draft);
+    veil_range_draft_show(draft);
 }
 
 static void unbind_row(G_GNUC_UNUSED VeilRangesEditor *self, GtkListItem *item)
 {
-    Draft *draft = g_object_get_data(gtk_list_item_get_item(item), DRAFT_KEY);
+    VeilRangeDraft *draft = g_object_get_data(gtk_list_item_get_item(item), DRAFT_KEY);
     if (GTK_WIDGET(draft->summary) == gtk_widget_get_last_child(gtk_list_item_get_child(item)))
         draft->summary = NULL;
 }
@@ -470,7 +356,7 @@ static GHashTable *list_left_out(VeilRangesEditor *self)
 {
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint place = 0; place < self->drafts->len; place++) {
-        const Draft *draft = self->drafts->pdata[place];
+        const VeilRangeDraft *draft = self->drafts->pdata[place];
         if (!draft->is_used)
             g_hash_table_add(names, g_strdup(draft->column));
     }
@@ -491,12 +377,12 @@ void veil_ranges_editor_list(VeilRangesEditor *self, const VeilRanges *template,
                            columns);
     for (guint place = 0; columns[place] != NULL; place++) {
         g_autoptr(GtkStringObject) item = g_list_model_get_item(G_LIST_MODEL(self->names), place);
-        Draft *draft = g_new(Draft, 1);
-        *draft = (Draft){
+        VeilRangeDraft *draft = g_new(VeilRangeDraft, 1);
+        *draft = (VeilRangeDraft){
             .column = gtk_string_object_get_string(item), .place = place, .type = VEIL_UNSET};
-        for (int field = 0; field < FIELD_COUNT; field++)
-            store_field(draft, field, "");
-        g_object_set_data_full(G_OBJECT(item), DRAFT_KEY, draft, free_draft);
+        for (int field = 0; field < VEIL_DRAFT_FIELD_COUNT; field++)
+            veil_range_draft_store(draft, field, "");
+        g_object_set_data_full(G_OBJECT(item), DRAFT_KEY, draft, veil_range_draft_free);
         g_ptr_array_add(self->drafts, draft);
         veil_ranges_editor_set(self, place, veil_ranges_get(template, place));
         if (g_hash_table_contains(left_out, draft->column))
@@ -511,40 +397,43 @@ void veil_ranges_editor_list(VeilRangesEditor *self, const VeilRanges *template,
 
 void veil_ranges_editor_set(VeilRangesEditor *self, guint place, const VeilRange *range)
 {
-    Draft *draft = self->drafts->pdata[place];
+    VeilRangeDraft *draft = self->drafts->pdata[place];
     const gboolean is_complete = veil_range_is_complete(range);
     g_autofree char *codes = g_strjoinv(" | ", range->missing);
     if (is_complete || range->type != VEIL_UNSET)
         draft->type = is_complete ? VEIL_UNSET : range->type;
     if (is_complete || range->unit != NULL)
-        store_field(draft, FIELD_UNIT, range->unit != NULL ? range->unit : "");
+        veil_range_draft_store(draft, VEIL_DRAFT_UNIT, range->unit != NULL ? range->unit : "");
     if (is_complete || *codes != '\0')
-        store_field(draft, FIELD_MISSING, codes);
+        veil_range_draft_store(draft, VEIL_DRAFT_MISSING, codes);
     if (is_complete) {
         g_autofree char *list =
             range->categories != NULL ? g_strjoinv(" | ", range->categories) : g_strdup("");
         const gboolean has_bounds = range->categories == NULL && place > 0;
-        store_field(draft, FIELD_MIN, has_bounds ? veil_number_show(range->min, 15).text : "");
-        store_field(draft, FIELD_MAX, has_bounds ? veil_number_show(range->max, 15).text : "");
-        store_field(draft, FIELD_CATEGORIES, list);
+        veil_range_draft_store(draft, VEIL_DRAFT_MIN,
+                               has_bounds ? veil_number_show(range->min, 15).text : "");
+        veil_range_draft_store(draft, VEIL_DRAFT_MAX,
+                               has_bounds ? veil_number_show(range->max, 15).text : "");
+        veil_range_draft_store(draft, VEIL_DRAFT_CATEGORIES, list);
     }
     draft->is_used = TRUE;
-    show_summary(draft);
+    veil_range_draft_show(draft);
 }
 
 void veil_ranges_editor_leave_out(VeilRangesEditor *self, guint place)
 {
-    Draft *draft = self->drafts->pdata[place];
+    VeilRangeDraft *draft = self->drafts->pdata[place];
     draft->is_used = place == 0;
-    show_summary(draft);
+    veil_range_draft_show(draft);
 }
 
 VeilRanges *veil_ranges_editor_collect(VeilRangesEditor *self, gboolean is_draft, GError **error)
 {
     g_autoptr(VeilRanges) ranges = veil_ranges_new(_("Public ranges"));
     for (guint place = 0; place < self->drafts->len; place++) {
-        const Draft *draft = self->drafts->pdata[place];
-        if (!draft->is_used || (is_draft ? add_to_keep : add_draft)(ranges, draft, error))
+        const VeilRangeDraft *draft = self->drafts->pdata[place];
+        if (!draft->is_used ||
+            (is_draft ? veil_range_draft_add_to_keep : veil_range_draft_add)(ranges, draft, error))
             continue;
         g_prefix_error(error, _("“%s” is not finished. "), draft->column);
         reveal(self, place);
@@ -561,8 +450,8 @@ char *veil_ranges_editor_dup_finished(VeilRangesEditor *self)
 {
     g_autoptr(VeilRanges) ranges = veil_ranges_new(NULL);
     for (guint place = 0; place < self->drafts->len; place++) {
-        const Draft *draft = self->drafts->pdata[place];
-        if (draft->is_used && !add_to_keep(ranges, draft, NULL))
+        const VeilRangeDraft *draft = self->drafts->pdata[place];
+        if (draft->is_used && !veil_range_draft_add_to_keep(ranges, draft, NULL))
             veil_ranges_add(ranges, &(VeilTypedRange){.column = draft->column}, NULL);
     }
     return veil_ranges_to_csv(ranges);

@@ -72,8 +72,8 @@ void veil_sharing_advise(const VeilSharing *sharing, GtkLabel *label)
 {
     const VeilRows *rows = sharing->intake->rows;
     const VeilStandInAdvice advice =
-        veil_stand_in_advise(rows->count, rows->dictionary->rows->len,
-                             sharing->stand_in_cost.epsilon, sharing->stand_in_cost.delta);
+        veil_stand_in_advise(rows->count, rows->dictionary, sharing->stand_in_cost.epsilon,
+                             sharing->stand_in_cost.delta);
     g_auto(GStrv) sentences = veil_stand_in_list_advice(&advice);
     g_autofree char *text = g_strjoinv(" ", sentences);
     gtk_label_set_text(label, text);
